@@ -1,0 +1,49 @@
+"""Turning or mirroring a board changes nothing about the game."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ttt_data.game.encoding import position_codes
+from ttt_data.game.rules import Boards, Integers, Item, Rules, in_batches
+
+
+@cache
+def symmetries(rules: Rules) -> Integers:
+    """(8 on a square board, else 4; cells). `boards[:, order]` turns boards by one such order."""
+    grid = np.arange(rules.cells).reshape(rules.rows, rules.columns)
+    views = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
+    if rules.rows == rules.columns:
+        views += [view.T for view in views]
+    return np.array([view.ravel() for view in views])
+
+
+def canonical(boards: Boards, rules: Rules) -> Boards:
+    """Each board in the one orientation that all its twins share."""
+    orders = symmetries(rules)
+    # Read each orientation as a number in base 3 and take the least. Past 33 cells, rounding
+    # can leave two twins apart, which costs a repeat and nothing else.
+    powers = 3.0 ** np.argsort(orders).T
+    return turn(boards, in_batches(lambda batch: (batch @ powers).argmin(axis=1), boards), rules)
+
+
+def turn(rows: NDArray[Item], orientations: Integers, rules: Rules) -> NDArray[Item]:
+    """Turn each row of per-cell values (a board, or flags on its moves) by its own symmetry."""
+    turned = np.empty_like(rows)
+    for orientation, order in enumerate(symmetries(rules)):
+        chosen = np.flatnonzero(orientations == orientation)
+        turned[chosen] = rows[chosen][:, order]
+    return turned
+
+
+def distinct(boards: Boards) -> tuple[Boards, Integers]:
+    """The different boards, and for each given board its place among them."""
+    _, first, places = np.unique(position_codes(boards), return_index=True, return_inverse=True)
+    return boards[first], places
+
+
+def distinct_positions(parts: list[Boards], rules: Rules) -> Boards:
+    """The unfinished positions among these, each once and in its canonical orientation."""
+    different, _ = distinct(canonical(np.concatenate(parts), rules))
+    return different[~in_batches(rules.finished, different)]

@@ -1,0 +1,1 @@
+"""Playing many games at once. Needs the rules and policies, and no solver."""

@@ -1,0 +1,138 @@
+"""Batches of games between two policies."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, O, Rules, X
+from ttt_data.policy import Policy, sample
+
+Seed = int | np.random.Generator | None
+
+MAX_GAMES = 100_000_000  # a gigabyte of 3x3 moves; fewer on larger boards
+MAX_TABLE_CELLS = 9
+BATCH = 16_384  # games played at once: few enough to stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Games:
+    """Finished games."""
+
+    moves: NDArray[np.int8]  # (games, cells): the cells played, in order, padded with -1
+    winners: NDArray[np.int8]  # (games,): +1 for X, -1 for O, 0 for a draw
+    rules: Rules = TIC_TAC_TOE
+
+    def __len__(self) -> int:
+        return len(self.winners)
+
+    def __getitem__(self, chosen: slice | Integers) -> "Games":
+        return Games(self.moves[chosen], self.winners[chosen], self.rules)
+
+    def boards(self) -> Boards:
+        """The board before each ply, and after the last: (games, cells + 1, cells)."""
+        boards = np.zeros((len(self), self.rules.cells + 1, self.rules.cells), dtype=np.int8)
+        for ply, moves in enumerate(self.moves.T):
+            live = np.flatnonzero(moves >= 0)
+            boards[:, ply + 1] = boards[:, ply]
+            boards[live, ply + 1, moves[live]] = O if ply % 2 else X
+        return boards
+
+
+def make_rng(seed: Seed) -> np.random.Generator:
+    if seed is None or isinstance(seed, np.random.Generator):
+        return np.random.default_rng(seed)
+    if not (isinstance(seed, Integral) and seed >= 0):
+        raise ValueError(f"A seed is a whole number from 0 up, not {seed!r}.")
+    return np.random.default_rng(seed)
+
+
+def check_game_count(n_games: int, rules: Rules) -> None:
+    limit = MAX_GAMES * TIC_TAC_TOE.cells // max(rules.cells, TIC_TAC_TOE.cells)
+    if not (isinstance(n_games, Integral) and 1 <= n_games <= limit):
+        raise ValueError(f"The number of games must be from 1 to {limit:,}, not {n_games!r}.")
+
+
+def play(x: Policy, o: Policy, n_games: int, seed: Seed, rules: Rules = TIC_TAC_TOE) -> Games:
+    """Play `n_games` from the empty board."""
+    check_game_count(n_games, rules)
+    rng = make_rng(seed)
+    games = Games(np.full((n_games, rules.cells), -1, np.int8), np.zeros(n_games, np.int8), rules)
+    batches = [games[start : start + BATCH] for start in range(0, n_games, BATCH)]
+    if rules.cells <= MAX_TABLE_CELLS:
+        tables = _ply_tables(x, o, rules)
+        for batch in batches:
+            _walk_tables(tables, batch, rng)
+    else:
+        for batch in batches:
+            _ask_policies(x, o, batch, rng)
+    return games
+
+
+def _ask_policies(x: Policy, o: Policy, games: Games, rng: np.random.Generator) -> None:
+    """Fill in `games` the plain way, which suits any board."""
+    live = np.arange(len(games))
+    boards = games.rules.empty(len(games))
+    for ply in range(games.rules.cells):
+        policy, mark = (o, O) if ply % 2 else (x, X)
+        moves = sample(policy(boards), rng)
+        boards[np.arange(len(boards)), moves] = mark
+        winners = games.rules.winners(boards)
+        games.moves[live, ply], games.winners[live] = moves, winners
+        live, boards = live[winners == 0], boards[winners == 0]
+        if not len(live):
+            break
+
+
+@dataclass(frozen=True)
+class _PlyTable:
+    """What happens at one ply. A position's choices are its empty cells, in order."""
+
+    # (choices - 1, positions): where each choice ends in [0, 1). None if all are equally likely.
+    ends: NDArray[np.float32] | None
+    moves: NDArray[np.int8]  # (positions, choices)
+    children: NDArray[np.intp]  # (positions, choices)
+
+
+def _ply_tables(x: Policy, o: Policy, rules: Rules) -> list[_PlyTable]:
+    """Ask the policies once about every position. A finished one leads to itself by move -1."""
+    graph = position_graph(rules)
+    tables = []
+    for ply in range(min(rules.cells, len(graph.starts) - 2)):
+        start, stop = graph.starts[ply : ply + 2]
+        choices = rules.cells - ply
+        live = start + np.flatnonzero(~graph.finished[start:stop])
+        legal = graph.children[live] >= 0
+        moves = np.full((stop, choices), -1, np.int8)
+        moves[live] = np.nonzero(legal)[1].reshape(-1, choices)
+        children = np.arange(stop).repeat(choices).reshape(stop, choices)
+        children[live] = graph.children[live][legal].reshape(-1, choices)
+
+        chances = (o if ply % 2 else x)(graph.boards[live])[legal].reshape(-1, choices)
+        totals = chances.cumsum(axis=1)
+        ends = np.ones((choices - 1, stop), np.float32)
+        ends[:, live] = (totals[:, :-1] / totals[:, -1:]).T
+        is_uniform = (chances == chances[:, :1]).all()
+        tables.append(_PlyTable(None if is_uniform else ends, moves, children))
+    return tables
+
+
+def _walk_tables(tables: list[_PlyTable], games: Games, rng: np.random.Generator) -> None:
+    """Fill in `games` the fast way: a game is one position number, a move a few look-ups."""
+    # Every index is in range, and mode="wrap" is the quickest way to say so.
+    positions = np.zeros(len(games), dtype=np.intp)
+    for ply, table in enumerate(tables):
+        width = table.moves.shape[1]
+        if table.ends is None:
+            choices = rng.integers(width, size=len(games), dtype=np.uint16)
+        else:
+            draws = rng.random(len(games), dtype=np.float32)
+            choices = np.zeros(len(games), dtype=np.uint16)
+            for ends in table.ends:
+                choices += ends.take(positions, mode="wrap") <= draws
+        entries = positions * width + choices
+        games.moves[:, ply] = table.moves.take(entries, mode="wrap")
+        positions = table.children.take(entries, mode="wrap")
+    games.winners[:] = position_graph(games.rules).winners.take(positions)

@@ -1,0 +1,136 @@
+"""Play out every game that two policies can produce. Games that meet share the rest of the work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ttt_data.game.graph import MAX_CELLS
+from ttt_data.game.rules import Boards, Floats, Integers, Rules, X, in_batches, place
+from ttt_data.game.symmetry import canonical, distinct
+from ttt_data.policy import Policy, uniform
+
+# Finished boards -> what each is worth.
+Reward = Callable[[Boards], Floats]
+
+
+@dataclass(frozen=True)
+class _Ply:
+    boards: Boards  # the distinct positions
+    finished: Integers  # which of them end the game
+    arrivals: Integers  # where the last ply's moves lead, then where this ply's starts stand
+    starts: Integers  # which starts begin at this ply
+    parents: Integers  # for each move made here, its position
+    chances: Floats  # and its probability
+
+
+class GameTree:
+    """All the games between `x` and `o` that go on from the boards in `starts`.
+
+    With `turned`, the players see each board in its canonical orientation, so that mirrored games
+    are played once.
+    """
+
+    def __init__(
+        self, x: Policy, o: Policy, starts: Boards, rules: Rules, *, turned: bool = False
+    ) -> None:
+        self._plies: list[_Ply] = []
+        self._n_starts = len(starts)
+        start_plies = np.count_nonzero(starts, axis=1)
+        boards = rules.empty(0)
+        for ply in range(rules.cells + 1):
+            joining = np.flatnonzero(start_plies == ply)
+            boards = np.concatenate([boards, starts[joining]])
+            if turned:
+                boards = canonical(boards, rules)
+            boards, arrivals = distinct(boards)
+            over = in_batches(rules.finished, boards)
+            live = np.flatnonzero(~over)
+            chances = in_batches(o if ply % 2 else x, boards[live])
+            rows, moves = np.nonzero(chances)
+            parents, finished = live[rows], np.flatnonzero(over)
+            self._plies.append(
+                _Ply(boards, finished, arrivals, joining, parents, chances[rows, moves])
+            )
+            boards = place(boards[parents], moves)
+
+    def expected(self, reward: Reward) -> Floats:
+        """The mean reward of the games from each start."""
+        return self._at_starts(self._back_up(reward, weighted=True))
+
+    def count_games(self) -> int:
+        """The number of different games, counted in full even where they share an ending."""
+        counts = self._back_up(lambda boards: np.ones(len(boards)), weighted=False)
+        return int(self._at_starts(counts).sum())
+
+    def leading_to(self, reward: Reward) -> Boards:
+        """The positions, finished ones too, from which some game earns a reward."""
+        counts = self._back_up(reward, weighted=False)
+        return np.concatenate(
+            [ply.boards[count > 0] for ply, count in zip(self._plies, counts, strict=True)]
+        )
+
+    def shortest_games(self, reward: Reward, count: int) -> list[Boards]:
+        """Games that earn a reward, each as its boards in order: shortest first, then likeliest.
+
+        Only the likeliest way to each final position is given.
+        """
+        games: list[Boards] = []
+        came_from: list[Integers] = []
+        inflow: Floats = np.zeros(0)  # the chance of each move into this ply
+        sources: Integers = np.zeros(0, dtype=np.intp)  # and where it was made
+        for depth, ply in enumerate(self._plies):
+            inflow = np.concatenate([inflow, np.ones(len(ply.starts))])
+            sources = np.concatenate([sources, np.full(len(ply.starts), -1)])
+            best = np.zeros(len(ply.boards))
+            np.maximum.at(best, ply.arrivals, inflow)
+            likeliest = inflow == best[ply.arrivals]
+            came_from.append(np.zeros(len(best), dtype=np.intp))
+            came_from[-1][ply.arrivals[likeliest]] = sources[likeliest]
+
+            ends = ply.finished[reward(ply.boards[ply.finished]) > 0]
+            for position in ends[np.argsort(-best[ends], kind="stable")][: count - len(games)]:
+                path, step = [], depth
+                while position >= 0:
+                    path.append(self._plies[step].boards[position])
+                    position, step = came_from[step][position], step - 1
+                games.append(np.array(path[::-1]))
+            if len(games) == count:
+                break
+            inflow, sources = best[ply.parents] * ply.chances, ply.parents
+        return games
+
+    def _back_up(self, reward: Reward, *, weighted: bool) -> list[Floats]:
+        values, after_moves = [], np.zeros(0)
+        for ply in reversed(self._plies):
+            gains = after_moves * ply.chances if weighted else after_moves
+            here = np.bincount(ply.parents, gains, len(ply.boards)).astype(np.float64)
+            here[ply.finished] = reward(ply.boards[ply.finished])
+            after_moves = here[ply.arrivals[: len(ply.arrivals) - len(ply.starts)]]
+            values.append(here)
+        return values[::-1]
+
+    def _at_starts(self, values: list[Floats]) -> Floats:
+        found = np.zeros(self._n_starts)
+        for ply, here in zip(self._plies, values, strict=True):
+            found[ply.starts] = here[ply.arrivals[len(ply.arrivals) - len(ply.starts) :]]
+        return found
+
+
+def every_reply(player: Policy, seat: int, rules: Rules) -> GameTree:
+    """The games of `player` against an opponent who tries every reply."""
+    check_walkable(rules)
+    x, o = (player, uniform) if seat == X else (uniform, player)
+    return GameTree(x, o, rules.empty(), rules)
+
+
+def check_walkable(rules: Rules) -> None:
+    if rules.cells > MAX_CELLS:
+        raise ValueError(
+            f"Board {rules} has too many games to try every reply: the limit is {MAX_CELLS} cells. "
+            "On larger boards, games can only be sampled."
+        )
+
+
+def won_by(seat: int, rules: Rules) -> Reward:
+    return lambda boards: (rules.winners(boards) == seat).astype(np.float64)
