@@ -1,0 +1,132 @@
+"""From a name or a path to a player."""
+
+import os
+import runpy
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ttt_data.game.graph import MAX_CELLS
+from ttt_data.game.rules import EMPTY, TIC_TAC_TOE, Boards, Floats, Rules
+from ttt_data.judge.search import AlphaBeta
+from ttt_data.judge.solver import perfect_policy
+from ttt_data.players.agents import as_player
+from ttt_data.players.files import read_player
+from ttt_data.players.player import Player, shared_rules
+from ttt_data.policy import Policy, uniform
+from ttt_data.selfplay.games import Games, Seed, play
+from ttt_data.storage import PathLike
+
+SHIPPED = Path(__file__).parent / "shipped"
+TRAINED = ("S", "L", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4")
+
+
+def simple(boards: Boards) -> Floats:
+    """Half the time the first empty cell, otherwise a random one."""
+    first: Floats = np.eye(boards.shape[1])[(boards == EMPTY).argmax(axis=1)]
+    return (first + uniform(boards)) / 2
+
+
+def minimax(rules: Rules) -> Policy:
+    """The answers of the minimax search, looked up in the solver's table so as to be instant."""
+    if rules.cells > MAX_CELLS:
+        raise ValueError(
+            f"Board {rules} is too large for minimax: the limit is {MAX_CELLS} cells. "
+            "Use alphabeta, which limits its depth."
+        )
+    return perfect_policy(rules)
+
+
+# The players that need no training, and so play on any board.
+BUILT_IN: dict[str, Callable[[Rules], Policy]] = {
+    "U": lambda rules: uniform,
+    "simple": lambda rules: simple,
+    "minimax": minimax,
+    "alphabeta": AlphaBeta,
+}
+_NAMES = {name.lower(): name for name in (*BUILT_IN, *TRAINED)} | {"random": "U"}
+
+
+def load(
+    player: PathLike | Player,
+    *,
+    gamma: float | None = None,
+    randomness: float | None = None,
+    board: Rules | str | None = None,
+) -> Player:
+    """A shipped player by name, a .json or .joblib file, or a function as "file.py:name".
+
+    `gamma` and `randomness` override the saved ones. `board` sets the board of a player that can
+    play on any, and is checked against that of any other. Loading a .joblib or .py runs its code.
+    """
+    rules = TIC_TAC_TOE if board is None else Rules.parse(board)
+    found = player if isinstance(player, Player) else _find(player, rules)
+    if board is not None and found.rules != rules:
+        raise ValueError(f"{found.name} plays on {found.rules}, not on {rules}.")
+    return replace(
+        found,
+        gamma=found.gamma if gamma is None else gamma,
+        randomness=found.randomness if randomness is None else randomness,
+    )
+
+
+def load_pair(
+    first: PathLike | Player, second: PathLike | Player, board: Rules | str | None = None
+) -> tuple[Player, Player]:
+    """Two players for one game. One that can play on any board takes the other's."""
+    if _fits_any_board(first) and not _fits_any_board(second):
+        return load_pair(second, first, board)[::-1]
+    one = load(first, board=board)
+    other = load(second, board=one.rules if _fits_any_board(second) else board)
+    shared_rules(one, other)
+    return one, other
+
+
+def play_games(
+    x: PathLike | Player, o: PathLike | Player, n_games: int = 10_000, seed: Seed = 0
+) -> Games:
+    """Play games between two players, or their names. X begins."""
+    x, o = load_pair(x, o)
+    return play(x, o, n_games, seed, x.rules)
+
+
+def _fits_any_board(player: PathLike | Player) -> bool:
+    return isinstance(player, str) and (_NAMES.get(player.lower()) in BUILT_IN or ".py:" in player)
+
+
+def _find(player: PathLike, rules: Rules) -> Player:
+    if not isinstance(player, str | os.PathLike):
+        raise ValueError(f"{player!r:.80} is no player, name or path. as_player can make it one.")
+    name = _NAMES.get(player.lower()) if isinstance(player, str) else None
+    if name in BUILT_IN:
+        return Player(name, BUILT_IN[name](rules), rules)
+    if name:
+        return replace(read_player(SHIPPED / f"{name}.json", rules), name=name)
+    file, _, attribute = str(player).rpartition(":")
+    is_code = file.endswith(".py")
+    path = Path(file if is_code else player).expanduser()
+    if not path.is_file():
+        names = ", ".join((*BUILT_IN, *TRAINED))
+        raise FileNotFoundError(
+            f"There is no player file {str(path)!r}. Give a .json or .joblib, or one of: {names}."
+        )
+    if path.suffix == ".py":
+        return _from_code(path, attribute if is_code else "", rules)
+    return read_player(path, rules)
+
+
+def _from_code(path: Path, attribute: str, rules: Rules) -> Player:
+    if not attribute:
+        raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
+    sys.path.append(str(path.resolve().parent))  # so that it can import the files beside it
+    try:
+        names = runpy.run_path(str(path), run_name=path.stem)
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"Running {path} raised {error!r}.") from error
+    if attribute not in names:
+        raise ValueError(f"{path} defines no {attribute}.")
+    agent = names[attribute]
+    return agent if isinstance(agent, Player) else as_player(agent, attribute, rules=rules)

@@ -1,0 +1,1 @@
+"""Pictures: boards as SVG, and DataFrames as matplotlib figures."""

@@ -1,0 +1,174 @@
+"""Charts of tables of scores."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+
+from ttt_data.charts.board import INK
+from ttt_data.charts.style import (
+    RESULT_COLOURS,
+    Chart,
+    add_legend,
+    as_text,
+    label,
+    line_styles,
+    new_chart,
+)
+
+MAX_LABELLED_BARS = 8
+
+
+def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None) -> Chart:
+    """Win, draw and loss against U for each row of `scores`, in each seat."""
+    how = "exact" if scores["exact"].all() else "estimated from sampled games"
+    chart, axes = new_chart(2, f"Results against the random player U ({how})", 4.2, sharey=True)
+    places, is_few = np.arange(len(scores)), len(scores) <= MAX_LABELLED_BARS
+    by_name = scores["player"].is_unique or "generation" not in scores
+    names = scores["player" if by_name else "generation"].map(as_text).to_numpy()
+    for panel, seat, title in zip(
+        axes, "xo", ("As X, moving first", "As O, moving second"), strict=True
+    ):
+        bottom = np.zeros(len(scores))
+        for result, colour in RESULT_COLOURS.items():
+            shares = scores[f"{result}_{seat}"].to_numpy()
+            width = 0.7 if is_few else 1
+            bars = panel.bar(places, shares, width, bottom, color=colour, label=result.title())
+            # Small shares stay unlabelled: they are where the ceilings are drawn.
+            texts = [f"{share:.1%}" if is_few and share > 0.15 else "" for share in shares]
+            ink = INK if result == "draw" else "white"
+            panel.bar_label(bars, texts, label_type="center", color=ink, fontsize=9, weight="bold")
+            bottom += shares
+        if ceilings is not None:
+            for (name, row), dashes in zip(ceilings.iterrows(), (":", "--"), strict=False):
+                values = " / ".join(f"{share:.1%}" for share in row)
+                text = f"Most wins {name} ({values})"
+                panel.axhline(row[f"win_{seat}"], color=INK, ls=dashes, lw=1.2, label=text)
+        step = -(-len(scores) // 11)
+        panel.set_xticks(places[::step], names[::step])
+        panel.set(title=title, xlabel="Player" if by_name else "Generation", ylim=(0, 1.02))
+    axes[0].set_ylabel("Share of games")
+    axes[0].yaxis.set_major_formatter(PercentFormatter(1))
+    handles, labels = axes[0].get_legend_handles_labels()
+    chart.legend(
+        handles,
+        labels,
+        loc="outside lower center",
+        ncols=5,
+        frameon=False,
+        fontsize=9,
+        columnspacing=1,
+    )
+    return chart
+
+
+def plot_lines(
+    table: pd.DataFrame,
+    x: str,
+    y: str | Sequence[str],
+    by: str | Sequence[str] = (),
+    *,
+    log_x: bool = False,
+    title: str = "",
+) -> Chart:
+    """A panel per column in `y`, and a line per value of `by`.
+
+    Where rows share an x, the line is their mean and the band its 95% interval.
+    """
+    columns, groups = ([names] if isinstance(names, str) else list(names) for names in (y, by))
+    chart, axes = new_chart(len(columns), title)
+    table = table[table[x] > 0] if log_x else table
+    lines = list(table.groupby(groups, sort=False)) if groups else [((), table)]
+    for panel, column in zip(axes, columns, strict=True):
+        for (names, rows), style in zip(lines, line_styles(), strict=False):
+            summary = summarise(rows, [x], column).sort_values(x)
+            name = ", ".join(map(as_text, names))
+            panel.plot(summary[x], summary["mean"], label=name, **style)
+            band = summary["low"], summary["high"]
+            panel.fill_between(summary[x], *band, color=style["color"], alpha=0.15, lw=0)
+        panel.set(xlabel=label(x), ylabel=label(column))
+        _format_values(panel, "y", table[column])
+        if log_x:
+            panel.set_xscale("log")
+        else:
+            panel.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
+    if groups:
+        add_legend(chart, axes[0], ", ".join(groups))
+    return chart
+
+
+def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = ("win", "optimal_share")) -> Chart:
+    """Each combination of a sweep at its last generation: the seeds, their mean, its interval."""
+    columns, last = [y] if isinstance(y, str) else list(y), last_generations(table)
+    settings = swept_settings(table)
+    names = [
+        ", ".join(f"{name} = {as_text(row[name])}" for name in settings) or "defaults"
+        for row in last.to_dict("records")
+    ]
+    last = last.assign(combination=names)
+    order = list(dict.fromkeys(names))
+    title = "Last generation: each seed, the mean and its 95% interval"
+    chart, axes = new_chart(len(columns), title, 1.3 + 0.34 * min(len(order), 100), sharey=True)
+    colour = next(line_styles())["color"]
+    for panel, column in zip(axes, columns, strict=True):
+        summary = summarise(last, ["combination"], column)
+        panel.plot(last[column], [order.index(name) for name in names], "|", color="grey")
+        margins = (summary["high"] - summary["mean"]).fillna(0)
+        panel.errorbar(summary["mean"], range(len(order)), xerr=margins, fmt="o", color=colour)
+        panel.set(xlabel=label(column), ylim=(len(order) - 0.5, -0.5))
+        panel.set_yticks(range(len(order)), order)
+        _format_values(panel, "x", last[column])
+    return chart
+
+
+def plot_matrix(shares: pd.DataFrame, title: str = "") -> Chart:
+    """A table of shares from 0 to 1 as a heat map, such as the points of a round robin."""
+    chart, [panel] = new_chart(1, title, 1.2 + 0.42 * len(shares))
+    panel.imshow(shares, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
+    for (row, column), share in np.ndenumerate(shares.to_numpy()):
+        ink = "white" if abs(share - 0.5) > 0.3 else INK
+        panel.text(column, row, f"{share:.0%}", ha="center", va="center", color=ink, fontsize=9)
+    panel.set_xticks(range(shares.shape[1]), map(as_text, shares.columns), fontsize=9)
+    panel.set_yticks(range(len(shares)), map(as_text, shares.index), fontsize=9)
+    panel.set(xlabel=shares.columns.name, ylabel=shares.index.name)
+    panel.spines[:].set_visible(False)
+    return chart
+
+
+def summarise(table: pd.DataFrame, by: list[str], column: str) -> pd.DataFrame:
+    """The mean of `column` in each group, with its 95% interval by Student's t."""
+    from scipy.stats import t
+
+    values = table.astype({column: float}).groupby(by, sort=False)[column]
+    summary = values.agg(["mean", "sem", "count"]).reset_index()
+    margin = t.ppf(0.975, summary["count"] - 1) * summary.pop("sem")
+    return summary.assign(low=summary["mean"] - margin, high=summary["mean"] + margin)
+
+
+def swept_settings(table: pd.DataFrame) -> list[str]:
+    """A sweep's table has the settings first, then the seed."""
+    return list(table.columns[: list(table.columns).index("seed")])
+
+
+def last_generations(table: pd.DataFrame) -> pd.DataFrame:
+    """The last row of each run of a sweep that did not fail."""
+    last = table.drop_duplicates([*swept_settings(table), "seed"], keep="last")
+    finished = last[last["error"].fillna("") == ""]
+    if finished.empty:
+        raise ValueError(f"Every run failed. The first error was {last['error'].iloc[0]}")
+    return finished
+
+
+def _format_values(panel: Axes, side: str, values: "pd.Series[float]") -> None:
+    axis = getattr(panel, f"{side}axis")
+    axis.grid(color="#e5e7eb")
+    is_share = values.dropna().between(0, 1).all() and values.name != "training_loss"
+    axis.set_major_formatter(PercentFormatter(1) if is_share else StrMethodFormatter("{x:,g}"))
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    if side == "y":  # an interval can reach past what is possible
+        low, high = panel.get_ylim()
+        room = 0.02 * (high - low)
+        panel.set_ylim(max(low, -room), min(high, 1 + room) if is_share else high)

@@ -1,0 +1,84 @@
+"""Scores with no sampling: probabilities pushed through the graph of all positions."""
+
+import numpy as np
+
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import EMPTY, Floats, O, Rules, X
+from ttt_data.judge.solver import optimal_moves
+from ttt_data.policy import Policy, uniform
+from ttt_data.progress import progress
+
+
+def reach(player: Policy, opponent: Policy, seat: int, rules: Rules) -> Floats:
+    """The chance that a game passes through each position, with `player` in `seat`."""
+    graph = position_graph(rules)
+    chances = np.zeros(len(graph))
+    chances[0] = 1
+    for mover, batch in graph.batches():
+        positions = batch[chances[batch] > 0]
+        if len(positions):
+            policy = player if mover == seat else opponent
+            flow = chances[positions, None] * policy(graph.boards[positions])
+            np.add.at(chances, graph.children[positions].ravel(), flow.ravel())
+    return chances
+
+
+def outcomes(
+    player: Policy, opponent: Policy, seat: int, rules: Rules
+) -> tuple[float, float, float]:
+    """The chances that `player` wins, draws and loses."""
+    graph = position_graph(rules)
+    chances = reach(player, opponent, seat, rules)[graph.finished]
+    winners = graph.winners[graph.finished]
+    win, draw, loss = (float(chances[winners == winner].sum()) for winner in (seat, 0, -seat))
+    total = win + draw + loss  # 1 but for rounding, which must not turn "always" into 99.99%
+    return win / total, draw / total, loss / total
+
+
+def worst_case_loss(player: Policy, seat: int, rules: Rules) -> float:
+    """The chance of losing to an opponent who knows the player and always aims for that."""
+    graph = position_graph(rules)
+    reached = np.zeros(len(graph), dtype=bool)
+    reached[0] = True
+    steps = []
+    for mover, batch in graph.batches():  # forward: where can the game go at all?
+        positions = batch[reached[batch]]
+        if len(positions):
+            children = graph.children[positions]
+            chances = player(graph.boards[positions]) if mover == seat else None
+            reached[children[children >= 0 if chances is None else chances > 0]] = True
+            steps.append((positions, chances))
+
+    loss = (graph.winners == -seat).astype(np.float64)
+    for positions, chances in reversed(steps):  # backward: the opponent picks, the player draws
+        children = graph.children[positions]
+        after = loss[children] * (children >= 0)
+        loss[positions] = after.max(axis=1) if chances is None else (chances * after).sum(axis=1)
+    return min(float(loss[0]), 1.0)
+
+
+def optimal_chances(player: Policy, rules: Rules) -> Floats:
+    """The chance of an optimal move in each unfinished position, in the graph's order."""
+    graph = position_graph(rules)
+    chances = []
+    for _, positions in progress(list(graph.batches()), "Checking every position"):
+        boards = graph.boards[positions]
+        mistakes = ~optimal_moves(positions, rules) & (boards == EMPTY)
+        at_stake = np.flatnonzero(mistakes.any(axis=1))  # elsewhere there is no need to ask
+        chances.append(np.ones(len(positions)))
+        if len(at_stake):
+            chances[-1][at_stake] -= (player(boards[at_stake]) * mistakes[at_stake]).sum(axis=1)
+    return np.concatenate(chances)
+
+
+def most_wins(rules: Rules, *, safe: bool) -> dict[int, float]:
+    """The most wins that anyone can get against U, by seat; if `safe`, by optimal moves only."""
+    graph = position_graph(rules)
+    wins = {seat: (graph.winners == seat).astype(np.float64) for seat in (X, O)}
+    for mover, positions in graph.batches(backward=True):
+        children = graph.children[positions]
+        allowed = optimal_moves(positions, rules) if safe else children >= 0
+        wins[mover][positions] = (wins[mover][children] * allowed).max(axis=1)
+        at_random = uniform(graph.boards[positions])
+        wins[-mover][positions] = (wins[-mover][children] * at_random).sum(axis=1)
+    return {seat: float(chances[0]) for seat, chances in wins.items()}

@@ -1,0 +1,179 @@
+"""Scores of players: exact wherever the positions fit, and otherwise sampled, with intervals."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from ttt_data.game.graph import MAX_CELLS
+from ttt_data.game.rules import O, X
+from ttt_data.judge import exact as exactly
+from ttt_data.judge.search import AlphaBeta
+from ttt_data.players.player import Player, shared_rules
+from ttt_data.policy import uniform
+from ttt_data.progress import progress
+from ttt_data.selfplay.games import Seed, check_game_count, make_rng, play
+
+RESULTS = ("win", "draw", "loss")
+SAMPLED_GAMES = 10_000  # per seat
+SEARCHED_GAMES = 50  # per seat, where one side searches at every move
+
+
+@dataclass(frozen=True)
+class SeatScore:
+    """Fractions of 1. `intervals` has a 95% interval for each result that was sampled."""
+
+    win: float
+    draw: float
+    loss: float
+    worst_case_loss: float | None = None
+    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Score:
+    """How `player` does against `opponent`, in each seat."""
+
+    player: str
+    opponent: str
+    as_x: SeatScore
+    as_o: SeatScore
+    exact: bool
+    method: str  # in words
+    optimal_share: float | None = None
+    against_search: "Score | None" = None  # a second opponent, where there is no worst case
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def rows(self) -> list[list[str]]:
+        """The score as a table of text, headings first."""
+        rows = [["", *RESULTS]]
+        for name, seat in (("as X", self.as_x), ("as O", self.as_o)):
+            rows.append([name])
+            for result in RESULTS:
+                low, high = seat.intervals.get(result, (None, None))
+                interval = "" if low is None else f" ({low:.1%} to {high:.1%})"
+                rows[-1].append(percent(getattr(seat, result)) + interval)
+            if seat.worst_case_loss is not None:
+                rows[0][4:] = ["worst-case loss"]
+                rows[-1].append(percent(seat.worst_case_loss))
+        return rows
+
+    def __str__(self) -> str:
+        rows = self.rows()
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        table = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+        more = ["", str(self.against_search)] if self.against_search else []
+        return "\n".join([self._title(), *table, *self._footer(), *more])
+
+    def _repr_html_(self) -> str:
+        head, *body = self.rows()
+        rows = ["<th>" + "<th>".join(head), *("<th>" + "<td>".join(row) for row in body)]
+        return (
+            f"<p><b>{escape(self._title())}</b></p><table><tr>{'<tr>'.join(rows)}</table>"
+            + "".join(f"<p>{line}</p>" for line in self._footer())
+            + (self.against_search._repr_html_() if self.against_search else "")
+        )
+
+    def _title(self) -> str:
+        return f"{self.player} against {self.opponent} ({self.method})"
+
+    def _footer(self) -> list[str]:
+        share = self.optimal_share
+        return [] if share is None else [f"Optimal share: {percent(share)}"]
+
+
+def percent(share: float) -> str:
+    """Never rounds to 0% or 100%, since "never loses" and "rarely loses" are different claims."""
+    if share in (0, 1):
+        return f"{share:.0%}"
+    if not 0.00005 <= share < 0.99995:
+        return "<0.01%" if share < 0.5 else ">99.99%"
+    return f"{share:.1%}" if 0.001 <= share < 0.999 else f"{share:.2%}"
+
+
+def match(
+    player: Player,
+    opponent: Player,
+    *,
+    exact: bool | None = None,
+    games: int | None = None,
+    seed: Seed = 0,
+) -> Score:
+    """`player` against `opponent` in each seat: exactly if possible, unless `games` are given."""
+    rules, players = shared_rules(player, opponent), (player, opponent)
+    if _is_exact(players, exact, games):
+        seats = [SeatScore(*exactly.outcomes(player, opponent, seat, rules)) for seat in (X, O)]
+        asks = max(each.asks for each in players)
+        method = f"estimated from {asks} answers per position" if asks else "exact"
+        return Score(player.name, opponent.name, seats[0], seats[1], not asks, method)
+    if games is None:
+        games = SEARCHED_GAMES if any(map(_searches, players)) else SAMPLED_GAMES
+    rng = make_rng(seed)
+    seats = [_sampled(player, opponent, seat, games, rng) for seat in (X, O)]
+    method = f"estimated from {games:,} games per seat, with 95% intervals"
+    return Score(player.name, opponent.name, seats[0], seats[1], False, method)
+
+
+def score(
+    player: Player, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
+) -> Score:
+    """Results against U, worst-case loss and optimal share.
+
+    A sampled score has results against depth-limited alpha-beta in place of the last two.
+    """
+    rules = player.rules
+    result = match(player, Player("U", uniform, rules), exact=exact, games=games, seed=seed)
+    if not _is_exact([player], exact, games):
+        model = AlphaBeta(rules)
+        searcher = Player(f"alphabeta to depth {model.depth}", model, rules)
+        return replace(
+            result, against_search=match(player, searcher, games=SEARCHED_GAMES, seed=seed)
+        )
+    return replace(
+        result,
+        as_x=replace(result.as_x, worst_case_loss=exactly.worst_case_loss(player, X, rules)),
+        as_o=replace(result.as_o, worst_case_loss=exactly.worst_case_loss(player, O, rules)),
+        optimal_share=float(exactly.optimal_chances(player, rules).mean()),
+    )
+
+
+def _searches(player: Player) -> bool:
+    return isinstance(player.model, AlphaBeta) and player.model.depth < player.rules.cells
+
+
+def _is_exact(players: Iterable[Player], exact: bool | None, games: int | None) -> bool:
+    if exact and games is not None:
+        raise ValueError("An exact score plays no games. Ask for one or the other.")
+    for player in players:
+        if player.rules.cells > MAX_CELLS or _searches(player) or player.asks == 1:
+            if exact:
+                raise ValueError(
+                    f"Board {player.rules} has too many positions to score {player.name} exactly. "
+                    "Leave out the exact option for a sampled score with intervals."
+                )
+            return False
+    return games is None if exact is None else exact
+
+
+def _sampled(
+    player: Player, opponent: Player, seat: int, games: int, rng: np.random.Generator
+) -> SeatScore:
+    from scipy.stats import binomtest
+
+    check_game_count(games, player.rules)
+    x, o = (player, opponent) if seat == X else (opponent, player)
+    step = 5 if _searches(x) or _searches(o) else 100_000
+    counts = np.zeros(3, dtype=int)
+    for first in progress(range(0, games, step), f"{x.name} against {o.name}"):
+        winners = play(x, o, min(step, games - first), rng, player.rules).winners
+        counts += np.bincount(1 - seat * winners, minlength=3)
+    intervals = {}
+    for result, count in zip(RESULTS, counts.tolist(), strict=True):
+        low, high = binomtest(count, games).proportion_ci(method="wilson")
+        intervals[result] = float(low), float(high)
+    win, draw, loss = (counts / games).tolist()
+    return SeatScore(win, draw, loss, intervals=intervals)

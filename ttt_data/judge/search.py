@@ -1,0 +1,159 @@
+"""Minimax and alpha-beta as the textbooks have them: recursive, and counting their nodes.
+
+A position is two bit sets: the cells of the one to move (`mine`) and of the other (`theirs`).
+Values are from the mover's side. A win is worth 1 plus the cells left, so quicker is better.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules, movers
+from ttt_data.game.text import BoardLike, parse_positions
+from ttt_data.policy import normalise
+
+INFINITY = 1000
+# The most move sequences that a search may face, by (pruning, table): each takes under a minute.
+MAX_SEQUENCES = {
+    (False, False): math.factorial(10),
+    (False, True): math.factorial(12),
+    (True, False): math.factorial(12),
+    (True, True): math.factorial(16),
+}
+
+
+class _Searcher:
+    def __init__(self, rules: Rules, *, ordering: bool, table: bool) -> None:
+        self.nodes = 0
+        lines = [sum(1 << cell for cell in line) for line in rules.lines.tolist()]
+        self.lines = [[line for line in lines if line >> cell & 1] for cell in range(rules.cells)]
+        self.cells = list(range(rules.cells))
+        if ordering:  # cells on many lines tend to be best, and a good move early prunes most
+            self.cells.sort(key=lambda cell: -len(self.lines[cell]))
+        # position and depth -> the bounds known on its value
+        self.table: dict[tuple[int, int, int], tuple[int, int]] | None = {} if table else None
+
+    def moves(self, mine: int, theirs: int) -> list[int]:
+        taken = mine | theirs
+        return [cell for cell in self.cells if not taken >> cell & 1]
+
+    def final_value(self, mine: int, theirs: int, last: int, depth: int) -> int | None:
+        """Count a node. Its value if the search ends there, else None."""
+        self.nodes += 1
+        empty = len(self.cells) - (mine | theirs).bit_count()
+        for line in self.lines[last]:
+            if theirs & line == line:
+                return -(1 + empty)
+        return None if empty and depth else 0
+
+    def minimax(self, mine: int, theirs: int, last: int, depth: int) -> int:
+        value = self.final_value(mine, theirs, last, depth)
+        if value is not None:
+            return value
+        if self.table is not None and (mine, theirs, depth) in self.table:
+            return self.table[mine, theirs, depth][0]
+        value = max(
+            -self.minimax(theirs, mine | 1 << cell, cell, depth - 1)
+            for cell in self.moves(mine, theirs)
+        )
+        if self.table is not None:
+            self.table[mine, theirs, depth] = value, value
+        return value
+
+    def alphabeta(self, mine: int, theirs: int, last: int, depth: int, low: int, high: int) -> int:
+        """The value if it is between `low` (alpha) and `high` (beta), else a bound beyond them."""
+        value = self.final_value(mine, theirs, last, depth)
+        if value is not None:
+            return value
+        at_least, at_most = (self.table or {}).get((mine, theirs, depth), (-INFINITY, INFINITY))
+        if at_least >= high or at_least == at_most:
+            return at_least
+        if at_most <= low:
+            return at_most
+        value = -INFINITY
+        for cell in self.moves(mine, theirs):
+            floor = max(low, value)
+            reply = self.alphabeta(theirs, mine | 1 << cell, cell, depth - 1, -high, -floor)
+            value = max(value, -reply)
+            if value >= high:
+                break  # the opponent has a better way, and will never let the game come here
+        if self.table is not None:
+            bounds = (value if value > low else at_least, value if value < high else at_most)
+            self.table[mine, theirs, depth] = bounds
+        return value
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    move: int  # a best cell
+    value: int  # for the one to move: above 0 wins, below 0 loses
+    nodes: int  # positions visited, the first included
+
+
+def search(
+    board: BoardLike,
+    *,
+    pruning: bool = True,
+    ordering: bool = False,
+    table: bool = False,
+    depth: int | None = None,
+    rules: Rules | str = TIC_TAC_TOE,
+    to_move: str | None = None,
+) -> SearchResult:
+    """Search one position: by alpha-beta, or with `pruning=False` by plain minimax.
+
+    `table` remembers positions already searched. Past `depth` moves, a game counts as drawn.
+    """
+    rules = Rules.parse(rules)
+    searcher = _Searcher(rules, ordering=ordering, table=table)
+    [(mine, theirs)] = _bit_sets(parse_positions([board], rules, to_move))
+    moves = searcher.moves(mine, theirs)
+    if depth is not None and not (isinstance(depth, int) and depth >= 1):
+        raise ValueError(f"depth must be a whole number from 1 up, not {depth!r}.")
+    depth = min(depth or len(moves), len(moves))
+    if math.perm(len(moves), depth) > MAX_SEQUENCES[pruning, table]:
+        raise ValueError(
+            f"Searching {depth} moves deep among {len(moves)} empty squares would take too long. "
+            "Use pruning and the table, or a smaller depth."
+        )
+    move, value = -1, -INFINITY
+    for cell in moves:
+        after = (theirs, mine | 1 << cell, cell, depth - 1)
+        reply = (
+            searcher.alphabeta(*after, -INFINITY, -value) if pruning else searcher.minimax(*after)
+        )
+        if -reply > value:
+            move, value = cell, -reply
+    return SearchResult(move, value, searcher.nodes + 1)
+
+
+@dataclass(frozen=True)
+class AlphaBeta:
+    """Alpha-beta as a policy, split evenly among the best moves."""
+
+    rules: Rules
+
+    @property
+    def depth(self) -> int:
+        """To the end on small boards; elsewhere as deep as a move in a moment allows."""
+        return self.rules.cells if self.rules.cells <= 12 else 4 if self.rules.cells <= 25 else 3
+
+    def __call__(self, boards: Boards) -> Floats:
+        # A table pays only when searching to the end, where one board's work serves the next.
+        searcher = _Searcher(self.rules, ordering=True, table=self.depth == self.rules.cells)
+        values = np.full(boards.shape, -INFINITY)
+        for row, (mine, theirs) in zip(values, _bit_sets(boards), strict=True):
+            moves, best = searcher.moves(mine, theirs), 1 - INFINITY
+            for cell in moves:
+                # Just under the best so far, so that an equal move gets its true value too.
+                after = (theirs, mine | 1 << cell, cell, min(self.depth, len(moves)) - 1)
+                row[cell] = value = -searcher.alphabeta(*after, -INFINITY, 1 - best)
+                best = max(best, value)
+        return normalise(values == values.max(axis=1, keepdims=True))
+
+
+def _bit_sets(boards: Boards) -> list[tuple[int, int]]:
+    bits = np.uint64(1) << np.arange(boards.shape[1], dtype=np.uint64)
+    own = boards * movers(boards)[:, None]
+    return list(zip(((own > 0) @ bits).tolist(), ((own < 0) @ bits).tolist(), strict=True))

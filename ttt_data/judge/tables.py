@@ -1,0 +1,73 @@
+"""The judge's findings as DataFrames."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ttt_data.datasets.frames import boards_and_moves
+from ttt_data.datasets.seen import read_seen
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, O, Rules, X
+from ttt_data.game.symmetry import symmetries
+from ttt_data.judge.exact import most_wins, optimal_chances
+from ttt_data.judge.scores import RESULTS, Score, score
+from ttt_data.judge.solver import optimal_moves
+from ttt_data.players.player import Player
+from ttt_data.storage import PathLike
+
+
+def score_row(result: Score) -> dict[str, Any]:
+    row: dict[str, Any] = {"player": result.player}
+    for suffix, seat in (("x", result.as_x), ("o", result.as_o)):
+        row |= {f"{key}_{suffix}": getattr(seat, key) for key in (*RESULTS, "worst_case_loss")}
+    mean_win = (result.as_x.win + result.as_o.win) / 2
+    return row | {"win": mean_win, "optimal_share": result.optimal_share, "exact": result.exact}
+
+
+def score_table(players: Iterable[Player]) -> pd.DataFrame:
+    """One row per player. Columns end in _x or _o for the seat; `win` is the mean of both."""
+    return pd.DataFrame([score_row(score(player)) for player in players])
+
+
+def ceilings(rules: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
+    """The most wins that any player can get against U, in each seat."""
+    rows = [most_wins(Rules.parse(rules), safe=safe) for safe in (False, True)]
+    table = pd.DataFrame(rows, index=["at any risk", "by optimal moves"])
+    return table.rename(columns={X: "win_x", O: "win_o"})
+
+
+def generalisation(player: Player, seen: Boards | PathLike) -> pd.DataFrame:
+    """The optimal share by ply, on the positions that training saw and on the others.
+
+    `seen` is a run's `seen`, or its seen.npz. A position seen in any orientation counts as seen.
+    """
+    graph = position_graph(player.rules)
+    boards = seen if isinstance(seen, np.ndarray) else read_seen(seen)
+    if boards.shape[1:] != (player.rules.cells,):
+        raise ValueError(f"These positions are not from {player.name}'s board, {player.rules}.")
+    is_seen = np.zeros(len(graph), dtype=bool)
+    for order in symmetries(player.rules):
+        is_seen[graph.find(boards[:, order])] = True
+    plies = np.count_nonzero(graph.boards, axis=1)
+    groups = (2 * plies + is_seen)[~graph.finished]
+    counts = np.bincount(groups)
+    totals = np.bincount(groups, optimal_chances(player, player.rules))
+    found = np.flatnonzero(counts)
+    return pd.DataFrame(
+        {
+            "ply": found // 2,
+            "training": np.where(found % 2, "seen", "unseen"),
+            "positions": counts[found],
+            "optimal_share": totals[found] / counts[found],
+        }
+    )
+
+
+def optimal_share_of(frame: pd.DataFrame, rules: Rules) -> float:
+    """The share of a dataset's moves that are optimal."""
+    boards, moves = boards_and_moves(frame)
+    positions, places = np.unique(position_graph(rules).find(boards), return_inverse=True)
+    is_optimal = optimal_moves(positions, rules)[places, moves]
+    return float(np.average(is_optimal, weights=frame.get("count")))

@@ -1,0 +1,1 @@
+"""A player, the models that can be inside one, and its files."""

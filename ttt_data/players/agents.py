@@ -1,0 +1,106 @@
+"""A user's function or classifier as a player."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
+from ttt_data.game.text import board_texts
+from ttt_data.players.models import MAX_TABLE_CELLS, Table
+from ttt_data.players.player import DEFAULT_GAMMA, Player
+from ttt_data.progress import progress
+
+Agent = Callable[[str], Any]
+
+FIRST_ASKS = 3  # answers per position that must agree for a function to count as fixed
+ASKS = 100  # answers per position that estimate a function that moves at random
+
+
+def as_player(
+    agent: Any,
+    name: str | None = None,
+    *,
+    gamma: float | None = None,
+    rules: Rules | str = TIC_TAC_TOE,
+    seed: int = 0,
+) -> Player:
+    """Make a player of a fitted scikit-learn classifier (gamma 3) or of a function (gamma 1).
+
+    The function gets a board such as "XX.OO....", and returns a cell or a probability per cell.
+    It is asked about every position now. If its answers vary, their frequencies are kept, and
+    `seed` seeds the `random` and `numpy.random` modules meanwhile.
+    """
+    rules = Rules.parse(rules)
+    name = name or getattr(agent, "__name__", type(agent).__name__)
+    if isinstance(agent, Player):
+        raise ValueError(f"{agent.name} is a player already.")
+    if hasattr(agent, "fit") or not callable(agent):
+        from ttt_data.players.estimators import classifier_model
+
+        gamma = DEFAULT_GAMMA if gamma is None else gamma
+        return Player(name, classifier_model(agent, rules), rules, gamma, estimator=agent)
+
+    def ask(boards: Boards) -> Floats:
+        texts = progress(board_texts(boards), f"Asking {name}")
+        return np.array([_answer(agent, name, text) for text in texts])
+
+    gamma = 1 if gamma is None else gamma
+    if rules.cells > MAX_TABLE_CELLS:  # too many positions: ask once, as each comes up in a game
+        return Player(name, ask, rules, gamma, origin={"settings": {"asks": 1}})
+    graph = position_graph(rules)
+    boards, rows = graph.boards[~graph.finished], np.zeros(graph.boards.shape)
+    with _seeded(seed):
+        answers = ask(boards)
+        asks = 0 if all(np.allclose(ask(boards), answers) for _ in range(FIRST_ASKS - 1)) else ASKS
+        for _ in progress(range(asks - 1), f"{name} moves at random; asking again"):
+            answers += ask(boards)
+    rows[~graph.finished] = answers / max(asks, 1)
+    return Player(name, Table(rows, rules), rules, gamma, origin={"settings": {"asks": asks}})
+
+
+def _answer(agent: Agent, name: str, board: str) -> Floats:
+    try:
+        answer = agent(board)
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"On board {board}, {name} raised {error!r}.") from error
+    try:
+        return _as_probabilities(answer, board)
+    except ValueError as error:
+        raise ValueError(f"On board {board}, {name} returned {answer!r:.200}: {error}.") from None
+
+
+def _as_probabilities(answer: Any, board: str) -> Floats:
+    cells = len(board)
+    if isinstance(answer, int | np.integer) and not isinstance(answer, bool):
+        answer = {answer: 1}
+    if isinstance(answer, Mapping):
+        if not all(cell in range(cells) for cell in answer):
+            raise ValueError(f"cells run from 0 to {cells - 1}")
+        answer = [answer.get(cell, 0) for cell in range(cells)]
+    try:
+        weights = np.array(answer, dtype=np.float64).reshape(cells)
+    except (ValueError, TypeError):
+        raise ValueError(f"it must be a cell from 0 to {cells - 1}, or {cells} chances") from None
+    if not (weights.min() >= 0 and 0 < weights.sum() < np.inf):
+        raise ValueError("probabilities must be numbers from 0 up, and not all 0")
+    weights *= [mark == "." for mark in board]
+    if not weights.any():
+        raise ValueError("that cell is taken")
+    return np.asarray(weights / weights.sum())
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Users' agents draw from the global generators, so those are the ones to seed and restore."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002

@@ -1,0 +1,71 @@
+"""A player as a plain scikit-learn estimator, with its .json beside it."""
+
+import io
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import joblib
+from sklearn.exceptions import InconsistentVersionWarning
+
+from ttt_data.game.rules import Rules
+from ttt_data.players.estimators import classifier_model, classifier_of
+from ttt_data.players.json_format import read_json
+from ttt_data.players.models import Network
+from ttt_data.players.player import DEFAULT_GAMMA, Player
+
+
+def is_classifier(player: Player) -> bool:
+    is_network = isinstance(player.model, Network) and player.model.holds == "logits"
+    return is_network or player.estimator is not None
+
+
+def to_joblib(player: Player) -> bytes:
+    if not is_classifier(player):
+        raise ValueError(
+            f"{player.name} has no scikit-learn classifier to put in a .joblib. Export it as .json."
+        )
+    # A network is rebuilt from its weights: that has every class, and none of the training state.
+    model = player.model
+    estimator = classifier_of(model) if isinstance(model, Network) else player.estimator
+    buffer = io.BytesIO()
+    joblib.dump(estimator, buffer, compress=3)
+    return buffer.getvalue()
+
+
+def read_joblib(path: Path, rules: Rules) -> Player:
+    """`rules` is the board to assume if no .json says."""
+    beside = path.with_suffix(".json")
+    twin = read_json(beside) if beside.is_file() else None
+    try:
+        estimator = _unpickle(path)
+    except ValueError as error:
+        if twin is None:
+            raise ValueError(f"{error} Load the .json that was saved with it.") from error
+        warnings.warn(f"{error} Using {beside} instead.", stacklevel=2)
+        return twin
+    try:
+        model = classifier_model(estimator, twin.rules if twin else rules)
+    except ValueError as error:
+        raise ValueError(f"{path} is not a player. {error}") from error
+    if twin is None:
+        return Player(path.stem, model, rules, DEFAULT_GAMMA, estimator=estimator)
+    return replace(twin, model=model, estimator=estimator)
+
+
+def _unpickle(path: Path) -> Any:
+    with path.open("rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("error", InconsistentVersionWarning)
+        try:
+            return joblib.load(file)
+        except InconsistentVersionWarning as mismatch:
+            raise ValueError(
+                f"{path} was saved under scikit-learn {mismatch.original_sklearn_version}, "
+                f"and this is {mismatch.current_sklearn_version}."
+            ) from None
+        except Exception as error:  # a broken pickle can raise anything
+            raise ValueError(
+                f"{path} is cut short, is not a model, or needs other library versions "
+                f"({type(error).__name__})."
+            ) from error

@@ -1,0 +1,147 @@
+"""A player as JSON: data only, so loading one runs no code. docs/your-app.md has the format."""
+
+import base64
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import Rules
+from ttt_data.game.text import board_texts
+from ttt_data.players.models import (
+    ACTIVATIONS,
+    ENCODINGS,
+    Network,
+    Table,
+    Weights,
+    check_table_fits,
+    tabulate,
+)
+from ttt_data.players.player import Player
+from ttt_data.policy import uniform
+
+FORMAT = "ttt_data player"
+VERSION = 1
+MAX_BYTES = 200_000_000
+_ORIGIN = ("recipe", "settings", "seed", "generation", "games", "versions")
+
+
+def to_document(player: Player) -> dict[str, Any]:
+    model, rules = player.model, player.rules
+    if model is uniform:  # equal outputs, on a board of any size
+        zeros = np.zeros((2 * rules.cells, rules.cells), dtype=np.float32)
+        model = Network(((zeros, zeros[0]),))
+    if not isinstance(model, Network | Table):
+        model = tabulate(model, rules)
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "name": player.name,
+        "board": str(rules),
+        "encoding": model.encoding if isinstance(model, Network) else "text",
+        "gamma": "inf" if player.gamma == math.inf else float(player.gamma),
+        "randomness": float(player.randomness),
+        **{key: player.origin.get(key) for key in _ORIGIN},
+        "holds": model.holds,
+        **(_network_fields(model) if isinstance(model, Network) else _table_fields(model)),
+    }
+
+
+def to_json(player: Player) -> bytes:
+    """One key to a line, so that the head of the file can be read."""
+    lines = [
+        f"{json.dumps(key)}: {json.dumps(value, separators=(',', ':'), allow_nan=False)}"
+        for key, value in to_document(player).items()
+    ]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def read_json(path: Path) -> Player:
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path} is over {MAX_BYTES // 10**6} MB, too large to be a player.")
+    try:
+        document = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        raise ValueError(f"{path} is cut short, or is not JSON. Export it again.") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ValueError(f"{path} is not a player. Give a file that ttt train or export wrote.")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise ValueError(
+            f"{path} has format version {version}, newer than this ttt_data reads ({VERSION}). "
+            "Upgrade ttt_data."
+        )
+    try:
+        return _from_document(document)
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise ValueError(f"{path} is damaged: {cause}. Export it again.") from error
+
+
+def _from_document(document: dict[str, Any]) -> Player:
+    _require(document["version"] == VERSION, "its version is unknown")
+    rules = Rules.parse(document["board"])
+    model = (_read_table if "table" in document else _read_network)(document, rules)
+    origin = {key: document[key] for key in _ORIGIN if document.get(key) is not None}
+    counts = [origin.get("generation", 0), origin.get("games", 0)]
+    _require(all(isinstance(n, int) and n >= 0 for n in counts), "its counts are no numbers")
+    gamma, randomness = float(document["gamma"]), float(document["randomness"])
+    return Player(str(document["name"]), model, rules, gamma, randomness, origin)
+
+
+def _network_fields(network: Network) -> dict[str, Any]:
+    layers = [{"weights": _pack(w), "biases": _pack(b)} for w, b in network.layers]
+    return {"activation": network.activation, "layers": layers}
+
+
+def _read_network(document: dict[str, Any], rules: Rules) -> Network:
+    layers, width = [], 2 * rules.cells
+    for layer in document["layers"]:
+        weights, biases = _unpack(layer["weights"]), _unpack(layer["biases"])
+        _require(len(weights) == width * len(biases) > 0, "its layers do not fit together")
+        layers.append((weights.reshape(width, -1), biases))
+        width = len(biases)
+    _require(width == rules.cells, "it has not one output per cell")
+    _require(document["activation"] in ACTIVATIONS, "its activation is unknown")
+    _require(document["encoding"] in ENCODINGS, "its encoding is unknown")
+    _require(document["holds"] in ("logits", "values"), "its outputs are of an unknown kind")
+    return Network(tuple(layers), document["activation"], document["encoding"], document["holds"])
+
+
+def _table_fields(table: Table) -> dict[str, Any]:
+    graph = position_graph(table.rules)
+    texts, rows = board_texts(graph.boards[~graph.finished]), table.rows[~graph.finished]
+    short = [[number or 0 for number in row] for row in rows.tolist()]
+    return {"table": dict(zip(texts, short, strict=True))}
+
+
+def _read_table(document: dict[str, Any], rules: Rules) -> Table:
+    check_table_fits(rules)
+    graph = position_graph(rules)
+    texts = board_texts(graph.boards[~graph.finished])
+    listed = np.array([document["table"][text] for text in texts], dtype=np.float64)
+    _require(listed.shape == (len(texts), rules.cells), "it has not one number per cell")
+    _require(np.isfinite(listed).all(), "its table holds something that is no number")
+    is_chances = document["holds"] == "probabilities" and listed.min() >= 0
+    _require(is_chances or document["holds"] == "values", "its table is of an unknown kind")
+    rows = np.zeros(graph.boards.shape)
+    rows[~graph.finished] = listed
+    return Table(rows, rules, document["holds"])
+
+
+def _pack(numbers: Weights) -> str:
+    return base64.b64encode(numbers.astype("<f4").tobytes()).decode()
+
+
+def _unpack(text: str) -> Weights:
+    numbers = np.frombuffer(base64.b64decode(text, validate=True), dtype="<f4")
+    _require(np.isfinite(numbers).all(), "a weight is no number")
+    return numbers.astype(np.float32)
+
+
+def _require(condition: object, problem: str) -> None:
+    if not condition:
+        raise ValueError(problem)
