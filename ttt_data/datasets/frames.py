@@ -1,0 +1,122 @@
+"""The dataset: one row per move, with columns game, ply, player, winner, x1.. and y1.."""
+
+import gzip
+import re
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ttt_data.game.encoding import from_one_hot, one_hot
+from ttt_data.game.rules import Boards, Integers, O, Rules, X, movers
+from ttt_data.game.symmetry import distinct, symmetries
+from ttt_data.selfplay.games import Games
+
+UNKNOWN = 2  # the winner of a game whose end is not on record; an empty value in a DataFrame
+_NAMES = pd.CategoricalDtype(["O", "draw", "X"])
+
+
+def input_columns(cells: int) -> list[str]:
+    return [f"x{number}" for number in range(1, 2 * cells + 1)]
+
+
+def output_columns(cells: int) -> list[str]:
+    return [f"y{number}" for number in range(1, cells + 1)]
+
+
+def build_frame(game: Integers, boards: Boards, moves: Integers, winners: Integers) -> pd.DataFrame:
+    """One row for each move, made on the board beside it."""
+    cells = boards.shape[1]
+    flags = np.concatenate([boards == X, boards == O, moves[:, None] == np.arange(cells)], axis=1)
+    facts = pd.DataFrame(
+        {
+            "game": game.astype(np.int64),
+            "ply": np.count_nonzero(boards, axis=1).astype(np.int8),
+            "player": _named(movers(boards)),
+            "winner": _named(winners),
+        }
+    )
+    columns = input_columns(cells) + output_columns(cells)
+    return pd.concat([facts, pd.DataFrame(flags.view(np.int8), columns=columns)], axis=1)
+
+
+def to_frame(games: Games) -> pd.DataFrame:
+    """Every move of the games, one to a row."""
+    game, ply = np.nonzero(games.moves >= 0)
+    return build_frame(game, games.boards()[game, ply], games.moves[game, ply], games.winners[game])
+
+
+def winning_moves(frame: pd.DataFrame, keep_draws: bool = False) -> pd.DataFrame:
+    """The rows of whoever won each game. Rows with no known winner all stay."""
+    player, winner = (frame[column].astype(_NAMES) for column in ("player", "winner"))
+    keep = (player == winner) | winner.isna() | (keep_draws & (winner == "draw"))
+    return frame[keep].reset_index(drop=True)
+
+
+def boards_and_moves(frame: pd.DataFrame) -> tuple[Boards, Integers]:
+    cells = sum(bool(re.fullmatch(r"y\d+", str(column))) for column in frame.columns)
+    if not cells or not set(input_columns(cells) + output_columns(cells)) <= set(frame.columns):
+        raise ValueError("A dataset needs the columns x1.. and y1.., as to_frame writes them.")
+    boards = from_one_hot(frame[input_columns(cells)].to_numpy())
+    return np.ascontiguousarray(boards), frame[output_columns(cells)].to_numpy().argmax(axis=1)
+
+
+def count_moves(frame: pd.DataFrame) -> int:
+    return int(frame["count"].sum()) if "count" in frame else len(frame)
+
+
+def fold(frame: pd.DataFrame) -> pd.DataFrame:
+    """Rows that differ only in `game` become the first of them, with a `count`."""
+    boards, moves = boards_and_moves(frame)
+    winners = frame["winner"].astype(_NAMES).cat.codes.to_numpy() + 1
+    keys = (distinct(boards)[1] * boards.shape[1] + moves) * 4 + winners
+    first, counts = _tally(keys, frame)
+    return frame.iloc[first].assign(count=counts).reset_index(drop=True)
+
+
+def with_symmetries(frame: pd.DataFrame, rules: Rules) -> pd.DataFrame:
+    """Each row in every orientation of the board."""
+    columns = input_columns(rules.cells) + output_columns(rules.cells)
+    flags = frame[columns].to_numpy().reshape(len(frame), 3, rules.cells)
+    twins = []
+    for order in symmetries(rules):
+        twins.append(frame.copy())
+        twins[-1][columns] = flags[:, :, order].reshape(len(frame), -1)
+    return pd.concat(twins, ignore_index=True)
+
+
+def training_set(
+    frame: pd.DataFrame,
+) -> tuple[NDArray[np.float32], Integers, NDArray[np.float32]]:
+    """What to fit a classifier on: inputs, moves (as cells) and sample weights.
+
+    Equal rows become one, weighted by how often it occurs, which trains the same model far sooner.
+    The weights average 1.
+    """
+    boards, moves = boards_and_moves(frame)
+    cells = boards.shape[1]
+    first, counts = _tally(distinct(boards)[1] * cells + moves, frame)
+    # A classifier has no output for a move that it never saw, so each such move gets one row, on
+    # a board that cannot occur.
+    unseen = np.setdiff1d(np.arange(cells), moves)
+    inputs = np.concatenate([one_hot(boards[first]), np.ones((len(unseen), 2 * cells), np.float32)])
+    counts = np.concatenate([counts, np.ones(len(unseen))])
+    return inputs, np.concatenate([moves[first], unseen]), (counts / counts.mean()).astype("f4")
+
+
+def to_csv_gz(frame: pd.DataFrame) -> bytes:
+    # No time stamp, so that the same data gives the same file.
+    text = frame.to_csv(index=False, lineterminator="\n")
+    return gzip.compress(text.encode(), compresslevel=6, mtime=0)
+
+
+def _named(marks: Integers) -> pd.Categorical:
+    codes = np.where(marks == UNKNOWN, -1, marks + 1)
+    return pd.Categorical.from_codes(codes, dtype=_NAMES)
+
+
+def _tally(keys: Integers, frame: pd.DataFrame) -> tuple[Integers, Integers]:
+    """The first row with each key, and how many moves have that key."""
+    _, first, places = np.unique(keys, return_index=True, return_inverse=True)
+    counts = frame["count"].fillna(1).to_numpy() if "count" in frame else None
+    return first, np.bincount(places, counts).astype(np.int64)

@@ -1,0 +1,1 @@
+"""Run a recipe, score each generation, sweep settings."""

@@ -1,0 +1,70 @@
+"""The recipes by name, and a checked plan for running one."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ttt_data.catalog import load
+from ttt_data.datasets.reading import read_moves
+from ttt_data.learners import classic, dqn, qlearning, rollout
+from ttt_data.learners.generation import Generation
+from ttt_data.learners.settings import Settings
+from ttt_data.players.models import Network
+
+
+@dataclass(frozen=True)
+class Recipe:
+    settings: type[Settings]
+    learn: Callable[..., Iterator[Generation]]
+    about: str
+
+    def takes(self, name: str) -> bool:
+        return name in inspect.signature(self.learn).parameters
+
+
+RECIPES = {
+    "classic": Recipe(classic.Classic, classic.learn, "Train S and L on winning moves."),
+    "rollout": Recipe(rollout.Rollout, rollout.learn, "Train P by trying every move."),
+    "q-learning": Recipe(qlearning.QLearning, qlearning.learn, "Train Q, a table of move values."),
+    "dqn": Recipe(dqn.Dqn, dqn.learn, "Train DQN, a small network of move values."),
+    "double-dqn": Recipe(dqn.DoubleDqn, dqn.learn, "Train DDQN, a Double DQN."),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    recipe: Recipe
+    settings: Settings
+    inputs: dict[str, Any]  # resume, data and opponent, loaded
+
+    def generations(self) -> Iterator[Generation]:
+        return self.recipe.learn(self.settings, **self.inputs)
+
+
+def plan(
+    recipe: str, resume: Any = None, data: Any = None, opponent: Any = None, **given: Any
+) -> Plan:
+    """Check the settings and load the inputs."""
+    if recipe not in RECIPES:
+        raise ValueError(f"There is no recipe {recipe!r}. Choose from: {', '.join(RECIPES)}.")
+    found, inputs = RECIPES[recipe], dict[str, Any]()
+    opponent = None if isinstance(opponent, str) and opponent == "self" else opponent
+    for name, value in (("data", data), ("opponent", opponent)):
+        if value is not None and not found.takes(name):
+            raise ValueError(f"The {recipe} recipe takes no {name}.")
+    if resume is not None:
+        inputs["resume"] = player = load(resume)
+        # What describes the player itself carries over, unless it is given.
+        given.setdefault("board", str(player.rules))
+        if isinstance(player.model, Network) and player.origin.get("recipe") == recipe:
+            given.setdefault("layers", player.model.hidden or (1,))
+    settings = found.settings.make(**given)
+    if opponent is not None:
+        inputs["opponent"] = load(opponent, board=settings.rules)
+    if data is not None:
+        is_frame = isinstance(data, pd.DataFrame)
+        inputs["data"] = data if is_frame else read_moves(data, rules=settings.rules)
+    return Plan(found, settings, inputs)

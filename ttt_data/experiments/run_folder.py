@@ -1,0 +1,86 @@
+"""Where a run's files go."""
+
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import pandas as pd
+
+from ttt_data.charts.figures import plot_generations
+from ttt_data.datasets.frames import to_csv_gz
+from ttt_data.datasets.seen import seen_file
+from ttt_data.game.rules import Boards
+from ttt_data.judge.tables import ceilings
+from ttt_data.learners.settings import Settings
+from ttt_data.players.files import player_files
+from ttt_data.players.joblib_format import is_classifier
+from ttt_data.players.models import MAX_TABLE_CELLS, check_table_fits
+from ttt_data.players.player import Player
+from ttt_data.storage import write_whole
+
+
+class RunFolder:
+    """Checkpoints go to a new subfolder as they come; all else is written at once, at the end."""
+
+    def __init__(self, path: Path, settings: Settings, *, force: bool) -> None:
+        self.path, self.rules = path, settings.rules
+        if getattr(settings, "classifier", "mlp") != "mlp":
+            check_table_fits(self.rules)  # only a network is saved as weights
+        earlier = [path / "scores.csv", *path.glob("models/*.jo*"), *path.glob("models/*.json")]
+        earlier += path.glob("data/*.csv.gz")
+        if not force and any(file.exists() for file in earlier):
+            raise ValueError(
+                f"{path} holds an earlier run. Choose another folder, or overwrite it with --force."
+            )
+        check_writable(path)
+        self.checkpoints = unused_path(path / "checkpoints")
+
+    def save_checkpoint(self, player: Player) -> None:
+        name = f"{player.name}-{player.origin['generation']:03}.json"
+        write_whole(player_files(player, self.checkpoints / name))
+
+    def save_run(
+        self,
+        players: dict[str, Player],
+        data: dict[str, pd.DataFrame],
+        seen: Boards,
+        scores: pd.DataFrame,
+    ) -> None:
+        files: dict[Path, bytes] = {}
+        for name, player in players.items():
+            suffix = "joblib" if is_classifier(player) else "json"
+            files |= player_files(player, self.path / "models" / f"{name}.{suffix}")
+        files |= {self.path / "data" / f"{name}.csv.gz": to_csv_gz(data[name]) for name in data}
+        if len(seen):
+            files[self.path / "data" / "seen.npz"] = seen_file(seen)
+        limits = ceilings(self.rules) if self.rules.cells <= MAX_TABLE_CELLS else None
+        files[self.path / "scores.png"] = plot_generations(scores, limits).png()
+        files[self.path / "scores.csv"] = scores.to_csv(index=False).encode()
+        stale = self._earlier_files() - set(files)
+        write_whole(files)
+        for file in stale:
+            file.unlink(missing_ok=True)
+
+    def _earlier_files(self) -> set[Path]:
+        """Only what an earlier run's table names, so that nothing else in the folder is touched."""
+        try:
+            names = pd.read_csv(self.path / "scores.csv")["player"].astype(str)[1:]
+        except (OSError, ValueError, KeyError):
+            return set()
+        patterns = ("models/{}.json", "models/{}.joblib", "data/{}.csv.gz", "data/seen.npz")
+        return {self.path / p.format(name) for name in names if name.isalnum() for p in patterns}
+
+
+def unused_path(path: Path) -> Path:
+    """`path`, or if that exists, the first of path-2, path-3, ... that does not."""
+    candidates = (path.with_name(f"{path.name}-{n}") if n > 1 else path for n in count(1))
+    return next(candidate for candidate in candidates if not candidate.exists())
+
+
+def check_writable(folder: Path) -> None:
+    """Find out before the training, not after it."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    try:
+        tempfile.TemporaryFile(dir=existing).close()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(folder)) from None

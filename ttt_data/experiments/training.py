@@ -1,0 +1,100 @@
+"""Run one recipe: score each generation, keep checkpoints, and save the result."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from ttt_data.datasets.frames import boards_and_moves
+from ttt_data.experiments.recipes import plan
+from ttt_data.experiments.run_folder import RunFolder
+from ttt_data.game.graph import MAX_CELLS
+from ttt_data.game.rules import Boards
+from ttt_data.game.symmetry import distinct_positions
+from ttt_data.judge.scores import match, score
+from ttt_data.judge.tables import score_row
+from ttt_data.learners.generation import Generation
+from ttt_data.players.models import MAX_TABLE_CELLS
+from ttt_data.players.player import Player
+from ttt_data.policy import uniform
+from ttt_data.progress import progress
+from ttt_data.storage import PathLike
+
+QUICK_GAMES = 2000  # per seat, to score a generation where an exact score takes too long
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """What training produced."""
+
+    players: dict[str, Player]  # by name: S and L, or P, or ...
+    scores: pd.DataFrame = field(repr=False)  # a row per generation, the starting player first
+    generations: list[Player] = field(repr=False)  # the player of each row of `scores`
+    data: dict[str, pd.DataFrame] = field(repr=False)  # the moves that each player last learned
+    seen: Boards = field(repr=False)  # the positions ever in that data, on up to 16 cells
+    seconds: float  # of training, without scoring and saving
+
+
+def train(
+    recipe: str,
+    *,
+    out: PathLike | None = None,
+    force: bool = False,
+    report: Callable[[dict[str, Any]], None] | None = None,
+    **settings: Any,
+) -> Run:
+    """Train by a recipe. `ttt train RECIPE --help` lists its settings.
+
+    Beside those it takes `resume` (a player), and where the recipe can, `data` (a DataFrame or file
+    of moves) or `opponent` (a player). Files are written only if `out` names a folder. `report` is
+    called with each generation's row of scores.
+    """
+    checked = plan(recipe, **settings)
+    rules = checked.settings.rules
+    folder = None if out is None else RunFolder(Path(out), checked.settings, force=force)
+    generations = [Player("U", uniform, rules)]
+    rows = [generation_row(Generation(generations[0]))]
+    latest: dict[str, Generation] = {}
+    seen, seconds = rules.empty(0), 0.0
+    steps = _timed(checked.generations())
+    # One thread is as fast on networks this small, and gives the same sums on any number of cores.
+    with threadpool_limits(1):
+        for generation, took in steps if report else progress(steps, f"Training {recipe}"):
+            seconds += took
+            latest[generation.player.name] = generation
+            generations.append(generation.player)
+            if folder:
+                folder.save_checkpoint(generation.player)
+            if generation.data is not None and rules.cells <= MAX_CELLS:
+                seen = distinct_positions([seen, boards_and_moves(generation.data)[0]], rules)
+            rows.append(generation_row(generation))
+            if report:
+                report(rows[-1])
+    players = {name: last.player for name, last in latest.items()}
+    data = {name: last.data for name, last in latest.items() if last.data is not None}
+    scores = pd.DataFrame(rows)
+    if folder:
+        folder.save_run(players, data, seen, scores)
+    return Run(players, scores, generations, data, seen, seconds)
+
+
+def generation_row(generation: Generation, gamma: float | None = None) -> dict[str, Any]:
+    """The score of a generation, at its own gamma or at this one."""
+    player = generation.player if gamma is None else replace(generation.player, gamma=gamma)
+    if player.rules.cells <= MAX_TABLE_CELLS:
+        result = score(player)
+    else:
+        result = match(player, Player("U", uniform, player.rules), games=QUICK_GAMES)
+    counts = {key: player.origin.get(key, 0) for key in ("generation", "games")}
+    return counts | score_row(result) | generation.statistics
+
+
+def _timed(generations: Iterator[Generation]) -> Iterator[tuple[Generation, float]]:
+    start = time.perf_counter()
+    for generation in generations:
+        yield generation, time.perf_counter() - start
+        start = time.perf_counter()

@@ -1,0 +1,149 @@
+"""U -> S -> L: each generation plays itself, and the winners' moves train the next."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.utils.validation import has_fit_parameter
+
+from ttt_data.datasets import frames
+from ttt_data.game.rules import Rules
+from ttt_data.game.symmetry import distinct
+from ttt_data.learners.generation import Generation, head_start, origin
+from ttt_data.learners.settings import Settings, setting
+from ttt_data.players.estimators import classifier_model, fitting
+from ttt_data.players.player import DEFAULT_GAMMA, Player
+from ttt_data.policy import uniform
+from ttt_data.selfplay.games import MAX_GAMES, play
+
+CHUNK = 200_000  # games held as rows at once; past this, equal rows are folded into one
+MAX_LARGE_BOARD_CELLS = 200_000_000  # games x cells x cells, where rows are too varied to fold
+CLASSIFIERS = ("mlp", "logistic", "forest")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classic(Settings):
+    games: int = setting(50_000, "Games played per generation.", 1, MAX_GAMES)
+    generations: int = setting(2, "1 trains S, 2 adds L, and more go on to L2, L3, ...", 1, 100)
+    gamma: float = setting(DEFAULT_GAMMA, "Sharpens the probabilities: 0 is uniform, inf greedy.")
+    randomness: float = setting(0.0, "Share of random moves in the training games.", 0, 1)
+    layers: tuple[int, ...] = setting((128, 128), "Sizes of the MLP's hidden layers.")
+    epochs: int = setting(100, "The MLP's passes over the data.", 1, 10_000)
+    classifier: Any = setting("mlp", "mlp, logistic or forest; in Python, any classifier.")
+    keep_draws: bool = setting(False, "Also learn both sides' moves in drawn games.")
+    symmetries: bool = setting(False, "Also learn every move turned and mirrored.")
+    keep_data: bool = setting(False, "Also learn from the earlier generations' data.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (hasattr(self.classifier, "predict_proba") or self.classifier in CLASSIFIERS):
+            raise ValueError(
+                f"classifier must be {', '.join(CLASSIFIERS)} or a scikit-learn classifier with "
+                f"predict_proba, not {self.classifier!r}."
+            )
+        limit = MAX_LARGE_BOARD_CELLS // self.rules.cells**2 // (8 if self.symmetries else 1)
+        if self.rules.cells > 12 and self.games > limit:
+            raise ValueError(f"On {self.board}, at most {limit:,} games fit in memory. Play fewer.")
+
+    @classmethod
+    def defaults_for(cls, rules: Rules) -> dict[str, Any]:
+        # Rows hardly repeat on a large board, so a pass over them takes much longer.
+        return {} if rules.cells <= 9 else {"games": 20_000, "epochs": 15}
+
+
+def learn(
+    settings: Classic, resume: Player | None = None, data: pd.DataFrame | None = None
+) -> Iterator[Generation]:
+    """With `data`, the first generation learns from those moves instead of playing games."""
+    rules, rng = settings.rules, np.random.default_rng(settings.seed)
+    done, games = head_start(resume, "classic", rules)
+    player = replace(resume, gamma=settings.gamma) if resume else Player("U", uniform, rules)
+    if data is not None and frames.boards_and_moves(data)[0].shape[1] != rules.cells:
+        raise ValueError(f"The data is from another board than {rules}. Give its board too.")
+    earlier = None
+    for generation in range(done + 1, done + settings.generations + 1):
+        if data is None:
+            moves = self_play_moves(player, settings, rng)
+            games += settings.games
+        else:
+            moves, data = frames.winning_moves(data, settings.keep_draws), None
+        if moves.empty:
+            raise ValueError(
+                f"There was no decisive game to train {name_of(generation)} on, so there are no "
+                "winning moves. Play more games, add randomness, or keep the draws."
+            )
+        if settings.symmetries:
+            moves = frames.fold(frames.with_symmetries(frames.fold(moves), rules))
+        if settings.keep_data:
+            moves = earlier = frames.fold(pd.concat([earlier, moves]))
+
+        classifier = fit(make_classifier(settings), moves)
+        player = Player(
+            name_of(generation),
+            classifier_model(classifier, rules),
+            rules,
+            settings.gamma,
+            origin=origin("classic", settings, generation, games),
+            estimator=classifier,
+        )
+        statistics = {
+            "rows": frames.count_moves(moves),
+            "positions": len(distinct(frames.boards_and_moves(moves)[0])[0]),
+        }
+        yield Generation(player, dict(statistics), moves)
+
+
+def name_of(generation: int) -> str:
+    return {1: "S", 2: "L"}.get(generation, f"L{generation - 1}")
+
+
+def self_play_moves(player: Player, settings: Classic, rng: np.random.Generator) -> pd.DataFrame:
+    """The winning moves of the player's games against itself."""
+    player = replace(player, randomness=settings.randomness)
+    moves = pd.DataFrame()
+    for first in range(0, settings.games, CHUNK):
+        games = play(player, player, min(CHUNK, settings.games - first), rng, player.rules)
+        chunk = frames.winning_moves(frames.to_frame(games), settings.keep_draws)
+        chunk["game"] += first
+        moves = frames.fold(pd.concat([moves, chunk])) if first else chunk
+    return moves
+
+
+def make_classifier(settings: Classic) -> Any:
+    if settings.classifier == "mlp":
+        classifier = MLPClassifier(
+            settings.layers,
+            batch_size=512,
+            learning_rate_init=0.003,
+            max_iter=settings.epochs,
+            n_iter_no_change=settings.epochs,  # the loss is noisy: never stop early
+        )
+    elif settings.classifier == "logistic":
+        classifier = LogisticRegression(max_iter=1000)
+    elif settings.classifier == "forest":
+        classifier = RandomForestClassifier(50)
+    else:
+        classifier = clone(settings.classifier)
+    unseeded = [
+        name
+        for name, value in classifier.get_params().items()
+        if name.endswith("random_state") and value is None
+    ]
+    return classifier.set_params(**dict.fromkeys(unseeded, settings.seed))
+
+
+def fit(classifier: Any, moves: pd.DataFrame) -> Any:
+    inputs, cells, weights = frames.training_set(moves)
+    with fitting():
+        if has_fit_parameter(classifier, "sample_weight"):
+            return classifier.fit(inputs, cells, sample_weight=weights)
+        # Repeat the rows instead, to at most a few hundred thousand.
+        repeats = np.maximum(1, np.round(weights * min(1 / weights.min(), 300_000 / len(cells))))
+        rows = np.arange(len(cells)).repeat(repeats.astype(int))
+        return classifier.fit(inputs[rows], cells[rows])

@@ -1,0 +1,96 @@
+"""A recipe's settings are a dataclass. Its fields also make the options of the command line."""
+
+import math
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+
+from ttt_data.game.rules import Rules
+
+MAX_LAYERS, MAX_UNITS = 8, 2048
+
+
+def setting(default: Any, about: str, low: float = 0, high: float = math.inf) -> Any:
+    """A field with its help and, for a number, its range."""
+    return field(default=default, metadata={"about": about, "low": low, "high": high})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What every recipe has. Values may be given as text, as typed on a command line."""
+
+    seed: int = setting(0, "The same seed gives the same player.", high=2**32 - 1)
+    board: str = setting("3x3x3", "Rows x columns x line length.")
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "board", str(self.rules))
+        for spec in fields(self):
+            value, limits = getattr(self, spec.name), spec.metadata
+            if spec.type in (int, float):
+                value = _number(spec.name, value, spec.type is int, limits["low"], limits["high"])
+            elif spec.type is bool:
+                value = _switch(spec.name, value)
+            elif spec.name == "layers":
+                value = _layers(value)
+            object.__setattr__(self, spec.name, value)
+
+    @classmethod
+    def defaults_for(cls, rules: Rules) -> dict[str, Any]:
+        """The settings whose defaults differ on this board."""
+        return {}
+
+    @classmethod
+    def make(cls, **given: Any) -> Self:
+        names = [spec.name for spec in fields(cls)]
+        for name in given:
+            if name not in names:
+                raise ValueError(f"There is no setting {name!r}. Choose from: {', '.join(names)}.")
+        return cls(**cls.defaults_for(Rules.parse(given.get("board", "3x3x3"))) | given)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.parse(self.board)
+
+    def plain(self) -> dict[str, Any]:
+        """The settings as JSON can hold them."""
+        return {spec.name: plain_value(getattr(self, spec.name)) for spec in fields(self)}
+
+
+def plain_value(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return "x".join(map(str, value))
+    if isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return " ".join(repr(value).split())
+
+
+def _number(name: str, value: Any, whole: bool, low: float, high: float) -> float:
+    number = value
+    if isinstance(value, str):
+        try:
+            number = float(value)
+        except ValueError:
+            number = math.nan
+    is_number = isinstance(number, Real) and not isinstance(number, bool)
+    if not (is_number and low <= number <= high and not (whole and number % 1)):
+        span = f"from {low:,} to {high:,}" if high < math.inf else f"from {low:,} up"
+        raise ValueError(f"{name} must be a {'whole ' * whole}number {span}, not {value}.")
+    return int(number) if whole else float(number)
+
+
+def _switch(name: str, value: Any) -> bool:
+    word = str(value).lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ValueError(f"{name} must be true or false, not {value!r}.")
+    return word in ("true", "yes", "on", "1")
+
+
+def _layers(value: Any) -> tuple[int, ...]:
+    if isinstance(value, str):
+        value = value.lower().replace(",", "x").split("x")
+    sizes = [value] if isinstance(value, Integral) else value
+    if not (isinstance(sizes, list | tuple | np.ndarray) and 1 <= len(sizes) <= MAX_LAYERS):
+        raise ValueError(f"layers must be 1 to {MAX_LAYERS} sizes, like 128x128, not {value!r}.")
+    return tuple(int(_number("A size in layers", size, True, 1, MAX_UNITS)) for size in sizes)

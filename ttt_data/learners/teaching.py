@@ -1,0 +1,57 @@
+"""Fit a network until it agrees with labels that may allow several moves per position."""
+
+import numpy as np
+import pandas as pd
+
+from ttt_data.datasets.frames import boards_and_moves
+from ttt_data.game.encoding import one_hot
+from ttt_data.game.rules import Rules
+from ttt_data.game.symmetry import distinct, symmetries, turn
+from ttt_data.players.estimators import classifier_of, fitting, network_of
+from ttt_data.players.models import Network
+
+CHUNK = 32_768  # positions looked at between two fits
+# The network agrees with a label when all other moves together get less than this. With eight
+# labelled moves or fewer, its top move is then one of them.
+SURE = 0.1
+
+
+def teach(
+    network: Network,
+    data: pd.DataFrame,
+    rules: Rules,
+    epochs: int,
+    batch_size: int,
+    learning_rate: float,
+    rng: np.random.Generator,
+) -> tuple[Network, bool]:
+    """Train on `data` in every orientation. Also says whether there was anything to learn."""
+    rows, moves = boards_and_moves(data)
+    boards, places = distinct(rows)
+    labels = np.zeros(boards.shape, dtype=bool)
+    labels[places, moves] = True
+    classifier = classifier_of(
+        network, batch_size=batch_size, learning_rate_init=learning_rate, shuffle=False
+    )
+    fits = 0
+    for _ in range(epochs):
+        order, fits_before = rng.permutation(len(boards) * len(symmetries(rules))), fits
+        for start in range(0, len(order), CHUNK):
+            orientations, chosen = np.divmod(order[start : start + CHUNK], len(boards))
+            shown = turn(boards[chosen], orientations, rules)
+            right = turn(labels[chosen], orientations, rules)
+            outputs = network_of(classifier).outputs(shown, np.float32)
+            weights = np.exp(outputs - outputs.max(axis=1, keepdims=True))
+            doubt = 1 - (weights * right).sum(axis=1) / weights.sum(axis=1)
+            if doubt.max() < SURE:
+                continue
+            # Spend the time on what it gets wrong, with a little of what it knows.
+            hard = rng.random(len(doubt)) < 0.02 + 20 * doubt
+            # One right move is enough, and the one it already likes best is the easiest to learn.
+            favourites = np.where(right, outputs, -np.inf).argmax(axis=1)
+            with fitting():
+                classifier.partial_fit(one_hot(shown[hard]), favourites[hard])
+            fits += 1
+        if fits == fits_before:
+            break
+    return network_of(classifier), fits > 0

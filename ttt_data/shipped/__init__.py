@@ -1,0 +1,1 @@
+"""The trained players that load by name."""
