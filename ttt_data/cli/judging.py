@@ -1,0 +1,69 @@
+"""ttt score, match and beat."""
+
+import json
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from ttt_data import catalog
+from ttt_data.cli.options import AsJson, BoardSize, Gamma, PlayerName, Randomness, Seed
+from ttt_data.judge import scores
+from ttt_data.judge.weaknesses import weaknesses
+
+Exact = Annotated[bool, Option("--exact", help="Refuse to fall back on sampled games.")]
+Games = Annotated[int | None, Option(help="Sample this many games per seat, with intervals.")]
+
+
+def add_commands(app: Typer) -> None:
+    for command in (score, match, beat):
+        app.command()(command)
+
+
+def score(
+    player: PlayerName,
+    as_json: AsJson = False,
+    gamma: Gamma = None,
+    randomness: Randomness = None,
+    board: BoardSize = None,
+    exact: Exact = False,
+    games: Games = None,
+    seed: Seed = 0,
+) -> None:
+    """A player's report card: results against U, worst case, and mistakes.
+
+    Example: ttt score L --gamma inf
+    """
+    loaded = catalog.load(player, gamma=gamma, randomness=randomness, board=board)
+    result = scores.score(loaded, exact=exact or None, games=games, seed=seed)
+    print(json.dumps(result.to_dict()) if as_json else result)
+    if not as_json and result.optimal_share is not None:
+        print(f"\n{weaknesses(loaded)}")
+
+
+def match(
+    player: PlayerName,
+    opponent: Annotated[str, Argument(help="Another player.")],
+    as_json: AsJson = False,
+    gamma: Annotated[float | None, Option(help="Play the first player at this gamma.")] = None,
+    board: BoardSize = None,
+    exact: Exact = False,
+    games: Games = None,
+    seed: Seed = 0,
+) -> None:
+    """One player against another in both seats, from the first one's side.
+
+    Example: ttt match L S
+    """
+    first, second = catalog.load_pair(player, opponent, board)
+    first = catalog.load(first, gamma=gamma)
+    result = scores.match(first, second, exact=exact or None, games=games, seed=seed)
+    print(json.dumps(result.to_dict()) if as_json else result)
+
+
+def beat(player: PlayerName, gamma: Gamma = None, board: BoardSize = None) -> None:
+    """Try every reply to a player: show games that beat it, or prove that none does.
+
+    Example: ttt beat P
+    """
+    found = weaknesses(catalog.load(player, gamma=gamma, board=board))
+    print(found.verdict(), *found.games, sep="\n  ")

@@ -1,0 +1,27 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+PLAYER_HELP = (
+    "A .json or .joblib file, file.py:function, or a name: "
+    "U, S, L, P, Q, DQN, DDQN, simple, minimax, alphabeta, P-3x4x3, P-4x4x4."
+)
+PlayerName = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
+Gamma = Annotated[float | None, Option(help="Play at this gamma: 0 is uniform, inf is greedy.")]
+Randomness = Annotated[float | None, Option(help="Make this share of the moves at random.")]
+BoardSize = Annotated[
+    str | None,
+    Option("--board", help="Rows x columns x line, for players that play on any board."),
+]
+Seed = Annotated[int | None, Option(help="Makes the random choices repeatable.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON, with shares as fractions of 1.")]
+
+# How to read a file of moves.
+ToMove = Annotated[
+    str | None,
+    Option(metavar="MARK", help="The mark that moves where both have as many: x, o, 1 or -1."),
+]
+CountFrom = Annotated[int | None, Option(help="The number of the file's first square: 0 or 1.")]
+ResultOf = Annotated[str | None, Option(help="Whose a bare win or loss is: x, o or mover.")]

@@ -1,0 +1,179 @@
+"""ttt train and sweep."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import Field, fields
+from inspect import Parameter, Signature
+from pathlib import Path
+from typing import Annotated, Any
+
+import pandas as pd
+from rich.console import Console
+from typer import Argument, Exit, Option, Typer
+
+from ttt_data.charts.figures import last_generations, plot_sweep, summarise, swept_settings
+from ttt_data.cli.options import CountFrom, ResultOf, ToMove
+from ttt_data.datasets.reading import read_moves
+from ttt_data.experiments import sweeps, training
+from ttt_data.experiments.recipes import RECIPES, plan
+from ttt_data.experiments.run_folder import check_writable, unused_path
+from ttt_data.judge.scores import RESULTS, percent
+from ttt_data.learners.settings import plain_value
+from ttt_data.storage import write_whole
+
+Out = Annotated[Path | None, Option(help="The folder to write. Default: a new one in runs/.")]
+Force = Annotated[bool, Option("--force", help="Overwrite an earlier run in that folder.")]
+COMMON = {
+    "out": Out,
+    "force": Force,
+    "resume": Annotated[str | None, Option(metavar="PLAYER", help="Go on from this player.")],
+}
+# The options for each input that a recipe may take.
+INPUTS: dict[str, dict[str, Any]] = {
+    "opponent": {
+        "opponent": Annotated[str | None, Option(metavar="PLAYER", help="Play it, not itself.")]
+    },
+    "data": {
+        "file": Annotated[Path | None, Option("--from", help="Moves for the first generation.")],
+        "to_move": ToMove,
+        "count_from": CountFrom,
+        "result_of": ResultOf,
+        "skip_bad_rows": Annotated[bool, Option("--skip-bad-rows", help="Leave wrong rows out.")],
+    },
+}
+
+
+def add_commands(app: Typer) -> None:
+    recipes = Typer(help="Train by a recipe.\n\nExample: ttt train classic", no_args_is_help=True)
+    for name in RECIPES:
+        about = f"{RECIPES[name].about}\n\nExample: ttt train {name} --seed 1"
+        recipes.command(name, help=about)(_train_command(name))
+    app.add_typer(recipes, name="train")
+    app.command()(sweep)
+
+
+def _train_command(name: str) -> Callable[..., None]:
+    """A command with one option for each of the recipe's settings."""
+    recipe = RECIPES[name]
+    options = {spec.name: _option(spec) for spec in fields(recipe.settings)} | COMMON
+    for wanted, more in INPUTS.items():
+        options |= more if recipe.takes(wanted) else {}
+
+    def command(**given: Any) -> None:
+        _train(name, **{key: value for key, value in given.items() if value is not None})
+
+    parameters = [
+        Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for key, annotation in options.items()
+    ]
+    vars(command).update(__signature__=Signature(parameters))
+    command.__annotations__ = options
+    return command
+
+
+def _option(spec: Field[Any]) -> Any:
+    about = f"{spec.metadata['about']} Default: {plain_value(spec.default)}."
+    if spec.type is bool:
+        return Annotated[bool | None, Option(help=about)]
+    metavar = "N" if spec.type is int else "NUMBER" if spec.type is float else "TEXT"
+    return Annotated[str | None, Option(help=about, metavar=metavar)]
+
+
+def _train(recipe: str, out: Path | None = None, force: bool = False, **given: Any) -> None:
+    reading = {key: given.pop(key) for key in INPUTS["data"] if given.get(key) is not None}
+    if "file" in reading:
+        rules = plan(recipe, **given).settings.rules
+        given["data"] = read_moves(reading.pop("file"), rules=rules, **reading)
+        print(*given["data"].attrs["notes"], sep="\n")
+    elif any(value is not False for value in reading.values()):
+        raise ValueError("The options for reading a file need --from FILE.")
+    out = out or unused_path(Path("runs") / recipe)
+    console = Console(highlight=False, markup=False, soft_wrap=True)
+
+    def report(row: dict[str, Any]) -> None:
+        console.print(_describe(row))
+
+    try:
+        with console.status(f"Training by the {recipe} recipe"):
+            run = training.train(recipe, out=out, force=force, report=report, **given)
+    except KeyboardInterrupt:
+        print(
+            f"Stopped. Finished generations are in {out}/checkpoints, for --resume.",
+            file=sys.stderr,
+        )
+        raise Exit(130) from None
+    scores = run.scores
+    safe = scores[(scores["worst_case_loss_x"] == 0) & (scores["worst_case_loss_o"] == 0)]
+    if len(safe):
+        print(f"First unbeatable after {safe['games'].iloc[0]:,} games.")
+    print(f"Saved {', '.join(run.players)} in {out / 'models'}, and the scores in {out}.")
+
+
+def _describe(row: dict[str, Any]) -> str:
+    seats = [
+        f"as {seat.upper()} " + " / ".join(percent(row[f"{result}_{seat}"]) for result in RESULTS)
+        for seat in "xo"
+    ]
+    numbers = [
+        f"{key.replace('_', ' ')} {row[key]:.3g}"
+        for key in ("exploration", "training_loss", "misses")
+        if key in row
+    ]
+    heading = f"{row['player']}, generation {row['generation']}, {row['games']:,} games"
+    results = (
+        f"win / draw / loss against U {', '.join(seats)}{'' if row['exact'] else ' (sampled)'}"
+    )
+    return "; ".join([f"{heading}: {results}", *numbers])
+
+
+def sweep(
+    recipe: Annotated[str, Argument(help=f"One of {', '.join(RECIPES)}.")],
+    settings: Annotated[list[str] | None, Argument(help="Each as NAME=VALUE,VALUE,...")] = None,
+    seeds: Annotated[int, Option(help="Run each combination with this many seeds.")] = 5,
+    judge_gamma: Annotated[float | None, Option(help="Score all players at this gamma.")] = None,
+    jobs: Annotated[int, Option(help="Processes to use. -1 is one per core.")] = -1,
+    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
+    cache: Annotated[Path, Option(help="Where finished runs are kept.")] = Path("runs/cache"),
+    out: Out = None,
+    force: Force = False,
+) -> None:
+    """Run a recipe over a grid of settings and seeds. If stopped, run it again to go on.
+
+    Example: ttt sweep classic games=500,5000 layers=32 --seeds 2
+    """
+    grid: dict[str, list[str]] = {}
+    for text in settings or []:
+        name, _, values = text.partition("=")
+        if not values:
+            raise ValueError(
+                f"Write each setting as NAME=VALUE,VALUE, like gamma=1,3, not {text!r}."
+            )
+        grid.setdefault(name.replace("-", "_"), []).extend(values.split(","))
+    out = out or unused_path(Path("runs") / f"sweep-{recipe}")
+    if (out / "sweep.csv").exists() and not force:
+        raise ValueError(f"{out} holds a finished sweep. Choose another folder, or use --force.")
+    check_writable(out)
+    table = sweeps.sweep(
+        recipe,
+        grid,
+        seeds=seeds,
+        judge_gamma=judge_gamma,
+        cache=cache,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    write_whole({out / "sweep.csv": table.to_csv(index=False).encode()})
+    swept = swept_settings(table)
+    for row in table[table["error"] != ""].to_dict("records"):
+        run = ", ".join(f"{name}={row[name]}" for name in [*swept, "seed"])
+        print(f"Failed: {run}: {row['error']}", file=sys.stderr)
+    write_whole({out / "sweep.png": plot_sweep(table).png()})
+    print("Wins against U at the last generation: the mean over seeds, and its 95% interval.")
+    print(_summary(last_generations(table), swept or ["player"]))
+    print(f"Saved the table and its chart in {out}.")
+
+
+def _summary(last: pd.DataFrame, by: list[str]) -> str:
+    formats: Any = dict.fromkeys(["mean", "low", "high"], "{:.1%}".format)
+    summary = summarise(last, by, "win").rename(columns={"count": "seeds"})
+    return str(summary.to_string(index=False, formatters=formats, na_rep="-"))

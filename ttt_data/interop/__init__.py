@@ -1,0 +1,1 @@
+"""Our players in other libraries' arenas. Those libraries are extras."""

@@ -1,0 +1,1 @@
+"""Playing against a model: in a terminal, a notebook or a browser."""

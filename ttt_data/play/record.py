@@ -1,0 +1,45 @@
+"""A file of played games, one CSV row each, that only ever grows."""
+
+import codecs
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from ttt_data.datasets.layouts import RECORD_HEADER
+from ttt_data.game.rules import Rules
+
+
+def check_record(path: Path) -> None:
+    """Refuse a file that rows of games would spoil, or that cannot be written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a+b") as file:
+        file.seek(0)
+        start = file.read(200).removeprefix(codecs.BOM_UTF8)
+    if start and start.splitlines()[0].replace(b'"', b"") != ",".join(RECORD_HEADER).encode():
+        raise ValueError(f"{path} holds something other than recorded games. Choose another file.")
+
+
+def append_game(
+    path: Path, names: Sequence[str], moves: Sequence[int], winner: str | None, rules: Rules
+) -> None:
+    # A spreadsheet would run a name that starts like a formula.
+    safe_names = ["'" * name.lstrip().startswith(tuple("=+-@")) + name for name in names]
+    squares = " ".join(str(cell + 1) for cell in moves)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    with path.open("a+b", buffering=0) as file:
+        size = file.seek(0, io.SEEK_END)
+        file.seek(max(size - 1, 0))
+        if not size:
+            writer.writerow(RECORD_HEADER)
+        elif file.read(1) not in b"\r\n":
+            text.write("\n")
+        writer.writerow([*safe_names, squares, winner or "", rules])
+        content = text.getvalue().encode(errors="replace")
+        try:
+            while content:
+                content = content[file.write(content) :]
+        except BaseException:
+            file.truncate(size)  # leave no half row
+            raise

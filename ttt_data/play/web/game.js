@@ -1,0 +1,134 @@
+// Runs the games: whose turn it is, and what each control does.
+
+const GAMMAS = [0, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 100, Infinity];
+const THINKING_MS = 500; // long enough to see the model's probabilities before it moves
+
+async function mount(host, data) {
+  const setup = await unpack(data);
+  const parts = build(host, setup);
+  const solved = new Map();
+  const results = setup.players.map(() => []); // per opponent: 1, 0 or -1 for each finished game
+  let moves = [];
+  let gammas, timer;
+
+  const player = () => setup.players[parts.opponent.value];
+  const gamma = () => gammas[parts.gamma.value];
+  const seat = () => Number(parts.seat.value);
+  const isScrabble = () => parts.game.value === "scrabble";
+  const numberOf = (cell) => (isScrabble() ? setup.cards[cell] : cell + 1);
+  const chances = (board) => probabilitiesOf(player(), board, gamma(), setup.tolerance);
+
+  function position() {
+    const board = parts.cells.map(() => 0);
+    moves.forEach((cell, ply) => (board[cell] = ply % 2 ? -1 : 1));
+    const line = winningLine(board, setup.lines);
+    const over = Boolean(line) || moves.length === board.length;
+    const result = line ? board[line[0]] * seat() : 0;
+    return { board, line, over, result, yourTurn: !over && moverOf(board) === seat() };
+  }
+
+  function statusOf({ board, line, over, result, yourTurn }) {
+    const [name, last] = [player().name, moves.at(-1)];
+    const reply = board[last] === -seat() ? `${name} took ${numberOf(last)}. ` : "";
+    if (!over) return yourTurn ? `${reply}Your move.` : `${name} is thinking…`;
+    if (!line) return `${reply}A draw.`;
+    const numbers = line.map(numberOf).sort((a, b) => a - b);
+    const how = isScrabble() ? `${numbers.join(" + ")} = 15` : `squares ${numbers.join(", ")}`;
+    return `${result > 0 ? "You win" : `${name} wins`} with ${how}.`;
+  }
+
+  function draw() {
+    const now = position();
+    const thinks = parts.think.checked && !now.over;
+    const hint = (mark, cell) => (mark ? NaN : resultOf(now.board, cell, setup.lines, solved));
+    drawScene(parts, setup, {
+      ...now,
+      name: player().name,
+      seat: seat(),
+      last: moves.at(-1),
+      scrabble: isScrabble(),
+      dealt: isScrabble() && !parts.reveal.checked,
+      chances: thinks ? chances(now.board) : null,
+      values: thinks && player().holds === "values" ? outputsOf(player(), now.board) : null,
+      results: parts.hint.checked && now.yourTurn ? now.board.map(hint) : null,
+      status: statusOf(now),
+    });
+    const count = (result) => results[parts.opponent.value].filter((each) => each === result).length;
+    parts.tally.textContent = `Won ${count(1)} · Drawn ${count(0)} · Lost ${count(-1)}`;
+    parts.gammaText.textContent = gamma() === Infinity ? "∞" : gamma();
+    parts.gamma.setAttribute("aria-valuetext", gamma());
+    parts.undo.setAttribute("aria-disabled", lastOwnPly() < 0);
+  }
+
+  function goOn() {
+    clearTimeout(timer);
+    const { board, over, yourTurn } = position();
+    if (!over && !yourTurn) timer = setTimeout(() => play(sample(chances(board))), THINKING_MS);
+    draw();
+  }
+
+  function play(cell) {
+    moves.push(cell);
+    const { over, result } = position();
+    if (over) results[parts.opponent.value].push(result);
+    goOn();
+  }
+
+  function choose(cell) {
+    const { board, yourTurn } = position();
+    if (yourTurn && board[cell] === 0) play(cell);
+  }
+
+  function lastOwnPly() {
+    return moves.findLastIndex((_, ply) => (ply % 2 ? -1 : 1) === seat());
+  }
+
+  function undo() {
+    if (lastOwnPly() < 0) return;
+    if (position().over) results[parts.opponent.value].pop();
+    moves = moves.slice(0, lastOwnPly());
+    goOn();
+  }
+
+  function newGame() {
+    moves = [];
+    // In the order of their numbers, so that Tab does not give the magic square away.
+    const order = [...parts.cells.keys()].sort((a, b) => numberOf(a) - numberOf(b));
+    parts.board.append(...order.map((cell) => parts.cells[cell]));
+    goOn();
+  }
+
+  function newOpponent() {
+    gammas = [...new Set([...GAMMAS, gammaOf(player())])].sort((a, b) => a - b);
+    parts.gamma.max = gammas.length - 1;
+    parts.gamma.value = gammas.indexOf(gammaOf(player()));
+    drawStrength(parts, player().strength);
+    newGame();
+  }
+
+  // Arrows move over the board, and on a small one a number plays that square or card.
+  function onKey(event, cell) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const isDealt = parts.board.dataset.dealt === "true";
+    const down = isDealt ? 5 : setup.rules.columns;
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -down, ArrowDown: down }[event.key];
+    if (step) {
+      parts.cells[isDealt ? setup.cards.indexOf(numberOf(cell) + step) : cell + step]?.focus();
+    } else if (parts.cells.length <= 9 && /^[1-9]$/.test(event.key)) {
+      choose(parts.cells.findIndex((_, other) => numberOf(other) === Number(event.key)));
+    } else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  parts.cells.forEach((button, cell) => {
+    button.onclick = () => choose(cell);
+    button.onkeydown = (event) => onKey(event, cell);
+  });
+  parts.again.onclick = parts.game.onchange = parts.seat.onchange = newGame;
+  parts.opponent.onchange = newOpponent;
+  parts.undo.onclick = undo;
+  parts.gamma.oninput = parts.think.onchange = parts.hint.onchange = parts.reveal.onchange = draw;
+  newOpponent();
+  return () => clearTimeout(timer);
+}

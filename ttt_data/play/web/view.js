@@ -1,0 +1,141 @@
+// Draws a game. Names and other users' text go in through textContent only.
+
+const MARKUP = `
+<section class="ttt-play">
+  <h1 data-part="title"></h1>
+  <p class="ttt-quiet" data-part="goal"></p>
+  <div class="ttt-board" role="group" aria-label="Board" data-part="board">
+    <span class="ttt-hand ttt-theirs" data-part="theirs" aria-hidden="true"></span>
+    <span class="ttt-hand ttt-yours" aria-hidden="true">Your cards</span>
+  </div>
+  <p class="ttt-status" role="status" data-part="status"></p>
+  <div class="ttt-actions">
+    <button type="button" class="ttt-main" data-part="again">New game</button>
+    <button type="button" data-part="undo">Undo</button>
+    <span class="ttt-quiet" data-part="tally"></span>
+  </div>
+</section>
+<section class="ttt-panel" aria-label="Settings">
+  <div class="ttt-pair">
+    <label data-part="games">Game <select data-part="game">
+      <option value="grid">Tic-tac-toe</option><option value="scrabble">Number Scrabble</option>
+    </select></label>
+    <label>You play <select data-part="seat">
+      <option value="1">X, first</option><option value="-1">O, second</option>
+    </select></label>
+  </div>
+  <label>Opponent <select data-part="opponent"></select></label>
+  <table>
+    <thead><tr><th scope="col">Its strength</th><th scope="col">as X</th><th scope="col">as O</th></tr></thead>
+    <tbody data-part="strength"></tbody>
+  </table>
+  <p class="ttt-quiet" data-part="method"></p>
+  <label><span>Gamma <b data-part="gammaText"></b></span><input type="range" min="0" data-part="gamma"></label>
+  <p class="ttt-quiet">0 moves at random, 1 as the model says, ∞ always its favourite.</p>
+  <label class="ttt-switch"><input type="checkbox" role="switch" data-part="think" checked>
+    Show what the model would play</label>
+  <label class="ttt-switch" data-part="hints"><input type="checkbox" role="switch" data-part="hint">
+    Hint: which moves win, draw or lose</label>
+  <label class="ttt-switch" data-part="reveals"><input type="checkbox" role="switch" data-part="reveal">
+    Reveal the magic square</label>
+</section>`;
+
+function element(tag, className, text = "") {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+// The elements, by their data-part, and one button for each cell.
+function build(host, setup) {
+  const root = element("div", "ttt");
+  root.innerHTML = MARKUP;
+  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the keys
+  const parts = { root };
+  for (const part of root.querySelectorAll("[data-part]")) parts[part.dataset.part] = part;
+  parts.cells = Array.from({ length: setup.rules.rows * setup.rules.columns }, (_, cell) => {
+    const button = element("button", "ttt-cell");
+    button.type = "button";
+    button.dataset.cell = cell;
+    button.append(...["face", "chance", "hint"].map((name) => element("span", `ttt-${name}`)));
+    return button;
+  });
+  parts.opponent.append(...setup.players.map((player, index) => new Option(player.name, index)));
+  parts.games.hidden = !setup.cards;
+  parts.hints.hidden = !setup.hints;
+  parts.game.value = setup.scrabble ? "scrabble" : "grid";
+  parts.seat.value = setup.seat;
+  host.append(root);
+  return parts;
+}
+
+function drawStrength(parts, { rows, method }) {
+  const row = ([measure, ...values]) => {
+    const line = element("tr", "");
+    line.append(Object.assign(element("th", "", measure), { scope: "row" }));
+    line.append(...values.map((value) => element("td", "", value)));
+    return line;
+  };
+  parts.strength.replaceChildren(...rows.map(row));
+  parts.method.textContent = method;
+}
+
+// Left, top, width and height of a cell, as shares of the board.
+function placeOf(cell, setup, scene) {
+  const { rows, columns } = setup.rules;
+  if (!scene.dealt) {
+    return [(cell % columns) / columns, Math.floor(cell / columns) / rows, 1 / columns, 1 / rows];
+  }
+  const [card, owner] = [setup.cards[cell], scene.board[cell]];
+  if (!owner) return card <= 5 ? [(card - 1) / 5, 0.29, 0.2, 0.22] : [(card - 5.5) / 5, 0.51, 0.2, 0.22];
+  const lower = setup.cards.filter((other, at) => scene.board[at] === owner && other < card);
+  return [lower.length / 5, owner === scene.seat ? 0.8 : 0.06, 0.2, 0.2];
+}
+
+function drawCell(button, cell, setup, scene) {
+  const [face, chanceText, hintText] = button.children;
+  const mark = scene.board[cell];
+  const letter = ["O", "", "X"][mark + 1];
+  const chance = mark ? undefined : scene.chances?.[cell];
+  const value = chance === undefined ? undefined : scene.values?.[cell];
+  const hint = ["loses", "draws", "wins"][scene.results?.[cell] + 1] ?? "";
+  const won = Boolean(scene.line?.includes(cell));
+
+  face.textContent = scene.scrabble ? setup.cards[cell] : mark ? "" : cell + 1;
+  chanceText.textContent = chance === undefined ? "" : `${Math.round(100 * chance)}%`;
+  if (value !== undefined) chanceText.append(element("small", "", ` value ${value.toFixed(2)}`));
+  hintText.textContent = hint;
+  Object.assign(button.dataset, { mark: letter, hint, won, last: cell === scene.last });
+  button.style.setProperty("--heat", (chance ?? 0) ** 0.7);
+  placeOf(cell, setup, scene).forEach((share, side) => {
+    button.style[["left", "top", "width", "height"][side]] = `${100 * share}%`;
+  });
+
+  const owner = mark === scene.seat ? "yours" : `held by ${scene.name}`;
+  const label = [
+    scene.scrabble ? `Card ${setup.cards[cell]}` : `Square ${cell + 1}`,
+    mark ? (scene.scrabble ? owner : letter) : "free",
+    chanceText.textContent && `model ${chanceText.textContent}`,
+    hint,
+    won && "part of the win",
+  ];
+  button.setAttribute("aria-label", label.filter(Boolean).join(", "));
+  button.setAttribute("aria-disabled", Boolean(mark) || !scene.yourTurn);
+}
+
+function drawScene(parts, setup, scene) {
+  const { rows, columns, line } = setup.rules;
+  const gridName = setup.cards ? "Tic-tac-toe" : `${rows} × ${columns}, ${line} in a row`;
+  parts.title.textContent = scene.scrabble ? "Number Scrabble" : gridName;
+  parts.goal.textContent = !scene.scrabble
+    ? `The first with ${line} in a row wins.`
+    : scene.dealt
+      ? "The first to hold three cards that sum to 15 wins."
+      : "Every line sums to 15: it was tic-tac-toe all along.";
+  Object.assign(parts.board.dataset, { scrabble: scene.scrabble, dealt: scene.dealt });
+  parts.board.style.aspectRatio = `${columns} / ${rows}`;
+  parts.board.style.setProperty("--columns", scene.dealt ? 4.2 : columns);
+  parts.theirs.textContent = `${scene.name}'s cards`;
+  parts.reveals.hidden = !scene.scrabble;
+  parts.cells.forEach((button, cell) => drawCell(button, cell, setup, scene));
+  // Only on a change, or a screen reader would say it again.
+  if (parts.status.textContent !== scene.status) parts.status.textContent = scene.status;
+}
