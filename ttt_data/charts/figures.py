@@ -36,8 +36,8 @@ def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None)
             shares = scores[f"{result}_{seat}"].to_numpy()
             width = 0.7 if is_few else 1
             bars = panel.bar(places, shares, width, bottom, color=colour, label=result.title())
-            # Small shares stay unlabelled: they are where the ceilings are drawn.
-            texts = [f"{share:.1%}" if is_few and share > 0.15 else "" for share in shares]
+            has_room = is_few & (shares > 0.08) & (bottom + shares / 2 < 0.87)  # under the ceilings
+            texts = np.where(has_room, [f"{share:.1%}" for share in shares], "")
             ink = INK if result == "draw" else "white"
             panel.bar_label(bars, texts, label_type="center", color=ink, fontsize=9, weight="bold")
             bottom += shares

@@ -34,7 +34,7 @@ def main(arguments: list[str] | None = None) -> None:
     app = typer.Typer(
         help=HELP, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
-    app.callback()(lambda: None)
+    app.callback()(lambda: None)  # or an app of one command would drop that command's name
     wanted = [name for name in arguments[:1] if name in MODULES] or MODULES
     for module in dict.fromkeys(MODULES[name] for name in wanted):
         import_module(f"ttt_data.cli.{module}").add_commands(app)

@@ -64,7 +64,12 @@ def find_layout(text: str, cells: int) -> Layout | None:
             layouts.append(layout)
     if errors and not layouts:
         raise errors[0]
-    return max(layouts, key=lambda layout: (layout.shape != "finished", layout.fit), default=None)
+    # A header that names the moves is surer evidence than values that happen to fit.
+    return max(
+        layouts,
+        key=lambda layout: (bool(layout.names and layout.roles), bool(layout.moves), layout.fit),
+        default=None,
+    )
 
 
 def _layout_of(table: pd.DataFrame, cells: int) -> Layout | None:
@@ -230,8 +235,9 @@ def _is_board(word: str, cells: int) -> bool:
 
 
 def _is_game(word: str, cells: int, shortest: int) -> bool:
+    """With `shortest` above 1, strict enough to find a column that no name points out."""
     if shortest > 1 and (words.whole_number(word) is not None and len(word) < 5):
         return False
     moves = [move for move in words.move_list(word, cells) if move != words.BLANK]
-    is_varied = not word.isdigit() or len(set(moves)) == len(moves)  # else it is some other number
+    is_varied = shortest == 1 or len(set(moves)) == len(moves)  # else it is some other list
     return len(moves) >= shortest and is_varied and all(0 <= move <= cells + 1 for move in moves)

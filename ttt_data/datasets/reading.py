@@ -97,7 +97,10 @@ class Reading:
         )
         del text
         self.verdicts = Verdicts(self.table.index.to_numpy())
-        self.notes = [f"{path} holds {len(self.table):,} rows of {SHAPES[layout.shape]}."]
+        self.notes = [f"{path} holds {SHAPES[layout.shape]}. Rows: {len(self.table):,}."]
+        if layout.names and layout.shape != "one-hot":
+            used = ", ".join(layout.names[n] for n in layout.board + layout.moves)
+            self.notes.append(f"They are read from these columns, in this order: {used}.")
         self.is_numeric = False
         self._check_margins()
         self.moves = self._read_games() if layout.shape == "games" else self._read_positions()
@@ -178,7 +181,7 @@ class Reading:
     def _flags(self, columns: list[int]) -> Boards:
         flags = self._read(columns, words.flag)
         self.verdicts.reject(np.asarray((flags == BAD).any(axis=1)), "a value is neither 0 nor 1")
-        return (flags == 1).astype(np.int8)
+        return np.asarray(flags == 1, dtype=np.int8)
 
     def _marks(self) -> Boards:
         columns, cells = self.layout.board, self.rules.cells

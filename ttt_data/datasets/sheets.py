@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import union_categoricals
 
 MAX_BYTES = 250_000_000  # of text, after any decompression
 MAX_WORKBOOK_BYTES = 100_000_000  # unpacked: about 100,000 one-hot rows
@@ -64,19 +65,23 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
     del lines, unquoted
     # pandas takes the width from the first line, so give it a full one.
     ruler = separator.join("_" * width) + "\n"
+    parts: list[list[Any]] = []
     try:
-        cells = pd.read_csv(
+        # As text, since pandas would take 0413 for a number; in chunks, since text is bulky.
+        for chunk in pd.read_csv(
             io.BytesIO((ruler + text).encode(errors="replace")),
             sep=r"\s+" if separator == " " else separator,
-            dtype="category",
+            dtype=object,
             na_filter=False,
             index_col=False,
             skip_blank_lines=False,
             skipinitialspace=separator != " ",
-        )
+            chunksize=2_000_000 // width,
+        ):
+            parts.append([_categorical(column.to_numpy()) for _, column in chunk.items()])
     except pd.errors.ParserError:
         raise ValueError("The table has a quotation mark that is never closed.") from None
-    cells.columns = pd.RangeIndex(width)
+    cells = pd.DataFrame(dict(enumerate(map(union_categoricals, zip(*parts, strict=True)))))
     filled = np.zeros(len(cells), dtype=bool)
     breaks = np.zeros(len(cells), dtype=np.int64)  # inside quotes
     for number in cells:
@@ -95,6 +100,11 @@ def read_column(
     """The meaning of each value, which is handed over trimmed and in lower case."""
     meanings = [meaning(word.strip().lower()) for word in column.cat.categories.tolist()]
     return np.asarray(np.array(meanings, dtype=dtype)[column.cat.codes.to_numpy()])
+
+
+def _categorical(words: NDArray[Any]) -> pd.Categorical:
+    codes, different = pd.factorize(words)
+    return pd.Categorical.from_codes(codes, pd.Index(different, dtype=object))
 
 
 def _decode(content: bytes) -> str:

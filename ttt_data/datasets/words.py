@@ -19,12 +19,12 @@ _RESULTS = (
 
 
 def whole_number(word: str) -> int | None:
-    found = re.fullmatch(r"([+-]?[0-9]{1,15})(?:[.,]0*)?", word.replace("\N{MINUS SIGN}", "-"))
-    if found:
-        return int(found[1])
-    if re.fullmatch(r"-?[0-9][.,]0+e\+00", word):  # as numpy.savetxt writes
-        return int(re.split("[.,]", word)[0])
-    return None
+    """Also as a spreadsheet or numpy.savetxt writes it: 1.0, 1,0 or 1.000e+00."""
+    word = word.replace("\N{MINUS SIGN}", "-")
+    if not re.fullmatch(r"[+-]?[0-9]{1,15}([.,]0*|([.,][0-9]*)?e[+-]?0?[0-2])?", word):
+        return None
+    value = float(word.replace(",", "."))
+    return int(value) if value.is_integer() else None
 
 
 def number(word: str) -> int:

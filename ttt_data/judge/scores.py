@@ -46,6 +46,7 @@ class Score:
     against_search: "Score | None" = None  # a second opponent, where there is no worst case
 
     def to_dict(self) -> dict[str, Any]:
+        """What --json prints. What was not measured is None."""
         return asdict(self)
 
     def rows(self) -> list[list[str]]:

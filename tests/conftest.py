@@ -1,0 +1,73 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+import ttt_data as ttt
+from ttt_data.cli import main
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import TIC_TAC_TOE
+from ttt_data.game.text import board_texts
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """CI installs everything, so a skip there hides a fault."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def boards():
+    """All 4,520 unfinished positions."""
+    graph = position_graph(TIC_TAC_TOE)
+    return graph.boards[~graph.finished]
+
+
+@pytest.fixture(scope="session")
+def texts(boards):
+    return board_texts(boards)
+
+
+@pytest.fixture(scope="session")
+def moves():
+    """Every move of 60 games."""
+    return ttt.to_frame(ttt.play_games("S", "U", 60, seed=0))
+
+
+@pytest.fixture
+def run(capsys):
+    """Run `ttt` with these arguments. Gives its output, or if it is to fail, its error."""
+
+    def run(*arguments, status=0):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        assert stop.value.code == status, out + err
+        return err if status == 2 else out + err
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        pytest.skip("No browser: install Chromium, or set CHROMIUM to its path.")
+    playwright = pytest.importorskip("playwright.sync_api")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()

@@ -1,0 +1,171 @@
+import json
+import math
+import os
+import secrets
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import plain
+import pytest
+
+import ttt_data as ttt
+from ttt_data.cli.playing import WEB_PLAYERS
+
+FIRST_EMPTY = replace(ttt.load("simple", gamma=math.inf), name="First")
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page from disk. Afterwards, it must have raised nothing and asked for nothing else."""
+    page, faults, requests = browser.new_page(), [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def visit(player=None, path="page.html"):
+        if player:
+            ttt.export(player, path)
+        page.goto(Path(path).resolve().as_uri())
+        status(page, "Your move")
+        return page
+
+    yield visit
+    page.close()
+    assert not faults
+    assert len([url for url in requests if not url.startswith(("data:", "blob:"))]) == 1
+
+
+def status(page, text):
+    page.locator(".ttt-status", has_text=text).wait_for()
+
+
+def take(page, noun, *numbers):
+    for number in numbers:
+        status(page, "Your move")
+        page.get_by_role("button", name=f"{noun} {number}, free").click()
+
+
+def test_a_game_of_tic_tac_toe_with_undo_and_score(visit):
+    page = visit(FIRST_EMPTY)
+    take(page, "Square", 5, 3, 7)
+    status(page, "You win with squares 3, 5, 7")
+    assert page.get_by_role("button", name="part of the win").count() == 3
+    assert page.get_by_text("Won 1 · Drawn 0 · Lost 0").is_visible()
+    page.get_by_role("button", name="Undo").click()
+    assert page.get_by_text("Won 0 · Drawn 0 · Lost 0").is_visible()
+    assert page.get_by_role("button", name="Square 7, free").is_enabled()
+    page.get_by_label("You play").select_option("O, second")
+    take(page, "Square", 5, 9)
+    status(page, "First wins with squares 1, 2, 3")
+    page.get_by_role("button", name="New game").click()
+    status(page, "First took 1")
+
+
+def test_a_game_of_number_scrabble_and_its_reveal(visit):
+    page = visit(FIRST_EMPTY)
+    page.emulate_media(reduced_motion="reduce")
+    page.get_by_label("Game").select_option("Number Scrabble")
+    take(page, "Card", 5, 2, 8)
+    status(page, "You win with 2 + 5 + 8 = 15")
+    page.get_by_label("Reveal the magic square").check()
+    boxes = {n: page.get_by_role("button", name=f"Card {n},").bounding_box() for n in range(1, 10)}
+    order = sorted(boxes, key=lambda card: (round(boxes[card]["y"]), boxes[card]["x"]))
+    assert order == [4, 9, 2, 3, 5, 7, 8, 1, 6]
+
+
+def test_keyboard_hints_and_gamma(visit):
+    page = visit("L")
+    page.get_by_label("Hint").check()
+    page.get_by_role("button", name="Square 1,").focus()
+    for key in ("ArrowDown", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    status(page, "Your move")
+    board = "".join(
+        cell.get_attribute("data-mark") or "." for cell in page.locator(".ttt-cell").all()
+    )
+    assert board[4] == "X"
+    results = [np.sign(-plain.value(plain.after(board, cell))) for cell in plain.free(board)]
+    hints = page.locator(".ttt-hint:not(:empty)").all_text_contents()
+    assert hints == [("draws", "wins", "loses")[result] for result in results]
+    page.get_by_label("Gamma").press("Home")
+    assert page.locator(".ttt-chance:not(:empty)").all_text_contents() == ["14%"] * 7
+
+
+def test_the_page_of_all_players_is_small_and_equals_python(visit, run, boards, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("tempfile.tempdir", str(Path.cwd()))
+    run("play", "--web")
+    [path] = Path.cwd().glob("*/play.html")
+    assert opened == [path.as_uri()] and path.stat().st_size < 1_000_000
+    page = visit(path=path)
+    assert page.get_by_label("Opponent").locator("option").all_text_contents() == list(WEB_PLAYERS)
+    script = """async ([boards, index, gamma]) => {
+        const { players, tolerance } = await unpack(DATA);
+        const ask = (b) => probabilitiesOf(players[index], b, gamma ?? gammaOf(players[index]), tolerance);
+        return JSON.stringify(JSON.parse(boards).map(ask));
+    }"""
+    cases = [(name, None) for name in WEB_PLAYERS] + [("L", math.inf), ("Q", 2), ("minimax", 0)]
+    for name, gamma in cases:
+        chances = page.evaluate(
+            script, [json.dumps(boards.tolist()), WEB_PLAYERS.index(name), gamma]
+        )
+        assert np.allclose(json.loads(chances), ttt.load(name, gamma=gamma)(boards), 0, 1e-9), name
+
+
+def test_a_name_stays_text(visit):
+    name = "</script><img src=x onerror=\"boom()\"> '$data' `${1}`"
+    page = visit(replace(FIRST_EMPTY, name=name))
+    take(page, "Square", 5)
+    status(page, f"{name} took 1")
+    assert page.locator("img").count() == 0
+
+
+def test_a_larger_board_on_a_phone(visit):
+    page = visit("P-4x4x4")
+    page.set_viewport_size({"width": 340, "height": 700})
+    take(page, "Square", 16)
+    status(page, "P-4x4x4 took")
+    assert page.locator(".ttt-cell").count() == 16 and page.get_by_label("Hint").is_hidden()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_a_game_on_the_widget_in_jupyterlab(browser, tmp_path):
+    pytest.importorskip("jupyterlab")
+    import nbformat
+
+    ttt.export(FIRST_EMPTY, "first.json")
+    cell = nbformat.v4.new_code_cell("import ttt_data as ttt\nttt.widget('first.json')")
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=kernel), "play.ipynb")
+    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    token, home = secrets.token_hex(), tmp_path / "jupyter"
+    server = subprocess.Popen(
+        [
+            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+            *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
+            *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        ],
+        env=os.environ | dict.fromkeys(folders, str(home)) | {"JUPYTER_TOKEN": token},
+    )
+    page = browser.new_page()
+    try:
+        while not (found := [p for p in home.glob("jpserver-*.json") if p.stat().st_size]):
+            assert server.poll() is None
+            time.sleep(0.2)
+        page.set_default_timeout(90_000)
+        page.goto(f"{json.loads(found[0].read_text())['url']}lab/tree/play.ipynb?token={token}")
+        page.get_by_text("| Idle").wait_for()
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        take(page, "Square", 5, 3)
+        status(page, "First took 2")
+        page.keyboard.press("7")  # which JupyterLab must not take as a shortcut
+        status(page, "You win")
+    finally:
+        page.close()
+        server.terminate()
+        server.wait(30)

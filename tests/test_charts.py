@@ -1,0 +1,43 @@
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+import ttt_data as ttt
+
+
+def texts_in(picture):
+    return [
+        node.text for node in ElementTree.fromstring(picture._repr_svg_()).findall(".//{*}text")
+    ]
+
+
+def test_bars_and_ceilings_have_the_heights_of_the_scores():
+    scores = ttt.score_table([ttt.load("U"), ttt.load("L")])
+    as_o = ttt.plot_generations(scores, ttt.ceilings()).axes[1]
+    expected = [*scores["win_o"], *scores["draw_o"], *scores["loss_o"]]
+    assert [bar.get_height() for bar in as_o.patches] == pytest.approx(expected)
+    assert [line.get_ydata()[0] for line in as_o.lines] == pytest.approx([887 / 945, 866 / 945])
+
+
+def test_lines_go_through_the_means():
+    table = pd.DataFrame({"x": [2, 2, 1, 1], "y": [0.4, 0.6, 0.1, 0.3]})
+    assert ttt.plot_lines(table, "x", "y").axes[0].lines[0].get_ydata() == pytest.approx([0.2, 0.5])
+
+
+def test_a_board_shows_its_probabilities():
+    assert texts_in(ttt.load("U").show("XOXOXO.O.")) == ["50%", "50%", "U, gamma 1"]
+
+
+def test_a_replay_has_a_board_per_move_and_the_end():
+    captions = [text for text in texts_in(ttt.replay("P", "minimax")) if " " in text]
+    assert len(captions) == 10 and captions[-1] == "A draw"
+
+
+def test_names_stay_text():
+    name = r"<b>&$\nonsense$"
+    player = replace(ttt.load("S"), name=name)
+    assert texts_in(player.show("........."))[-1].startswith(name)
+    assert "<b>&$" not in ttt.score(player)._repr_html_() + ttt.weaknesses(player)._repr_html_()
+    assert ttt.plot_generations(ttt.score_table([player])).png().startswith(b"\x89PNG")

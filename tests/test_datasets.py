@@ -1,0 +1,51 @@
+import numpy as np
+import pandas as pd
+import plain
+
+import ttt_data as ttt
+from ttt_data.datasets import frames
+from ttt_data.game.rules import TIC_TAC_TOE
+from ttt_data.game.text import board_texts
+
+
+def test_rows_agree_with_a_plain_replay():
+    games = ttt.play_games("U", "U", 50, seed=0)
+    rows = []
+    for number, moves in enumerate(games.moves.tolist()):
+        moves, board = [cell for cell in moves if cell >= 0], plain.EMPTY
+        winner = plain.winner(plain.after(board, *moves))
+        for ply, cell in enumerate(moves):
+            flags = [mark == side for side in "XO" for mark in board] + [
+                c == cell for c in range(9)
+            ]
+            rows.append([number, ply, plain.mover(board), winner, *flags])
+            board = plain.after(board, cell)
+    frame = ttt.to_frame(games)
+    assert frame.to_numpy().tolist() == rows
+    assert list(frame)[:5] == ["game", "ply", "player", "winner", "x1"]
+    assert list(frame)[21:] == ["x18", *(f"y{n}" for n in range(1, 10))]
+    assert ttt.winning_moves(frame).to_numpy().tolist() == [row for row in rows if row[2] == row[3]]
+    assert len(ttt.winning_moves(frame, True)) == sum(row[3] in (row[2], "draw") for row in rows)
+
+
+def test_a_dataset_read_back_by_pandas_gives_the_same_training_set(moves, tmp_path):
+    (tmp_path / "moves.csv.gz").write_bytes(frames.to_csv_gz(moves))
+    again = pd.read_csv("moves.csv.gz")
+    sets = (ttt.training_set(ttt.winning_moves(frame)) for frame in (moves, again))
+    assert all((first == second).all() for first, second in zip(*sets, strict=True))
+
+
+def test_folding_keeps_every_count(moves):
+    folded = frames.fold(pd.concat([frames.fold(moves), moves]))
+    expected = 2 * moves.groupby(list(moves)[1:], observed=True).size()
+    assert folded.set_index(list(moves)[1:])["count"].to_dict() == expected.to_dict()
+    for once, twice in zip(ttt.training_set(moves), ttt.training_set(folded), strict=True):
+        assert np.allclose(once, twice)
+
+
+def test_symmetries_turn_the_move_with_the_board():
+    last = ttt.to_frame(ttt.play_games("P", "U", 1, seed=0)).tail(1)
+    boards, cells = frames.boards_and_moves(frames.with_symmetries(last, TIC_TAC_TOE))
+    ends = [plain.after(*pair) for pair in zip(board_texts(boards), cells, strict=True)]
+    assert [plain.winner(end) for end in ends] == ["X"] * 8
+    assert len(set(ends)) >= 4

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+import ttt_data as ttt
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import Rules
+
+
+@pytest.fixture
+def pyspiel():
+    return pytest.importorskip("pyspiel")
+
+
+@pytest.mark.parametrize("seat", ["player_1", "player_2"])
+def test_p_loses_no_game_in_pettingzoo(seat):
+    env = pytest.importorskip("pettingzoo").make("aec", "classic/tictactoe-v3")
+    act, rng, rewards = ttt.pettingzoo_agent(ttt.load("P")), np.random.default_rng(0), []
+    for game in range(200):
+        env.reset(seed=game)
+        for agent in env.agent_iter():
+            observation, reward, finished, _, _ = env.last()
+            if finished:
+                rewards += [reward] * (agent == seat)
+                env.step(None)
+            elif agent == seat:
+                env.step(act(observation))
+            else:
+                env.step(rng.choice(np.flatnonzero(observation["action_mask"])))
+    assert min(rewards) >= 0 and np.mean(rewards) > 0.8 and len(rewards) == 200
+
+
+@pytest.mark.parametrize(("name", "seats"), [("P", (0, 1)), ("P-3x4x3", (0,))])
+def test_p_loses_no_game_in_openspiel(pyspiel, name, seats):
+    player = ttt.load(name)
+    game = ttt.openspiel_game(player.rules)
+    for seat in seats:
+        bots = [pyspiel.make_uniform_random_bot(1 - seat, 0)]
+        bots.insert(seat, ttt.openspiel_bot(player, seed=0))
+        returns = [
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, n)[seat] for n in range(200)
+        ]
+        assert min(returns) >= 0 and np.mean(returns) > 0.8
+
+
+@pytest.mark.parametrize("board", ["3x3x3", "3x4x3"])
+def test_the_rules_agree_with_openspiel_on_every_position(pyspiel, board):
+    graph = position_graph(Rules.parse(board))
+    states = {0: ttt.openspiel_game(board).new_initial_state()}
+    for number, children in enumerate(graph.children.tolist()):
+        state = states.pop(number)
+        assert state.legal_actions() == [cell for cell, child in enumerate(children) if child >= 0]
+        assert state.returns()[0] == graph.winners[number]
+        for cell in state.legal_actions():
+            if children[cell] not in states:
+                states[children[cell]] = state.child(cell)
+
+
+def test_scores_agree_with_openspiels_own(pyspiel):
+    from open_spiel.python import policy
+    from open_spiel.python.algorithms import expected_game_score
+
+    game, player = ttt.openspiel_game(), ttt.load("L", gamma=np.inf)
+    table = policy.TabularPolicy(game)
+    boards = [str(state) for state in table.states]
+    table.action_probability_array[:] = player.probabilities(boards)
+    score, uniform = ttt.score(player), policy.UniformRandomPolicy(game)
+    for seat, ours in enumerate([score.as_x, score.as_o]):
+        sides = [table, uniform][:: -1 if seat else 1]
+        theirs = expected_game_score.policy_value(game.new_initial_state(), sides)[seat]
+        assert ours.win - ours.loss == pytest.approx(theirs, abs=1e-12)
+    assert ttt.score(ttt.from_openspiel(table, "L")) == score
+
+
+def test_the_wrong_game_is_refused(pyspiel):
+    with pytest.raises(ValueError, match="3x4x3"):
+        ttt.openspiel_bot(ttt.load("P")).step(ttt.openspiel_game("3x4x3").new_initial_state())
+    with pytest.raises(ValueError, match="3x3x3 only"):
+        ttt.pettingzoo_agent(ttt.load("P-3x4x3"))

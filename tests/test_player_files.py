@@ -1,0 +1,131 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pytest
+import sklearn.base
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.neural_network import MLPClassifier
+
+import ttt_data as ttt
+from ttt_data.game.encoding import one_hot
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+@pytest.mark.parametrize("name", ["U", "L", "P", "Q", "DDQN", "simple", "minimax"])
+def test_json_reads_back_the_same_player(name, boards):
+    player = ttt.load(name)
+    again = ttt.load(*ttt.export(player, "player.json"))
+    assert np.allclose(again(boards), player(boards), rtol=0, atol=1e-15)
+    assert (again.name, again.gamma, again.origin) == (name, player.gamma, player.origin)
+
+
+def test_a_joblib_needs_nothing_from_this_package():
+    ttt.export("L", "L.joblib")
+    script = (
+        "import sys; sys.modules['ttt_data'] = None; import joblib; m = joblib.load('L.joblib');"
+        "print([m.classes_.tolist(), m.predict_proba([[1] + [0] * 17])[0, 1:].tolist()])"
+    )
+    output = subprocess.check_output([sys.executable, "-W", "error", "-c", script])
+    classes, chances = json.loads(output)
+    assert classes == list(range(9))
+    expected = ttt.load("L", gamma=1).probabilities(["X........"])[0, 1:]
+    assert np.allclose(np.array(chances) / sum(chances), expected, atol=1e-5)
+
+
+def test_the_plain_classifier_of_p_predicts_its_moves(boards):
+    ttt.export("P", "P.joblib")
+    cells = joblib.load("P.joblib").predict(one_hot(boards))
+    assert ttt.load("minimax")(boards)[np.arange(len(boards)), cells].all()
+
+
+def test_gamma_comes_from_the_json_or_is_three():
+    ttt.export("P", "P.joblib")
+    assert ttt.load("P.joblib").gamma == np.inf
+    Path("P.json").unlink()
+    assert ttt.load("P.joblib").gamma == 3
+
+
+def test_a_joblib_from_another_scikit_learn_opens_through_its_json(monkeypatch, boards):
+    with monkeypatch.context() as patch:
+        patch.setattr(sklearn.base, "__version__", "0.24.2")
+        ttt.export("L", "old.joblib")
+    with pytest.warns(UserWarning, match=r"0\.24\.2.*old\.json"):
+        assert (ttt.load("old.joblib")(boards) == ttt.load("L")(boards)).all()
+    Path("old.json").unlink()
+    with pytest.raises(ValueError, match=r"scikit-learn 0\.24\.2"):
+        ttt.load("old.joblib")
+
+
+@pytest.mark.filterwarnings("ignore:.*saved under scikit-learn")
+@pytest.mark.parametrize("name", ["network.json", "network.joblib", "values.json", "table.json"])
+def test_version_1_players_still_open(name):
+    expected = json.loads((FORMATS / "1" / "expected.json").read_text())[Path(name).stem]
+    player = ttt.load(FORMATS / "1" / name)
+    assert np.allclose(player.probabilities(list(expected)), list(expected.values()))
+
+
+def test_version_1_datasets_still_open():
+    assert ttt.read_moves(FORMATS / "1" / "moves.csv.gz").shape == (41, 31)
+    assert ttt.read_moves(FORMATS / "1" / "record.csv")["winner"].tolist() == ["X"] * 5
+    table = ttt.generalisation(ttt.load("U"), FORMATS / "1" / "seen.npz")
+    assert table.query("training == 'seen'")["positions"].tolist() == [1, 4]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "spoil", "cause"),
+    [
+        ("json", lambda content: content[:5000], "cut short"),
+        ("json", lambda content: b"[1, 2]", "not a player"),
+        ("json", lambda content: content.replace(b'"version": 1', b'"version": 2'), "newer"),
+        ("json", lambda content: content.replace(b'"3x3x3"', b'"4x4x4"'), "do not fit"),
+        ("joblib", lambda content: content[:5000], "cut short"),
+        ("joblib", lambda content: b"", "not a model"),
+    ],
+)
+def test_spoiled_files_are_refused(suffix, spoil, cause):
+    ttt.export("L", "L.joblib")
+    Path(f"bad.{suffix}").write_bytes(spoil(Path(f"L.{suffix}").read_bytes()))
+    with pytest.raises(ValueError, match=cause):
+        ttt.load(f"bad.{suffix}")
+
+
+JSON = st.none() | st.floats() | st.integers() | st.text(max_size=5) | st.lists(st.integers())
+
+
+@given(st.data())
+def test_any_wrong_value_in_a_json_is_refused_or_harmless(tmp_path_factory, data):
+    document = json.loads((FORMATS / "1" / "network.json").read_text())
+    document[data.draw(st.sampled_from(list(document)))] = data.draw(JSON)
+    path = tmp_path_factory.mktemp("json") / "player.json"
+    path.write_text(json.dumps(document))
+    try:
+        assert ttt.load(path).move("XOXOXO.O.") in (6, 8)
+    except ValueError as error:
+        assert str(path) in str(error)
+
+
+def test_things_that_are_no_players_are_refused():
+    with pytest.raises(FileNotFoundError, match="minimax"):
+        ttt.load("nobody.json")
+    for thing in ({"a": 1}, MLPClassifier()):
+        joblib.dump(thing, "thing.joblib")
+        with pytest.raises(ValueError, match="not a fitted"):
+            ttt.load("thing.joblib")
+
+
+def test_export_refuses_what_it_cannot_do_and_writes_nothing():
+    Path("package.json").write_text("{}")
+    for player, file, cause in [
+        ("Q", "Q.joblib", r"\.json"),
+        ("L", "L.txt", "must end in"),
+        ("L", "package.joblib", "in the way"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            ttt.export(player, file)
+    assert [path.read_text() for path in Path().iterdir()] == ["{}"]

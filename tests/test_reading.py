@@ -1,0 +1,216 @@
+import gzip
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import plain
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ttt_data as ttt
+from ttt_data.datasets import sheets
+from ttt_data.datasets.frames import boards_and_moves, fold, to_csv_gz
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import TIC_TAC_TOE
+from ttt_data.game.text import board_texts
+
+
+def write(text, name="moves.csv"):
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return name
+
+
+def pairs(frame):
+    boards, cells = boards_and_moves(frame)
+    return list(zip(board_texts(boards), cells.tolist(), strict=True))
+
+
+def shapes(moves):
+    """The same moves in each layout, and whether it can do without its header."""
+    boards, cells = boards_and_moves(moves)
+    squares = pd.Series(cells + 1).groupby(moves["game"]).agg(list)
+    numbers = pd.DataFrame(boards, columns=[f"c{n}" for n in range(9)])
+    flags = moves.filter(regex=r"^y\d")
+    return {
+        "dataset": moves,
+        "shuffled": moves.assign(note="a b").iloc[:, ::-1],
+        "bare one-hot": moves.iloc[:, 4:],
+        "bare text board": pd.DataFrame({"board": board_texts(boards), "move": cells}),
+        "bare letters": numbers.map(".XO".__getitem__).assign(move=cells + 1),
+        "bare numbers": numbers.assign(move=cells),
+        "bare flags": pd.concat([numbers, flags], axis=1),
+        "mover": numbers.assign(player=np.where(moves["player"] == "X", 1, -1), move=cells),
+        "bare list": pd.DataFrame({"moves": [" ".join(map(str, game)) for game in squares]}),
+        "bare columns": pd.DataFrame(squares.tolist()).add_prefix("move"),
+    }
+
+
+SAVES = {
+    "clean": lambda table: table.to_csv(index=False),
+    "index": lambda table: table.to_csv(),
+    "tabs, CR": lambda table: table.to_csv(index=False, sep="\t", lineterminator="\r"),
+    "spaces": lambda table: table.to_csv(index=False, sep=" "),
+    "UTF-16": lambda table: table.to_csv(index=False, sep="\t").encode("utf-16"),
+    "BOM, CRLF": lambda table: table.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig"),
+    "1,0": lambda table: floats(table).to_csv(index=False, sep=";", decimal=","),
+    "1.0, quoted": lambda table: floats(table).to_csv(index=False, quoting=1),
+    "title": lambda table: "Class 7b, games of 2024\n\n" + table.to_csv(index=False),
+    "untidy": lambda table: (
+        table.to_csv(index=False).upper().replace(",", " , ").replace("\n", "\n\n,,\n")
+    ),
+}
+
+
+def floats(table):
+    return table.astype(dict.fromkeys(table.select_dtypes("number"), float))
+
+
+@pytest.mark.parametrize("save", SAVES)
+def test_every_layout_reads_the_same_however_it_is_saved(save, moves):
+    for name, table in shapes(moves).items():
+        found = ttt.read_moves(write(SAVES[save](table)), to_move=1)
+        assert pairs(found) == pairs(moves), name
+
+
+@pytest.mark.parametrize("options", [{}, {"sep": " "}, {"sep": ";"}, {"index": True}])
+def test_layouts_with_no_header(options, moves):
+    for name, table in shapes(moves).items():
+        if name.startswith("bare"):
+            text = table.to_csv(header=False, **{"index": False} | options)
+            assert pairs(ttt.read_moves(write(text), to_move=1)) == pairs(moves), name
+
+
+def test_workbooks_truth_values_and_numpy_files(moves):
+    for name, table in shapes(moves).items():
+        table.to_excel("moves.xlsx", startrow=2, startcol=1)
+        assert pairs(ttt.read_moves("moves.xlsx", to_move=1)) == pairs(moves), name
+    flags = moves.iloc[:, 4:]
+    assert pairs(ttt.read_moves(write(flags.astype(bool).to_csv().upper()))) == pairs(moves)
+    np.savetxt("moves.txt", flags)
+    assert pairs(ttt.read_moves("moves.txt")) == pairs(moves)
+    assert pairs(ttt.read_moves(write(pd.DataFrame(flags.to_numpy()).to_csv()))) == pairs(moves)
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 999), st.integers(1, 30), st.sampled_from(["3x3x3", "4x5x3"]), st.booleans())
+def test_what_we_write_reads_back_equal(tmp_path_factory, seed, games, board, folded):
+    player = ttt.load("U", board=board)
+    frame = ttt.to_frame(ttt.play_games(player, player, games, seed))
+    frame = fold(frame) if folded else frame
+    path = write(to_csv_gz(frame), tmp_path_factory.mktemp("data") / "moves.csv.gz")
+    pd.testing.assert_frame_equal(ttt.read_moves(path, rules=board), frame)
+
+
+PIECES = [
+    *'0159,,;\t \n\n"xo.?-',
+    "-1",
+    "board",
+    "move",
+    "moves",
+    "winner",
+    "win",
+    "XO.......",
+    "5 1 9",
+]
+TEXTS = st.lists(
+    st.sampled_from([*PIECES, "0," * 9, "count", "player", "é", "9" * 30]), max_size=40
+)
+
+
+@settings(max_examples=250)
+@given(st.binary(max_size=60) | TEXTS.map("".join), st.sampled_from([b"", b"", b"PK\x03\x04"]))
+def test_no_bytes_give_anything_but_moves_or_our_own_error(tmp_path_factory, content, start):
+    content = start + (content if isinstance(content, bytes) else content.encode())
+    path = write(content, tmp_path_factory.getbasetemp() / "anything.csv")
+    try:
+        found = ttt.read_moves(path, to_move=1, count_from=1)
+    except ValueError as error:
+        assert str(path) in str(error) or str(error).startswith("The table")
+    else:
+        assert all(board[cell] == "." for board, cell in pairs(found))
+
+
+def test_numeric_boards_need_to_be_told_who_moves(run):
+    write("1 1 0 -1 -1 0 0 0 0 5\n1 0 1 0 -1 0 0 0 0 1\n")
+    assert "--to-move" in run("check", "moves.csv", "--count-from", 0, status=2)
+    assert "--count-from" in run("check", "moves.csv", "--to-move=-1", status=2)
+    for mark, share in ((-1, 1), (1, 0.5)):
+        report = json.loads(
+            run("check", "moves.csv", f"--to-move={mark}", "--count-from=0", "--json")
+        )
+        assert (report["moves"], report["rejected_rows"], report["optimal_share"]) == (2, 0, share)
+
+
+def test_marks_and_winner_are_swapped_where_o_began():
+    frame = ttt.read_moves(write("board,player,move,winner\nO........,X,9,X\nOO.XX....,O,3,O\n"))
+    assert pairs(frame) == [("X........", 8), ("XX.OO....", 2)]
+    assert frame["winner"].tolist() == ["O", "X"]
+
+
+def test_a_bare_result_is_used_only_when_an_option_says_whose():
+    write("MOVE1,MOVE2,MOVE3,CLASS\n0,8,?,loss\n4,7,2,win\n")
+    assert ttt.read_moves("moves.csv")["winner"].isna().all()
+    assert len(ttt.winning_moves(ttt.read_moves("moves.csv"))) == 5
+    assert ttt.read_moves("moves.csv", result_of="o")["winner"].tolist() == [*"XXOOO"]
+    assert ttt.read_moves(write("5 1 9 X\n9 2 draw\n1 2"))["winner"].tolist()[:5] == [
+        *"XXX",
+        "draw",
+        "draw",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "problems"),
+    [
+        (
+            'Title\n\nboard,move,winner\n"XX.\nOO.\n...",3,X\nXXX......,9,\nX........,1,\n\n'
+            "XXXOO....,9,X\nXX.OO....,3,O\nX.......,9,\n.........,10,\n.........,9,X,7\n",
+            {7: "impossible", 8: "taken", 10: "after the end", 11: "contradicts"}
+            | {12: "cannot be read", 13: "from 1 to 9", 14: "too many"},
+        ),
+        (
+            "moves,winner\n5 5,\n1 4 2 5 3,X\n1 4 2 5 3 6,X\n1 4 2 5 3,draw\n9 1,\n9 x,\n",
+            {2: "taken", 4: "after the end", 5: "contradicts", 7: "from 1 to 9"},
+        ),
+    ],
+)
+def test_wrong_rows_are_reported_by_the_files_own_lines(text, problems, run):
+    report = json.loads(run("check", write(text), "--json", status=1))
+    assert [problem["line"] for problem in report["problems"]] == list(problems)
+    assert all(problems[problem["line"]] in problem["reason"] for problem in report["problems"])
+    train = ["train", "classic", "--from", "moves.csv", "--generations=1", "--epochs=1"]
+    assert "--skip-bad-rows" in run(*train, status=2)
+    output = run(*train, "--skip-bad-rows")
+    assert f"Skipped {len(problems)} of" in output and "winners' moves train" in output
+
+
+def test_finished_boards_are_verified_but_cannot_train(run):
+    graph = position_graph(TIC_TAC_TOE)
+    rows = [
+        ",".join([*text.lower().replace(".", "b"), str(plain.winner(text) == "X")])
+        for text in board_texts(graph.boards[graph.finished])
+    ]
+    text = "\n".join(["TL,TM,TR,ML,MM,MR,BL,BM,BR,class", *rows])
+    assert "X won 626 of them, O won 316, and 16 are drawn" in run("check", write(text))
+    assert "no moves" in run("train", "classic", "--from", "moves.csv", status=2)
+    assert "line 2: the result" in run("check", write(text.replace("True", "False", 1)), status=1)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b" \n,,\n", "is empty"),
+        (bytes(range(256)), "binary"),
+        (b"PK\x03\x04 and no more", "damaged"),
+        (gzip.compress(b"5 1 9\n" * 100)[:20], "cut short"),
+        (b"name,age\nAda,36\n", "no rows that can be read"),
+        (b"5 1 9\n" * 1000, "too large"),
+        (gzip.compress(b"5 1 9\n" * 1000), "too large"),
+    ],
+)
+def test_unusable_files_are_refused(content, cause, monkeypatch, run):
+    monkeypatch.setattr(sheets, "MAX_BYTES", 5000)
+    assert cause in run("check", write(content), status=2)

@@ -1,0 +1,184 @@
+import errno
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+
+import ttt_data as ttt
+from ttt_data.learners import classic
+
+TINY = {
+    "classic": {"games": 300, "layers": 8, "epochs": 3},
+    "rollout": {"generations": 2, "layers": 8, "epochs": 2},
+    "q-learning": {"games": 500, "generations": 2},
+    "dqn": {"games": 200, "generations": 2},
+    "double-dqn": {"games": 200, "generations": 2},
+}
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("recipe", TINY)
+def test_the_same_seed_gives_the_same_files_and_another_does_not(recipe):
+    for folder, seed in (("a", 1), ("b", 1), ("c", 2)):
+        ttt.train(recipe, out=folder, seed=seed, **TINY[recipe])
+    a, b, c = ({p.name: v for p, v in files_in(folder).items()} for folder in "abc")
+    assert a == b
+    assert a["scores.csv"] != c["scores.csv"]
+
+
+@pytest.mark.parametrize("recipe", TINY)
+def test_resuming_goes_on_from_a_checkpoint(recipe):
+    first = ttt.train(recipe, out="run", **TINY[recipe]).scores.iloc[-1]
+    checkpoint = next(Path("run/checkpoints").glob("*-002.json"))
+    scores = ttt.train(recipe, resume=checkpoint, **TINY[recipe]).scores
+    assert scores["generation"].tolist() == [0, 3, 4]
+    assert scores["games"].iloc[-1] == 2 * first["games"]
+
+
+@pytest.mark.parametrize(("recipe", "name"), [("q-learning", "Q"), ("double-dqn", "DDQN")])
+def test_resuming_keeps_what_was_learned(recipe, name):
+    run = ttt.train(recipe, resume=name, games=10, generations=1)
+    assert run.scores["optimal_share"].iloc[-1] > 0.98
+
+
+def test_a_run_has_the_promised_files():
+    run = ttt.train("classic", out="run", generations=3, **TINY["classic"])
+    assert list(run.players) == ["S", "L", "L2"]
+    expected = {"scores.csv", "scores.png", "data/S.csv.gz", "models/L.joblib", "models/L2.json"}
+    assert expected <= {path.relative_to("run").as_posix() for path in files_in("run")}
+    assert ttt.read_moves("run/data/L.csv.gz").equals(run.data["L"])
+
+    Path("run/models/mine.json").write_text("mine")
+    with pytest.raises(ValueError, match="--force"):
+        ttt.train("classic", out="run", **TINY["classic"])
+    ttt.train("classic", out="run", force=True, **TINY["classic"])
+    assert {path.stem for path in Path("run/models").iterdir()} == {"S", "L", "mine"}
+
+
+@pytest.mark.parametrize("classifier", ["mlp", "logistic", "forest", KNeighborsClassifier(2)])
+def test_one_game_still_gives_nine_outputs(classifier, boards):
+    run = ttt.train("classic", games=1, seed=1, generations=1, classifier=classifier, out="run")
+    assert len(run.data["S"]) <= 5
+    assert joblib.load("run/models/S.joblib").classes_.tolist() == list(range(9))
+    for suffix in ("json", "joblib"):
+        assert np.allclose(ttt.load(f"run/models/S.{suffix}")(boards), run.players["S"](boards))
+
+
+def test_no_decisive_game_is_an_error_that_says_so():
+    drawn = ttt.to_frame(ttt.play_games("minimax", "minimax", 20))
+    with pytest.raises(ValueError, match="no decisive game"):
+        ttt.train("classic", data=drawn)
+    run = ttt.train("classic", data=drawn, keep_draws=True, generations=1, epochs=1)
+    assert len(run.data["S"]) == 20 * 9
+
+
+def test_the_switches_change_the_data_as_they_say(monkeypatch):
+    def rows(**switches):
+        return ttt.train("classic", **TINY["classic"], **switches).scores["rows"].tolist()[1:]
+
+    plain = rows()
+    assert rows(symmetries=True)[0] == 8 * plain[0]
+    assert rows(keep_data=True) == [plain[0], sum(plain)]
+    assert (rows(keep_draws=True)[0] - plain[0]) % 9 == 0
+    assert rows(randomness=1) == rows(gamma=0)
+    monkeypatch.setattr(classic, "CHUNK", 100)
+    folded = ttt.train("classic", **TINY["classic"]).data["S"]
+    assert folded["count"].sum() > len(folded)
+    assert 3 * 200 < folded["count"].sum() < 5 * 300
+
+
+def test_ctrl_c_inside_a_fit_stops_the_run_and_spares_earlier_files(monkeypatch):
+    ttt.train("classic", out="run", **TINY["classic"])
+    before = files_in("run")
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    # Called inside the block in which scikit-learn swallows the interrupt.
+    monkeypatch.setattr(MLPClassifier, "_update_no_improvement_count", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        ttt.train("classic", out="run", force=True, seed=1, **TINY["classic"])
+    assert files_in("run") == before
+
+
+def test_a_full_disk_spares_earlier_files(monkeypatch):
+    ttt.train("classic", out="run", **TINY["classic"])
+    before, write = files_in("run"), Path.write_bytes
+
+    def write_until_full(path, content):
+        if path.parent.name == "data":
+            write(path, content[:10])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", write_until_full)
+    with pytest.raises(OSError, match=r"No space.*S\.csv\.gz"):
+        ttt.train("classic", out="run", force=True, seed=1, **TINY["classic"])
+    assert {p: v for p, v in files_in("run").items() if "checkpoints-2" not in p.parts} == before
+
+
+@pytest.mark.parametrize(
+    ("recipe", "settings", "cause"),
+    [
+        ("classics", {}, "Choose from: classic"),
+        ("classic", {"gama": 2}, "Choose from: .*gamma"),
+        ("classic", {"games": 0}, "games must be"),
+        ("classic", {"games": 10**12}, "100,000,000"),
+        ("classic", {"gamma": "nan"}, "gamma must be"),
+        ("classic", {"layers": "0x3"}, "layers"),
+        ("classic", {"seed": -1}, "seed"),
+        ("classic", {"classifier": "svm"}, "predict_proba"),
+        ("classic", {"board": "7x7x4", "games": 10**7}, "fit in memory"),
+        ("classic", {"board": "4x4x4", "classifier": "forest"}, "too large for a table"),
+        ("rollout", {"board": "5x5x4", "practice": 1}, "too many games"),
+        ("rollout", {"board": "5x5x4", "own_games": 0, "width": 10**5}, "at most"),
+        ("rollout", {"resume": "P", "layers": 8}, "other layers"),
+        ("rollout", {"opponent": "U"}, "takes no opponent"),
+        ("q-learning", {"board": "4x4x4"}, "Use a network"),
+        ("q-learning", {"discount": 1.5}, "discount"),
+        ("q-learning", {"resume": "DQN"}, "another kind"),
+        ("q-learning", {"resume": "Q", "board": "3x4x3"}, "plays on 3x3x3"),
+        ("q-learning", {"opponent": "P-3x4x3"}, "plays on 3x4x3"),
+        ("double-dqn", {"target_network": False}, "needs the target network"),
+    ],
+)
+def test_bad_settings_are_refused_before_anything_is_written(recipe, settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        ttt.train(recipe, out="run", **settings)
+    assert not Path("run").exists()
+
+
+def test_rollout_plays_a_small_board_perfectly_and_stops_by_itself():
+    scores = ttt.train("rollout", board="2x3x3", layers=64).scores
+    assert scores["optimal_share"].iloc[-1] == 1
+    assert len(scores) < 15
+
+
+def test_practice_on_lost_lines_ends_when_none_is_left():
+    settings = {"width": 20, "generations": 2, "practice": 60, "tie_break": False}
+    run = ttt.train("rollout", **settings)
+    assert not ttt.weaknesses(run.generations[2]).unbeatable
+    assert ttt.weaknesses(run.players["P"]).unbeatable
+
+
+@pytest.mark.parametrize(
+    ("recipe", "settings"),
+    [
+        ("classic", TINY["classic"]),
+        ("rollout", {"generations": 1, "layers": 8, "own_games": 3}),
+        ("dqn", {"games": 20, "generations": 1}),
+    ],
+)
+def test_recipes_work_on_a_large_board(recipe, settings):
+    run = ttt.train(recipe, board="7x7x4", out="run", **settings)
+    assert not pd.read_csv("run/scores.csv")["exact"].any()
+    assert all(data.shape[1] == 4 + 3 * 49 for data in run.data.values())
+    for path in Path("run/models").iterdir():
+        assert ttt.load(path).probabilities(["." * 49]).shape == (1, 49)

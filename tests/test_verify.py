@@ -1,0 +1,65 @@
+"""Full-size training on many seeds: make verify. Each test prints the figures in the docs."""
+
+import numpy as np
+import pytest
+
+import ttt_data as ttt
+
+pytestmark = pytest.mark.verify
+
+
+def train(recipe, seed, **settings):
+    run = ttt.train(recipe, seed=seed, **settings)
+    scores = run.scores
+    safe = scores[scores["worst_case_loss_x"] + scores["worst_case_loss_o"] == 0]
+    print(
+        f"\n{recipe} {settings or ''} seed {seed}: {run.seconds:.1f} s, "
+        f"{scores['games'].iloc[-1]:,} games, first unbeatable at {safe['games'].min():,}, wins "
+        f"{scores['win'].iloc[-2]:.2%} then {scores['win'].iloc[-1]:.2%}, "
+        f"optimal {scores['optimal_share'].iloc[-1]:.2%}"
+    )
+    return run, scores.iloc[-1], safe
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_classic(seed):
+    run, last, _ = train("classic", seed)
+    assert run.scores["win"][1] >= 0.78 and last["win"] >= 0.91
+    duel = ttt.match(run.players["L"], run.players["S"])
+    assert duel.as_x.win + duel.as_o.win > duel.as_x.loss + duel.as_o.loss
+
+
+def test_classic_collapses_past_l():
+    table = ttt.sweep("classic", {}, seeds=3, generations=5, cache=None)
+    means = table.groupby("generation")[["win_o", "positions"]].mean()
+    assert means["win_o"][5] < means["win_o"][2] - 0.1
+    assert means["positions"][5] < means["positions"][2] / 5
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_rollout(seed):
+    _, last, safe = train("rollout", seed)
+    assert last["optimal_share"] == 1 and last.name in safe.index
+    assert [last["win_x"], last["win_o"]] == pytest.approx([191 / 192, 866 / 945], abs=1e-12)
+    assert last["games"] < 100_000
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_q_learning(seed):
+    assert train("q-learning", seed)[1]["optimal_share"] == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_dqn(seed):
+    assert train("dqn", seed)[1]["win"] >= 0.9
+
+
+def test_double_dqn():
+    runs = [train("double-dqn", seed) for seed in range(5)]
+    assert np.sum([last.name in safe.index for _, last, safe in runs]) >= 4
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rollout_on_3x4x3(seed):
+    last = train("rollout", seed, board="3x4x3")[1]
+    assert (last["draw_x"], last["loss_x"]) == (0, 0)
