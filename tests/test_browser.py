@@ -105,7 +105,8 @@ def test_the_page_of_all_players_is_small_and_equals_python(visit, run, boards, 
     assert page.get_by_label("Opponent").locator("option").all_text_contents() == list(WEB_PLAYERS)
     script = """async ([boards, index, gamma]) => {
         const { players, tolerance } = await unpack(DATA);
-        const ask = (b) => probabilitiesOf(players[index], b, gamma ?? gammaOf(players[index]), tolerance);
+        const player = players[index];
+        const ask = (board) => probabilitiesOf(player, board, gamma ?? gammaOf(player), tolerance);
         return JSON.stringify(JSON.parse(boards).map(ask));
     }"""
     cases = [(name, None) for name in WEB_PLAYERS] + [("L", math.inf), ("Q", 2), ("minimax", 0)]

@@ -43,7 +43,7 @@ def shapes(moves):
         "bare flags": pd.concat([numbers, flags], axis=1),
         "mover": numbers.assign(player=np.where(moves["player"] == "X", 1, -1), move=cells),
         "bare list": pd.DataFrame({"moves": [" ".join(map(str, game)) for game in squares]}),
-        "bare columns": pd.DataFrame(squares.tolist()).add_prefix("move"),
+        "bare columns": squares.apply(pd.Series).add_prefix("move"),
     }
 
 

@@ -1,7 +1,6 @@
 """Files are written whole or not at all."""
 
 import os
-import secrets
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -19,7 +18,7 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
             if path.is_dir():
                 raise ValueError(f"{path} is a folder. Give the name of a file.")
             target = path.resolve()
-            drafts[target] = target.with_name(f".{secrets.token_hex(8)}.part")
+            drafts[target] = target.with_name(f".{os.urandom(8).hex()}.part")
             try:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 drafts[target].write_bytes(content)

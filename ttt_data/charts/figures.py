@@ -1,6 +1,7 @@
 """Charts of tables of scores."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from ttt_data.charts.style import (
     new_chart,
 )
 
-MAX_LABELLED_BARS = 8
+MAX_LABELLED_BARS = 6
 
 
 def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None) -> Chart:
@@ -34,7 +35,7 @@ def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None)
         bottom = np.zeros(len(scores))
         for result, colour in RESULT_COLOURS.items():
             shares = scores[f"{result}_{seat}"].to_numpy()
-            width = 0.7 if is_few else 1
+            width = 0.8 if is_few else 1
             bars = panel.bar(places, shares, width, bottom, color=colour, label=result.title())
             has_room = is_few & (shares > 0.08) & (bottom + shares / 2 < 0.87)  # under the ceilings
             texts = np.where(has_room, [f"{share:.1%}" for share in shares], "")
@@ -84,8 +85,9 @@ def plot_lines(
     for panel, column in zip(axes, columns, strict=True):
         for (names, rows), style in zip(lines, line_styles(), strict=False):
             summary = summarise(rows, [x], column).sort_values(x)
-            name = ", ".join(map(as_text, names))
-            panel.plot(summary[x], summary["mean"], label=name, **style)
+            name = ", ".join(as_text(f"{n:g}" if isinstance(n, float) else n) for n in names)
+            every = 0.07 if len(summary) > 20 else 1  # spaced out, or they hide the line
+            panel.plot(summary[x], summary["mean"], label=name, markevery=every, **style)
             band = summary["low"], summary["high"]
             panel.fill_between(summary[x], *band, color=style["color"], alpha=0.15, lw=0)
         panel.set(xlabel=label(x), ylabel=label(column))
@@ -104,10 +106,7 @@ def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = ("win", "optimal_sh
     """Each combination of a sweep at its last generation: the seeds, their mean, its interval."""
     columns, last = [y] if isinstance(y, str) else list(y), last_generations(table)
     settings = swept_settings(table)
-    names = [
-        ", ".join(f"{name} = {as_text(row[name])}" for name in settings) or "defaults"
-        for row in last.to_dict("records")
-    ]
+    names = [_combination(row) for row in last[[*settings, "seed"]].to_dict("records")]
     last = last.assign(combination=names)
     order = list(dict.fromkeys(names))
     title = "Last generation: each seed, the mean and its 95% interval"
@@ -162,13 +161,23 @@ def last_generations(table: pd.DataFrame) -> pd.DataFrame:
     return finished
 
 
+def _combination(run: dict[Any, Any]) -> str:
+    """A run's settings in words. Of the switches, only those that are on."""
+    parts = [
+        name if value is True else f"{name} = {as_text(value)}"
+        for name, value in run.items()
+        if value is not False and name != "seed"
+    ]
+    return ", ".join(parts) or ("all off" if len(run) > 1 else "defaults")
+
+
 def _format_values(panel: Axes, side: str, values: "pd.Series[float]") -> None:
     axis = getattr(panel, f"{side}axis")
     axis.grid(color="#e5e7eb")
     is_share = values.dropna().between(0, 1).all() and values.name != "training_loss"
-    axis.set_major_formatter(PercentFormatter(1) if is_share else StrMethodFormatter("{x:,g}"))
-    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    if side == "y":  # an interval can reach past what is possible
-        low, high = panel.get_ylim()
-        room = 0.02 * (high - low)
-        panel.set_ylim(max(low, -room), min(high, 1 + room) if is_share else high)
+    axis.set_major_formatter(lambda x, _: f"{100 * x:.7g}%" if is_share else f"{x:,.10g}")
+    axis.set_major_locator(MaxNLocator(6 if side == "y" else 4, steps=[1, 2, 5, 10]))
+    low, high = axis.get_view_interval()  # an interval can reach past what is possible
+    room = 0.03 * (high - low)
+    low = low if values.min() < 0 else max(low, -room)
+    panel.set(**{f"{side}lim": (low, min(high, 1 + room) if is_share else high)})

@@ -1,4 +1,4 @@
-"""ttt move, play and export. Imports wait inside the commands, so that a move needs only NumPy."""
+"""ttt play and export."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,32 +10,18 @@ from ttt_data.cli.options import PLAYER_HELP, BoardSize, Gamma, PlayerName, Rand
 from ttt_data.game.rules import SEAT_NAMES
 from ttt_data.game.scrabble import check_scrabble
 from ttt_data.game.text import parse_seat
+from ttt_data.play.export import export as write
+from ttt_data.play.page import open_page
+from ttt_data.play.record import check_record
+from ttt_data.play.terminal import Terminal
 from ttt_data.selfplay.games import make_rng
 
 WEB_PLAYERS = ("L", "S", "P", "Q", "DQN", "DDQN", "minimax", "alphabeta", "simple", "U")
 
 
 def add_commands(app: Typer) -> None:
-    app.command(context_settings={"ignore_unknown_options": True})(move)  # a board may start with -
     app.command()(play)
     app.command()(export)
-
-
-def move(
-    player: PlayerName,
-    position: Annotated[str, Argument(metavar="BOARD", help="Row by row, like XX.OO....")],
-    to_move: Annotated[str | None, Option(help="x or o, where the counts are equal.")] = None,
-    seed: Seed = None,
-    gamma: Gamma = None,
-    randomness: Randomness = None,
-    board: BoardSize = None,
-) -> None:
-    """Print the square, counted from 1, that a player chooses.
-
-    Example: ttt move P XX.OO....
-    """
-    loaded = load(player, gamma=gamma, randomness=randomness, board=board)
-    print(loaded.move(position, to_move, seed) + 1)
 
 
 def play(
@@ -60,17 +46,12 @@ def play(
     if scrabble:
         check_scrabble(opponent.rules)
     if web:
-        from ttt_data.play.page import open_page
-
         if record:
             raise ValueError("A page cannot write to --record. Play in the terminal to record.")
         others = [load(name) for name in WEB_PLAYERS if str(opponent.rules) == "3x3x3"]
         players = [opponent, *(other for other in others if other.name != (player or default))]
         print(f"Opening {open_page(players, seat, scrabble)}")
         return
-
-    from ttt_data.play.record import check_record
-    from ttt_data.play.terminal import Terminal
 
     if record:
         check_record(record)
@@ -88,7 +69,5 @@ def export(
 
     Example: ttt export L page.html
     """
-    from ttt_data.play.export import export as write
-
     for path in write(load(player, gamma=gamma, randomness=randomness, board=board), file):
         print(f"Wrote {path}")

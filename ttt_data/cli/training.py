@@ -46,8 +46,9 @@ INPUTS: dict[str, dict[str, Any]] = {
 def add_commands(app: Typer) -> None:
     recipes = Typer(help="Train by a recipe.\n\nExample: ttt train classic", no_args_is_help=True)
     for name in RECIPES:
-        about = f"{RECIPES[name].about}\n\nExample: ttt train {name} --seed 1"
-        recipes.command(name, help=about)(_train_command(name))
+        about = RECIPES[name].about
+        details = f"{about} The defaults shown are for 3x3.\n\nExample: ttt train {name} --seed 1"
+        recipes.command(name, help=details, short_help=about)(_train_command(name))
     app.add_typer(recipes, name="train")
     app.command()(sweep)
 
@@ -98,7 +99,7 @@ def _train(recipe: str, out: Path | None = None, force: bool = False, **given: A
             run = training.train(recipe, out=out, force=force, report=report, **given)
     except KeyboardInterrupt:
         print(
-            f"Stopped. Finished generations are in {out}/checkpoints, for --resume.",
+            f"Stopped. Each finished generation has a checkpoint in {out}, for --resume.",
             file=sys.stderr,
         )
         raise Exit(130) from None

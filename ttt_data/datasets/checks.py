@@ -19,7 +19,7 @@ class Verdicts:
         self._reasons = [""]
         self._codes = np.zeros(len(lines), dtype=np.int16)
 
-    def reject(self, wrong: Flags, reason: str) -> None:
+    def reject(self, wrong: Flags | np.bool_, reason: str) -> None:
         self._codes[wrong & self.accepted] = len(self._reasons)
         self._reasons.append(reason)
 
@@ -38,7 +38,7 @@ class Verdicts:
 
 def check_boards(marks: Boards, rules: Rules, verdicts: Verdicts) -> Boards:
     """Reject the boards that no game reaches, whoever began. Gives them with nonsense removed."""
-    verdicts.reject(np.asarray((marks == BAD).any(axis=1)), "the board cannot be read")
+    verdicts.reject((marks == BAD).any(axis=1), "the board cannot be read")
     marks = np.where(marks == BAD, EMPTY, marks).astype(np.int8)
     lead = marks.sum(axis=1)
     verdicts.reject(abs(lead) > 1, "impossible board: one side has moved twice in a row")
@@ -55,10 +55,8 @@ def check_moves(
 ) -> tuple[pd.DataFrame, Integers]:
     """Rows of a board (X began) and its chosen cells, to the dataset and each move's row."""
     verdicts.reject(in_batches(rules.finished, boards), "a move after the end of the game")
-    verdicts.reject(
-        np.asarray((chosen & (boards != EMPTY)).any(axis=1)), "a move to a taken square"
-    )
-    verdicts.reject(~np.asarray(chosen.any(axis=1)), "no move is given")
+    verdicts.reject((chosen & (boards != EMPTY)).any(axis=1), "a move to a taken square")
+    verdicts.reject(~chosen.any(axis=1), "no move is given")
     after = boards.copy()
     after[np.arange(len(after)), chosen.argmax(axis=1)] = movers(boards)
     check_results(after, np.where(chosen.sum(axis=1) == 1, winners, UNKNOWN), rules, verdicts)

@@ -93,6 +93,11 @@ def training_set(
     Equal rows become one, weighted by how often it occurs, which trains the same model far sooner.
     The weights average 1.
     """
+    if frame.empty:
+        raise ValueError(
+            "There are no moves to learn from, as there was no decisive game. "
+            "Play more games, add randomness, or keep the draws."
+        )
     boards, moves = boards_and_moves(frame)
     cells = boards.shape[1]
     first, counts = _tally(distinct(boards)[1] * cells + moves, frame)

@@ -81,7 +81,7 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
             parts.append([_categorical(column.to_numpy()) for _, column in chunk.items()])
     except pd.errors.ParserError:
         raise ValueError("The table has a quotation mark that is never closed.") from None
-    cells = pd.DataFrame(dict(enumerate(map(union_categoricals, zip(*parts, strict=True)))))
+    cells = pd.DataFrame({n: union_categoricals([part[n] for part in parts]) for n in range(width)})
     filled = np.zeros(len(cells), dtype=bool)
     breaks = np.zeros(len(cells), dtype=np.int64)  # inside quotes
     for number in cells:

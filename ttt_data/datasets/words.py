@@ -38,6 +38,10 @@ def flag(word: str) -> int:
     return value if value in (0, 1) else BAD
 
 
+def yes_or_no(word: str) -> int:
+    return {"true": 1, "positive": 1, "false": 0, "negative": 0}.get(word, BAD)
+
+
 def numeric_mark(word: str) -> int:
     """1 is taken for X, and -1 or 2 for O. Which of them began is another question."""
     return {1: X, -1: O, 2: O, 0: EMPTY, None: BAD}.get(whole_number(word), BAD)

@@ -52,7 +52,7 @@ def plan(
         raise ValueError(f"There is no recipe {recipe!r}. Choose from: {', '.join(RECIPES)}.")
     found, inputs = RECIPES[recipe], dict[str, Any]()
     opponent = None if isinstance(opponent, str) and opponent == "self" else opponent
-    for name, value in (("data", data), ("opponent", opponent)):
+    for name, value in {"resume": resume, "data": data, "opponent": opponent}.items():
         if value is not None and not found.takes(name):
             raise ValueError(f"The {recipe} recipe takes no {name}.")
     if resume is not None:

@@ -51,13 +51,14 @@ class RunFolder:
             suffix = "joblib" if is_classifier(player) else "json"
             files |= player_files(player, self.path / "models" / f"{name}.{suffix}")
         files |= {self.path / "data" / f"{name}.csv.gz": to_csv_gz(data[name]) for name in data}
-        if len(seen):
-            files[self.path / "data" / "seen.npz"] = seen_file(seen)
+        if len(seen) and self.rules.cells > 9:  # where it may have missed some
+            files[self.path / "seen.npz"] = seen_file(seen)
         limits = ceilings(self.rules) if self.rules.cells <= MAX_TABLE_CELLS else None
         files[self.path / "scores.png"] = plot_generations(scores, limits).png()
         files[self.path / "scores.csv"] = scores.to_csv(index=False).encode()
         stale = self._earlier_files() - set(files)
         write_whole(files)
+        (self.path / "data").mkdir(exist_ok=True)
         for file in stale:
             file.unlink(missing_ok=True)
 
@@ -67,7 +68,7 @@ class RunFolder:
             names = pd.read_csv(self.path / "scores.csv")["player"].astype(str)[1:]
         except (OSError, ValueError, KeyError):
             return set()
-        patterns = ("models/{}.json", "models/{}.joblib", "data/{}.csv.gz", "data/seen.npz")
+        patterns = ("models/{}.json", "models/{}.joblib", "data/{}.csv.gz", "seen.npz")
         return {self.path / p.format(name) for name in names if name.isalnum() for p in patterns}
 
 

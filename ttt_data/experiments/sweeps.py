@@ -14,13 +14,13 @@ from threadpoolctl import threadpool_limits
 
 from ttt_data.experiments.recipes import Plan, plan
 from ttt_data.experiments.training import generation_row
-from ttt_data.learners.generation import library_versions
 from ttt_data.learners.settings import plain_value
 from ttt_data.players.json_format import to_json
 from ttt_data.players.player import Player
 from ttt_data.policy import check_gamma
 from ttt_data.progress import progress
 from ttt_data.storage import PathLike, write_whole
+from ttt_data.version import library_versions
 
 MAX_RUNS = 10_000
 # Columns of a generation's scores that a setting in the grid could also be called.

@@ -93,7 +93,7 @@ def percent(share: float) -> str:
         return f"{share:.0%}"
     if not 0.00005 <= share < 0.99995:
         return "<0.01%" if share < 0.5 else ">99.99%"
-    return f"{share:.1%}" if 0.001 <= share < 0.999 else f"{share:.2%}"
+    return f"{share:.1%}" if 0.001 <= share <= 0.999 else f"{share:.2%}"
 
 
 def match(

@@ -34,7 +34,7 @@ def score_table(players: Iterable[Player]) -> pd.DataFrame:
 def ceilings(rules: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
     """The most wins that any player can get against U, in each seat."""
     rows = [most_wins(Rules.parse(rules), safe=safe) for safe in (False, True)]
-    table = pd.DataFrame(rows, index=["at any risk", "by optimal moves"])
+    table = pd.DataFrame(rows, index=["at any risk", "in perfect play"])
     return table.rename(columns={X: "win_x", O: "win_o"})
 
 

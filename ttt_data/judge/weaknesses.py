@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
+from itertools import groupby
 
 import numpy as np
 
@@ -27,7 +28,8 @@ class LostGame:
 
     def __str__(self) -> str:
         squares = " ".join(str(cell + 1) for cell in self.moves)
-        return f"As {self.seat} it loses {squares}, going along {percent(self.chance)} of the time."
+        chance = percent(self.chance)
+        return f"As {self.seat} it loses the game {squares}, and plays along {chance} of the time."
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Weaknesses:
     def _repr_html_(self) -> str:
         rules = self.player.rules
         parts = [f"<p><b>{escape(self.verdict())}</b></p>"]
-        for game in {game.seat: game for game in reversed(self.games)}.values():
+        for _, (game, *_) in groupby(self.games, lambda game: game.seat):
             boards = [
                 Board(Board(rules=rules).play(*game.moves[: ply + 1]), rules=rules, ring=move)
                 for ply, move in enumerate(game.moves)

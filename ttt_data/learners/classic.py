@@ -62,7 +62,7 @@ def learn(
 ) -> Iterator[Generation]:
     """With `data`, the first generation learns from those moves instead of playing games."""
     rules, rng = settings.rules, np.random.default_rng(settings.seed)
-    done, games = head_start(resume, "classic", rules)
+    done, games = head_start(resume, rules, "classic", "as_player")
     player = replace(resume, gamma=settings.gamma) if resume else Player("U", uniform, rules)
     if data is not None and frames.boards_and_moves(data)[0].shape[1] != rules.cells:
         raise ValueError(f"The data is from another board than {rules}. Give its board too.")
@@ -73,12 +73,7 @@ def learn(
             games += settings.games
         else:
             moves, data = frames.winning_moves(data, settings.keep_draws), None
-        if moves.empty:
-            raise ValueError(
-                f"There was no decisive game to train {name_of(generation)} on, so there are no "
-                "winning moves. Play more games, add randomness, or keep the draws."
-            )
-        if settings.symmetries:
+        if settings.symmetries and len(moves):
             moves = frames.fold(frames.with_symmetries(frames.fold(moves), rules))
         if settings.keep_data:
             moves = earlier = frames.fold(pd.concat([earlier, moves]))

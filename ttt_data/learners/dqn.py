@@ -58,7 +58,7 @@ def learn(
     settings: Dqn, resume: Player | None = None, opponent: Player | None = None
 ) -> Iterator[Generation]:
     rules = settings.rules
-    generation, earlier = head_start(resume, settings.recipe, rules)
+    generation, earlier = head_start(resume, rules, settings.recipe)
     rng = np.random.default_rng([settings.seed, earlier])
     online = target = starting_network(resume, settings.layers, rules, rng, **KIND)
     memory: list[Steps] = []

@@ -1,8 +1,6 @@
 """What every learner yields."""
 
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.metadata import version
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +11,7 @@ from ttt_data.game.rules import Rules
 from ttt_data.learners.settings import Settings
 from ttt_data.players.models import Network
 from ttt_data.players.player import Player
-from ttt_data.version import VERSION
+from ttt_data.version import library_versions
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +35,7 @@ def origin(recipe: str, settings: Settings, generation: int, games: int) -> dict
     }
 
 
-@cache
-def library_versions() -> dict[str, str]:
-    libraries = ("numpy", "pandas", "scikit-learn")
-    return {"ttt_data": VERSION} | {name: version(name) for name in libraries}
-
-
-def head_start(resume: Player | None, recipe: str, rules: Rules) -> tuple[int, int]:
+def head_start(resume: Player | None, rules: Rules, *recipes: str) -> tuple[int, int]:
     """The generations and games behind a player to go on from. Refuses one that does not fit."""
     if resume is None:
         return 0, 0
@@ -52,9 +44,9 @@ def head_start(resume: Player | None, recipe: str, rules: Rules) -> tuple[int, i
             f"{resume.name} plays on {resume.rules}, not {rules}. "
             f"Resume it with --board {resume.rules}."
         )
-    if resume.origin.get("recipe") != recipe:
+    if resume.origin.get("recipe") not in recipes:
         raise ValueError(
-            f"{resume.name} is another kind of player. Resume from one that {recipe} trained."
+            f"{resume.name} is another kind of player. Resume from one that {recipes[0]} trained."
         )
     return resume.origin.get("generation", 0), resume.origin.get("games", 0)
 

@@ -45,7 +45,7 @@ def learn(
     settings: QLearning, resume: Player | None = None, opponent: Player | None = None
 ) -> Iterator[Generation]:
     rules, graph = settings.rules, position_graph(settings.rules)
-    generation, earlier = head_start(resume, "q-learning", rules)
+    generation, earlier = head_start(resume, rules, "q-learning")
     rng = np.random.default_rng([settings.seed, earlier])
     start = resume.model.rows if resume and isinstance(resume.model, Table) else 0
     table = Table(np.zeros(graph.boards.shape) + start, rules, "values")

@@ -29,7 +29,7 @@ REVISION = 20_000  # other positions mixed into a round of practice, so that non
 
 @dataclass(frozen=True, kw_only=True)
 class Rollout(Settings):
-    games: int = setting(10**15, "Stop after the generation that passes this many.", 1, 10**15)
+    games: int = setting(10**9, "Stop after the generation that passes this many.", 1, 10**12)
     generations: int = setting(30, "Stop after this many, if it has not settled.", 1, 10_000)
     layers: tuple[int, ...] = setting((128, 128), "Sizes of the hidden layers.")
     epochs: int = setting(300, "Most passes over the labels per generation.", 1, 10_000)
@@ -78,7 +78,7 @@ class Rollout(Settings):
 
 def learn(settings: Rollout, resume: Player | None = None) -> Iterator[Generation]:
     rules = settings.rules
-    done, earlier = head_start(resume, "rollout", rules)
+    done, earlier = head_start(resume, rules, "rollout")
     rng = np.random.default_rng([settings.seed, done])
     network = starting_network(resume, settings.layers, rules, rng)
     openings = trials.openings(rules, settings.width, np.random.default_rng(settings.seed))

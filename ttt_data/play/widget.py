@@ -32,7 +32,9 @@ class BoardWidget(anywidget.AnyWidget):
 def widget(*players: Player | PathLike, seat: str = "x", scrabble: bool = False) -> BoardWidget:
     """A board on which to play any of these players. It never blocks the notebook."""
     opponents = [load(player) for player in players or ["L"]]
-    first = opponents[0]
+    first, game = opponents[0], "Number Scrabble" if scrabble else "on a live board"
     heat = first.probabilities(Board(rules=first.rules))[0]
-    picture = Board(rules=first.rules, heat=heat, caption=f"Run this cell\nto play {first.name}")
+    picture = Board(
+        rules=first.rules, heat=heat, caption=f"Run this cell to play\n{game}\nagainst {first.name}"
+    )
     return BoardWidget(data=pack(opponents, seat, scrabble), picture=picture._repr_svg_())

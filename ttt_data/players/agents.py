@@ -13,6 +13,7 @@ from ttt_data.game.text import board_texts
 from ttt_data.players.models import MAX_TABLE_CELLS, Table
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 from ttt_data.progress import progress
+from ttt_data.version import library_versions
 
 Agent = Callable[[str], Any]
 
@@ -42,7 +43,14 @@ def as_player(
         from ttt_data.players.estimators import classifier_model
 
         gamma = DEFAULT_GAMMA if gamma is None else gamma
-        return Player(name, classifier_model(agent, rules), rules, gamma, estimator=agent)
+        model, fitted_with = classifier_model(agent, rules), getattr(agent, "random_state", None)
+        origin = {
+            "recipe": "as_player",
+            "settings": {"classifier": " ".join(repr(agent).split())},
+            "seed": fitted_with if isinstance(fitted_with, int) else None,
+            "versions": library_versions(),
+        }
+        return Player(name, model, rules, gamma, origin=origin, estimator=agent)
 
     def ask(boards: Boards) -> Floats:
         texts = progress(board_texts(boards), f"Asking {name}")

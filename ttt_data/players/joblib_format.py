@@ -1,5 +1,6 @@
 """A player as a plain scikit-learn estimator, with its .json beside it."""
 
+import copy
 import io
 import warnings
 from dataclasses import replace
@@ -26,9 +27,12 @@ def to_joblib(player: Player) -> bytes:
         raise ValueError(
             f"{player.name} has no scikit-learn classifier to put in a .joblib. Export it as .json."
         )
-    # A network is rebuilt from its weights: that has every class, and none of the training state.
-    model = player.model
-    estimator = classifier_of(model) if isinstance(model, Network) else player.estimator
+    estimator = copy.copy(player.estimator)
+    if isinstance(player.model, Network):
+        has_every_move = len(getattr(estimator, "classes_", ())) == player.rules.cells
+        if not has_every_move or hasattr(estimator, "feature_names_in_"):
+            estimator = classifier_of(player.model)
+        vars(estimator).pop("_optimizer", None)  # of no use once trained, and twice the weights
     buffer = io.BytesIO()
     joblib.dump(estimator, buffer, compress=3)
     return buffer.getvalue()

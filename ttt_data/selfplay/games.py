@@ -14,7 +14,8 @@ Seed = int | np.random.Generator | None
 
 MAX_GAMES = 100_000_000  # a gigabyte of 3x3 moves; fewer on larger boards
 MAX_TABLE_CELLS = 9
-BATCH = 16_384  # games played at once: few enough to stay in the processor's cache
+# Games played at once: few enough to stay in the processor's cache.
+TABLE_BATCH, BOARD_BATCH = 16_384, 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +61,13 @@ def play(x: Policy, o: Policy, n_games: int, seed: Seed, rules: Rules = TIC_TAC_
     check_game_count(n_games, rules)
     rng = make_rng(seed)
     games = Games(np.full((n_games, rules.cells), -1, np.int8), np.zeros(n_games, np.int8), rules)
-    batches = [games[start : start + BATCH] for start in range(0, n_games, BATCH)]
     if rules.cells <= MAX_TABLE_CELLS:
         tables = _ply_tables(x, o, rules)
-        for batch in batches:
-            _walk_tables(tables, batch, rng)
+        for start in range(0, n_games, TABLE_BATCH):
+            _walk_tables(tables, games[start : start + TABLE_BATCH], rng)
     else:
-        for batch in batches:
-            _ask_policies(x, o, batch, rng)
+        for start in range(0, n_games, BOARD_BATCH):
+            _ask_policies(x, o, games[start : start + BOARD_BATCH], rng)
     return games
 
 
@@ -79,11 +79,14 @@ def _ask_policies(x: Policy, o: Policy, games: Games, rng: np.random.Generator) 
         policy, mark = (o, O) if ply % 2 else (x, X)
         moves = sample(policy(boards), rng)
         boards[np.arange(len(boards)), moves] = mark
-        winners = games.rules.winners(boards)
-        games.moves[live, ply], games.winners[live] = moves, winners
-        live, boards = live[winners == 0], boards[winners == 0]
-        if not len(live):
+        games.moves[live, ply] = moves
+        if ply < 2 * (games.rules.line - 1):  # nobody has enough marks for a line yet
+            continue
+        games.winners[live] = winners = games.rules.winners(boards)
+        going = np.flatnonzero(winners == 0)
+        if not len(going):
             break
+        live, boards = live[going], boards.take(going, axis=0)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run lab test lint verify bench
+
+run: .venv/ready  # run the notebooks top to bottom, which fills data/ and models/
+	$(BIN)/python notebooks/run_all.py
+
+lab: .venv/ready  # open them in JupyterLab
+	$(BIN)/jupyter lab notebooks
+
+test: .venv/ready
+	$(BIN)/pytest
+
+lint: .venv/extras
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+verify: .venv/ready  # train at full size on many seeds
+	$(BIN)/pytest -m verify -s
+
+bench: .venv/ready .venv-peers/ready
+	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
+	$(BIN)/python benchmarks/scaling.py
+
+.venv/ready: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed. Name one, as in: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/extras: .venv/ready
+	$(BIN)/pip install --quiet -r requirements.txt -e '.[dask,lint,openspiel,pettingzoo]'
+	touch $@
+
+.venv-peers/ready: benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet -r $<
+	touch $@

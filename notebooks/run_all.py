@@ -1,0 +1,49 @@
+"""Run notebooks top to bottom and save them in place: python notebooks/run_all.py [NOTEBOOK ...]"""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from traitlets.config import Config
+
+from ttt_data.storage import write_whole
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def run(path, scratch):
+    # Sockets as files, where the system has them, so that no port is opened.
+    sockets = {"transport": "ipc", "ip": f"{scratch}/kernel"} if os.name == "posix" else {}
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook,
+        config=Config({"KernelManager": sockets}),
+        timeout=900,
+        kernel_name="python3",
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": path.parent}},
+    ).execute()
+    notebook.metadata.language_info = {"name": "python"}
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET, None)  # dead without its kernel; a picture remains
+    write_whole({path: (nbformat.writes(notebook) + "\n").encode()})
+
+
+if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"
+    for path in map(Path, sys.argv[1:] or sorted(Path(__file__).parent.glob("*.ipynb"))):
+        print(path.name, end=" ", flush=True)
+        start = time.perf_counter()
+        try:
+            with tempfile.TemporaryDirectory() as scratch:
+                run(path, scratch)
+        except KeyboardInterrupt:
+            sys.exit("stopped")
+        print(f"{time.perf_counter() - start:.0f} s")

@@ -1,0 +1,29 @@
+"""ttt move. Scripts call it once per move, so it uses argparse: Typer takes too long to load."""
+
+from argparse import ArgumentParser
+
+from ttt_data.catalog import load
+
+ABOUT = "Print the square, counted from 1, that a player chooses."
+
+
+def move(arguments: list[str]) -> None:
+    parser = ArgumentParser(
+        "ttt move",
+        usage="ttt move PLAYER BOARD [options]",
+        description=f"{ABOUT} BOARD goes row by row.",
+        epilog="Example: ttt move P XX.OO....",
+        allow_abbrev=False,
+    )
+    parser.add_argument("player", metavar="PLAYER", help="A file, or a name such as L or P.")
+    parser.add_argument("--to-move", metavar="x|o", help="Who moves, where the counts are equal.")
+    parser.add_argument("--seed", type=int, help="Makes the random choice repeatable.")
+    parser.add_argument("--gamma", type=float, help="0 is uniform, inf is greedy.")
+    parser.add_argument("--randomness", type=float, help="The share of random moves.")
+    parser.add_argument("--board", help="Rows x columns x line, for players of any board.")
+    # The board is what is left over, because one like --X-O---- looks like an option.
+    given, boards = parser.parse_known_args([word for word in arguments if word != "--"])
+    if len(boards) != 1:
+        parser.error(f"give one board, like XX.OO...., and only the options in --help: {boards}")
+    player = load(given.player, gamma=given.gamma, randomness=given.randomness, board=given.board)
+    print(player.move(boards[0], given.to_move, given.seed) + 1)
