@@ -44,7 +44,7 @@ def solve_from_nothing():
 
 def q_learning(seed):
     start, seconds = time.perf_counter(), 0
-    for generation in qlearning.learn(qlearning.QLearning(seed=seed, generations=60)):
+    for generation in qlearning.learn(qlearning.QLearning(seed=seed, generations=40)):
         seconds += time.perf_counter() - start
         if ttt.weaknesses(generation.player).unbeatable:
             return seconds

@@ -132,6 +132,32 @@ def test_no_bytes_give_anything_but_moves_or_our_own_error(tmp_path_factory, con
         assert all(board[cell] == "." for board, cell in pairs(found))
 
 
+ONE_HOT = ",".join(f"x{n}" for n in range(1, 19))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5 9",
+        "Round 1 2 3\nmoves\n5-9",
+        "2024\nboard,move\n.........,5\n....X....,9",
+        "sep=;\nmoves;winner\n5,9;",
+        'moves\n"[4, 8, 0, -1]"',
+        "moves\n59",
+        "moves\n5,9",
+        "board,move\n.........,5,a remark\n....X....,9,another",
+        "state,score,action\nEEEEEEEEE,7,5\nEEEEXEEEE,3,9",
+        ",,,,,,,,,5\n,,,,X,,,,,9",
+        f"{ONE_HOT},move\n{'0,' * 18}5\n0,0,0,0,1,{'0,' * 13}9",
+    ],
+)
+def test_small_odd_files(text):
+    assert pairs(ttt.read_moves(write(text), count_from=0 if "[" in text else None))[:2] == [
+        (".........", 4),
+        ("....X....", 8),
+    ]
+
+
 def test_numeric_boards_need_to_be_told_who_moves(run):
     write("1 1 0 -1 -1 0 0 0 0 5\n1 0 1 0 -1 0 0 0 0 1\n")
     assert "--to-move" in run("check", "moves.csv", "--count-from", 0, status=2)
@@ -174,6 +200,7 @@ def test_a_bare_result_is_used_only_when_an_option_says_whose():
             "moves,winner\n5 5,\n1 4 2 5 3,X\n1 4 2 5 3 6,X\n1 4 2 5 3,draw\n9 1,\n9 x,\n",
             {2: "taken", 4: "after the end", 5: "contradicts", 7: "from 1 to 9"},
         ),
+        ("XX?OO....,3\nXXOOXO...,9\n", {1: "cannot be read"}),
     ],
 )
 def test_wrong_rows_are_reported_by_the_files_own_lines(text, problems, run):
@@ -183,7 +210,7 @@ def test_wrong_rows_are_reported_by_the_files_own_lines(text, problems, run):
     train = ["train", "classic", "--from", "moves.csv", "--generations=1", "--epochs=1"]
     assert "--skip-bad-rows" in run(*train, status=2)
     output = run(*train, "--skip-bad-rows")
-    assert f"Skipped {len(problems)} of" in output and "winners' moves train" in output
+    assert f"Skipped {len(problems)} of" in output and "moves train a model" in output
 
 
 def test_finished_boards_are_verified_but_cannot_train(run):

@@ -48,6 +48,12 @@ def test_resuming_keeps_what_was_learned(recipe, name):
     assert run.scores["optimal_share"].iloc[-1] > 0.98
 
 
+def test_a_long_run_thins_out_its_checkpoints():
+    ttt.train("q-learning", board="2x2x2", games=43, generations=43, out="run")
+    kept = sorted(int(path.stem[2:]) for path in Path("run/checkpoints").iterdir())
+    assert kept == [*range(1, 21), 40, 43]
+
+
 def test_a_run_has_the_promised_files():
     run = ttt.train("classic", out="run", generations=3, **TINY["classic"])
     assert list(run.players) == ["S", "L", "L2"]

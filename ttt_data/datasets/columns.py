@@ -47,14 +47,14 @@ class Columns:
         return np.asarray(flags == 1)
 
     def has_numeric_boards(self) -> bool:
-        if self.layout.shape in ("one-hot", "games"):
+        if len(self.layout.board) not in (1, self.rules.cells):
             return False
         has_digits = self.read(self.layout.board, lambda word: any(map(str.isdigit, word)), bool)
         return bool(has_digits.mean() > 0.5)
 
     def marks(self) -> Boards:
         columns = self.layout.board
-        if self.layout.shape == "one-hot":
+        if len(columns) == 2 * self.rules.cells:
             x_marks, o_marks = np.split(self.flags(columns), 2, axis=1)
             self.verdicts.reject((x_marks & o_marks).any(axis=1), "X and O share a square")
             return x_marks.astype(np.int8) - o_marks.astype(np.int8)

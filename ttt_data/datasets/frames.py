@@ -27,17 +27,15 @@ def output_columns(cells: int) -> list[str]:
 def build_frame(game: Integers, boards: Boards, moves: Integers, winners: Integers) -> pd.DataFrame:
     """One row for each move, made on the board beside it."""
     cells = boards.shape[1]
-    flags = np.concatenate([boards == X, boards == O, moves[:, None] == np.arange(cells)], axis=1)
-    facts = pd.DataFrame(
-        {
-            "game": game.astype(np.int64),
-            "ply": np.count_nonzero(boards, axis=1).astype(np.int8),
-            "player": _named(movers(boards)),
-            "winner": _named(winners),
-        }
-    )
-    columns = input_columns(cells) + output_columns(cells)
-    return pd.concat([facts, pd.DataFrame(flags.view(np.int8), columns=columns)], axis=1)
+    flags = np.zeros((len(boards), 3 * cells), dtype=np.int8)
+    flags[:, :cells], flags[:, cells : 2 * cells] = boards == X, boards == O
+    flags[np.arange(len(moves)), 2 * cells + moves.astype(np.int16)] = 1
+    frame = pd.DataFrame(flags, columns=input_columns(cells) + output_columns(cells), copy=False)
+    frame.insert(0, "game", game.astype(np.int64, copy=False))
+    frame.insert(1, "ply", np.einsum("ij->i", np.abs(boards)))
+    frame.insert(2, "player", _named(movers(boards)))
+    frame.insert(3, "winner", _named(winners))
+    return frame
 
 
 def to_frame(games: Games) -> pd.DataFrame:

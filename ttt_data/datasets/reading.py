@@ -88,7 +88,9 @@ class Reading:
             used = ", ".join(layout.names[n] for n in layout.board + layout.moves)
             self.notes.append(f"The columns read, in order: {used}.")
         self._columns = Columns(path, table, layout, rules, self.verdicts, self.notes)
-        for number in range(layout.width, table.shape[1]):
+        if not layout.names and layout.sample.first_line > 1:
+            self.notes.append(f"The data starts on line {layout.sample.first_line}.")
+        for number in () if layout.is_ragged else range(layout.sample.width, table.shape[1]):
             self.verdicts.reject(read_column(table[number], bool, bool), "too many values")
 
         self.moves = pd.DataFrame()
@@ -112,7 +114,7 @@ class Reading:
             numbers = columns.read(
                 layout.moves, lambda word: words.move_list(word, rules.cells), "i2"
             )
-        elif layout.names:
+        elif not layout.is_ragged:
             numbers = columns.numbers(layout.moves)
         else:  # rows differ in length, and a word after the last move is the result
             used = list(range(layout.moves[0], self.table.shape[1]))
@@ -171,14 +173,15 @@ class Reading:
 
 def _open(path: Path, rules: Rules) -> tuple[Layout, pd.DataFrame]:
     text = read_text(path)
-    layout = find_layout(text, rules.cells)
-    if layout is None:
+    found = find_layout(text, rules.cells)
+    if found is None:
         raise ValueError(
             f"{path} has no rows that can be read as {rules} moves. It needs the columns "
             f"x1..x{2 * rules.cells} and y1..y{rules.cells}, or a board and a move, or a list "
             "of moves. A header (board, move, moves, player, winner) settles any doubt."
         )
-    return layout, split_cells(text, layout.separator).loc[layout.first_line :]
+    separator, layout = found
+    return layout, split_cells(text, separator).loc[layout.sample.first_line :]
 
 
 def _who_trains(moves: pd.DataFrame) -> str:

@@ -8,6 +8,7 @@ from ttt_data.game.rules import EMPTY, O, X
 BAD, BLANK = -9, -1  # as a number or a mark: nonsense. As a number: nothing there.
 WIN, LOSS = 3, 4  # results that do not say whose they are
 
+_SMALL = {str(value): value for value in range(100)}  # the usual words, looked up for speed
 _PADDING = {"", "?", "-", "nan", "na", "n/a", "none", "null"}
 _LETTERS = {"x": X, "o": O} | dict.fromkeys([".", "-", "_", "e", "b", ""], EMPTY)
 _RESULTS = (
@@ -75,14 +76,36 @@ def move_list(word: str, cells: int) -> list[int]:
     return (numbers + [BLANK] * (cells + 1))[: cells + 1]
 
 
-_SMALL = {str(value): value for value in range(100)}
-
-
 def result(word: str) -> int:
     """X, O, 0 for a draw, WIN, LOSS, UNKNOWN or BAD."""
     named = re.fullmatch(r"(?:player )?([xo])(?:[ _]?(?:wins?|won))?", word)
     return _LETTERS[named[1]] if named else _RESULTS.get(word, BAD)
 
 
+def is_number(word: str) -> bool:
+    return whole_number(word) is not None
+
+
+def is_flag(word: str) -> bool:
+    return flag(word) != BAD
+
+
+def is_mark(word: str) -> bool:
+    return mark(word) != BAD
+
+
 def is_data(word: str) -> bool:
-    return whole_number(word) is not None or word in _LETTERS or word in _RESULTS
+    return is_number(word) or word in _LETTERS or word in _RESULTS
+
+
+def is_board(word: str, cells: int) -> bool:
+    return len(word) >= cells and BAD not in board(word, cells)
+
+
+def is_game(word: str, cells: int, shortest: int = 1) -> bool:
+    """With `shortest` above 1, strict enough to find a column that no name points out."""
+    if shortest > 1 and is_number(word) and len(word) < 5:
+        return False
+    moves = [move for move in move_list(word, cells) if move != BLANK]
+    is_varied = shortest == 1 or len(set(moves)) == len(moves)
+    return len(moves) >= shortest and is_varied and all(0 <= move <= cells + 1 for move in moves)

@@ -18,6 +18,8 @@ from ttt_data.players.models import MAX_TABLE_CELLS, check_table_fits
 from ttt_data.players.player import Player
 from ttt_data.storage import write_whole
 
+KEEP_EVERY = 20  # a long run keeps this many first checkpoints, then one in this many, and the last
+
 
 class RunFolder:
     """Checkpoints go to a new subfolder as they come; all else is written at once, at the end."""
@@ -36,8 +38,10 @@ class RunFolder:
         self.checkpoints = unused_path(path / "checkpoints")
 
     def save_checkpoint(self, player: Player) -> None:
-        name = f"{player.name}-{player.origin['generation']:03}.json"
-        write_whole(player_files(player, self.checkpoints / name))
+        number = player.origin["generation"]
+        write_whole(player_files(player, self.checkpoints / f"{player.name}-{number:03}.json"))
+        if number > KEEP_EVERY and (number - 1) % KEEP_EVERY:
+            (self.checkpoints / f"{player.name}-{number - 1:03}.json").unlink(missing_ok=True)
 
     def save_run(
         self,

@@ -55,9 +55,8 @@ class Score:
         for name, seat in (("as X", self.as_x), ("as O", self.as_o)):
             rows.append([name])
             for result in RESULTS:
-                low, high = seat.intervals.get(result, (None, None))
-                interval = "" if low is None else f" ({low:.1%} to {high:.1%})"
-                rows[-1].append(percent(getattr(seat, result)) + interval)
+                span = " to ".join(map(percent, seat.intervals.get(result, ())))
+                rows[-1].append(percent(getattr(seat, result)) + (f" ({span})" if span else ""))
             if seat.worst_case_loss is not None:
                 rows[0][4:] = ["worst-case loss"]
                 rows[-1].append(percent(seat.worst_case_loss))

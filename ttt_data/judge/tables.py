@@ -8,7 +8,7 @@ import pandas as pd
 
 from ttt_data.datasets.frames import boards_and_moves
 from ttt_data.datasets.seen import read_seen
-from ttt_data.game.graph import position_graph
+from ttt_data.game.graph import BATCH, position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, O, Rules, X
 from ttt_data.game.symmetry import symmetries
 from ttt_data.judge.exact import most_wins, optimal_chances
@@ -67,7 +67,9 @@ def generalisation(player: Player, seen: Boards | PathLike) -> pd.DataFrame:
 
 def optimal_share_of(frame: pd.DataFrame, rules: Rules) -> float:
     """The share of a dataset's moves that are optimal."""
-    boards, moves = boards_and_moves(frame)
-    positions, places = np.unique(position_graph(rules).find(boards), return_inverse=True)
-    is_optimal = optimal_moves(positions, rules)[places, moves]
-    return float(np.average(is_optimal, weights=frame.get("count")))
+    flags = []
+    for start in range(0, len(frame), BATCH):
+        boards, moves = boards_and_moves(frame.iloc[start : start + BATCH])
+        positions, places = np.unique(position_graph(rules).find(boards), return_inverse=True)
+        flags.append(optimal_moves(positions, rules)[places, moves])
+    return float(np.average(np.concatenate(flags), weights=frame.get("count")))

@@ -18,7 +18,7 @@ MoveValues = Callable[[Boards], Floats]
 @dataclass(frozen=True, kw_only=True)
 class Reinforcement(Settings):
     games: int = setting(100_000, "Games to play.", 1, 10**9)
-    generations: int = setting(20, "How many times to report and save a checkpoint.", 1, 10_000)
+    generations: int = setting(10, "How many times to report and save a checkpoint.", 1, 10_000)
     learning_rate: float = setting(0.001, "The size of each update.", 1e-7, 1)
     discount: float = setting(0.95, "What a reward is worth one move earlier.", 0, 1)
     exploration: float = setting(1.0, "Share of random moves at the start.", 0, 1)

@@ -27,7 +27,7 @@ BATCH = 1000  # games played side by side between updates
 
 @dataclass(frozen=True, kw_only=True)
 class QLearning(Reinforcement):
-    games: int = setting(300_000, "Games to play.", 1, 10**9)
+    games: int = setting(200_000, "Games to play.", 1, 10**9)
     learning_rate: float = setting(0.5, "How far a value moves toward its target.", 1e-7, 1)
     final_exploration: float = setting(0.8, "And at the end. It falls in a straight line.", 0, 1)
     shaping: float = setting(0.0, "A bonus for taking a square that wins or blocks.", 0, 1)
@@ -38,7 +38,7 @@ class QLearning(Reinforcement):
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
-        return {} if rules.cells <= 9 else {"games": 5_000_000, "generations": 5}
+        return {} if rules.cells <= 9 else {"games": 5_000_000}
 
 
 def learn(
