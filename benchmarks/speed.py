@@ -76,6 +76,12 @@ def duration(seconds):
     return f"{seconds / size:.3g} {unit}"
 
 
+def factor(ratio):
+    if ratio < 1:
+        return f"{1 / ratio:.2g}x as long"
+    return f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:.2g}x"
+
+
 def processor():
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []
@@ -86,7 +92,7 @@ def processor():
 def main(peers_python):
     if hasattr(os, "sched_setaffinity"):  # the peers' process inherits the one core
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    print("Timing the peers, which takes about five minutes.", file=sys.stderr)
+    print("Timing the peers, which takes a few minutes.", file=sys.stderr)
     peers = json.loads(
         subprocess.check_output([peers_python, Path(__file__).with_name("peers.py")])
     )
@@ -97,9 +103,8 @@ def main(peers_python):
     for key, (work, target) in WORK.items():
         for peer, seconds in peers["times"][key].items():
             ratio = seconds / times[key]
-            shown = f"{ratio:,.0f}x" if ratio > 20 else f"{ratio:.2g}x"
-            verdict = f"{target:,.4g}x, {'met' if ratio >= target else 'missed'}"
-            row = [work, duration(times[key]), peer, duration(seconds), shown, verdict]
+            verdict = f"{factor(target)}: {'met' if ratio >= target else 'missed'}"
+            row = [work, duration(times[key]), peer, duration(seconds), factor(ratio), verdict]
             print(f"| {' | '.join(row)} |")
     versions = library_versions() | peers["versions"] | {"Python": platform.python_version()}
     print(f"\nOne core of {processor()}.", ", ".join(map(" ".join, versions.items())))

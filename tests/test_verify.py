@@ -12,12 +12,9 @@ def train(recipe, seed, **settings):
     run = ttt.train(recipe, seed=seed, **settings)
     scores = run.scores
     safe = scores[scores["worst_case_loss_x"] + scores["worst_case_loss_o"] == 0]
-    print(
-        f"\n{recipe} {settings or ''} seed {seed}: {run.seconds:.1f} s, "
-        f"{scores['games'].iloc[-1]:,} games, first unbeatable at {safe['games'].min():,}, wins "
-        f"{scores['win'].iloc[-2]:.2%} then {scores['win'].iloc[-1]:.2%}, "
-        f"optimal {scores['optimal_share'].iloc[-1]:.2%}"
-    )
+    print(f"\n{recipe} {settings}, seed {seed}: {run.seconds:.1f} s")
+    print(f"unbeatable at these numbers of games: {safe['games'].tolist()}")
+    print(scores[["player", "games", "win", "optimal_share"]].tail(2).to_string(index=False))
     return run, scores.iloc[-1], safe
 
 
@@ -63,3 +60,35 @@ def test_double_dqn():
 def test_rollout_on_3x4x3(seed):
     last = train("rollout", seed, board="3x4x3")[1]
     assert (last["draw_x"], last["loss_x"]) == (0, 0)
+
+
+def last_means(grid, **settings):
+    """As in the Experiments notebook."""
+    base = {"games": 10_000, "layers": 64, "epochs": 60}
+    fixed = {name: value for name, value in base.items() if name not in grid} | settings
+    table = ttt.sweep("classic", grid, seeds=4, cache=None, **fixed)
+    return table[table["generation"] == table["generation"].max()].groupby([*grid])["win"].mean()
+
+
+@pytest.mark.parametrize(
+    ("name", "worse", "better", "more"),
+    [
+        ("symmetries", False, True, {}),
+        ("keep_data", True, False, {}),
+        ("keep_draws", True, False, {}),
+        ("gamma", 30, 3, {"judge_gamma": 3}),
+        ("randomness", 0, 0.2, {"generations": 4}),
+        ("classifier", "logistic", "forest", {}),
+        ("games", 2000, 50_000, {}),
+        ("layers", "8", "64", {}),
+    ],
+)
+def test_the_claims_of_the_experiments(name, worse, better, more):
+    wins = last_means({name: [worse, better]}, **more).to_dict()
+    assert wins[worse] < wins[better]
+
+
+def test_shaping_helps_early_and_a_large_bonus_harms():
+    table = ttt.sweep("q-learning", {"shaping": [0, 0.1, 0.5]}, games=40_000, cache=None)
+    shares = table.groupby(["generation", "shaping"])["optimal_share"].mean()
+    assert shares[1, 0.1] > shares[1, 0] and shares[10, 0.5] < shares[10, 0]

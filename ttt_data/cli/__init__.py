@@ -9,6 +9,8 @@ from ttt_data.version import VERSION
 
 def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 when done, 1 if `check` rejected rows, 2 on bad input and 130 on Ctrl-C."""
+    # Our matrices are small. More threads gain little, and on a busy machine they lose tenfold.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"Note: {message}", file=sys.stderr)
         try:

@@ -9,7 +9,7 @@ from ttt_data.cli.move import ABOUT
 # Only the module of the command in hand is imported, since training's libraries take seconds.
 MODULES = {
     "train": "training",
-    "sweep": "training",
+    "sweep": "sweeping",
     "score": "judging",
     "match": "judging",
     "beat": "judging",
@@ -29,5 +29,5 @@ def run(arguments: list[str]) -> None:
     app.command("move", help=ABOUT)(lambda: None)  # only to be listed: main runs it
     wanted = [name for name in arguments[:1] if name in MODULES] or MODULES
     for module in dict.fromkeys(MODULES[name] for name in wanted):
-        import_module(f"ttt_data.cli.{module}").add_commands(app)
+        import_module(f"ttt_data.cli.{module}").add_commands(app, arguments)
     app(arguments, prog_name="ttt")

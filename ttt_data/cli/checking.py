@@ -18,7 +18,7 @@ from ttt_data.judge.tables import optimal_share_of
 LISTED_ROWS = 50
 
 
-def add_commands(app: Typer) -> None:
+def add_commands(app: Typer, arguments: list[str]) -> None:
     app.command()(check)
 
 

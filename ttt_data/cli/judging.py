@@ -14,7 +14,7 @@ Exact = Annotated[bool, Option("--exact", help="Refuse to fall back on sampled g
 Games = Annotated[int | None, Option(help="Sample this many games per seat, with intervals.")]
 
 
-def add_commands(app: Typer) -> None:
+def add_commands(app: Typer, arguments: list[str]) -> None:
     for command in (score, match, beat):
         app.command()(command)
 

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -17,6 +18,8 @@ BoardSize = Annotated[
 ]
 Seed = Annotated[int | None, Option(help="Makes the random choices repeatable.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, with shares as fractions of 1.")]
+Out = Annotated[Path | None, Option(help="The folder to write. Default: a new one in runs/.")]
+Force = Annotated[bool, Option("--force", help="Overwrite an earlier run in that folder.")]
 
 # How to read a file of moves.
 ToMove = Annotated[

@@ -19,7 +19,7 @@ from ttt_data.selfplay.games import make_rng
 WEB_PLAYERS = ("L", "S", "P", "Q", "DQN", "DDQN", "minimax", "alphabeta", "simple", "U")
 
 
-def add_commands(app: Typer) -> None:
+def add_commands(app: Typer, arguments: list[str]) -> None:
     app.command()(play)
     app.command()(export)
 

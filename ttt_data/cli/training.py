@@ -1,4 +1,4 @@
-"""ttt train and sweep."""
+"""ttt train."""
 
 import sys
 from collections.abc import Callable
@@ -7,22 +7,17 @@ from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any
 
-import pandas as pd
 from rich.console import Console
-from typer import Argument, Exit, Option, Typer
+from typer import Exit, Option, Typer
 
-from ttt_data.charts.figures import last_generations, plot_sweep, summarise, swept_settings
-from ttt_data.cli.options import CountFrom, ResultOf, ToMove
+from ttt_data.cli.options import CountFrom, Force, Out, ResultOf, ToMove
 from ttt_data.datasets.reading import read_moves
-from ttt_data.experiments import sweeps, training
+from ttt_data.experiments import training
 from ttt_data.experiments.recipes import RECIPES, plan
-from ttt_data.experiments.run_folder import check_writable, unused_path
+from ttt_data.experiments.run_folder import unused_path
 from ttt_data.judge.scores import RESULTS, percent
 from ttt_data.learners.settings import plain_value
-from ttt_data.storage import write_whole
 
-Out = Annotated[Path | None, Option(help="The folder to write. Default: a new one in runs/.")]
-Force = Annotated[bool, Option("--force", help="Overwrite an earlier run in that folder.")]
 COMMON = {
     "out": Out,
     "force": Force,
@@ -43,14 +38,13 @@ INPUTS: dict[str, dict[str, Any]] = {
 }
 
 
-def add_commands(app: Typer) -> None:
+def add_commands(app: Typer, arguments: list[str]) -> None:
     recipes = Typer(help="Train by a recipe.\n\nExample: ttt train classic", no_args_is_help=True)
-    for name in RECIPES:
+    for name in [name for name in arguments[1:2] if name in RECIPES] or RECIPES:
         about = RECIPES[name].about
         details = f"{about} The defaults shown are for 3x3.\n\nExample: ttt train {name} --seed 1"
         recipes.command(name, help=details, short_help=about)(_train_command(name))
     app.add_typer(recipes, name="train")
-    app.command()(sweep)
 
 
 def _train_command(name: str) -> Callable[..., None]:
@@ -125,56 +119,3 @@ def _describe(row: dict[str, Any]) -> str:
         f"win / draw / loss against U {', '.join(seats)}{'' if row['exact'] else ' (sampled)'}"
     )
     return "; ".join([f"{heading}: {results}", *numbers])
-
-
-def sweep(
-    recipe: Annotated[str, Argument(help=f"One of {', '.join(RECIPES)}.")],
-    settings: Annotated[list[str] | None, Argument(help="Each as NAME=VALUE,VALUE,...")] = None,
-    seeds: Annotated[int, Option(help="Run each combination with this many seeds.")] = 5,
-    judge_gamma: Annotated[float | None, Option(help="Score all players at this gamma.")] = None,
-    jobs: Annotated[int, Option(help="Processes to use. -1 is one per core.")] = -1,
-    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
-    cache: Annotated[Path, Option(help="Where finished runs are kept.")] = Path("runs/cache"),
-    out: Out = None,
-    force: Force = False,
-) -> None:
-    """Run a recipe over a grid of settings and seeds. If stopped, run it again to go on.
-
-    Example: ttt sweep classic games=500,5000 layers=32 --seeds 2
-    """
-    grid: dict[str, list[str]] = {}
-    for text in settings or []:
-        name, _, values = text.partition("=")
-        if not values:
-            raise ValueError(
-                f"Write each setting as NAME=VALUE,VALUE, like gamma=1,3, not {text!r}."
-            )
-        grid.setdefault(name.replace("-", "_"), []).extend(values.split(","))
-    out = out or unused_path(Path("runs") / f"sweep-{recipe}")
-    if (out / "sweep.csv").exists() and not force:
-        raise ValueError(f"{out} holds a finished sweep. Choose another folder, or use --force.")
-    check_writable(out)
-    table = sweeps.sweep(
-        recipe,
-        grid,
-        seeds=seeds,
-        judge_gamma=judge_gamma,
-        cache=cache,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
-    write_whole({out / "sweep.csv": table.to_csv(index=False).encode()})
-    swept = swept_settings(table)
-    for row in table[table["error"] != ""].to_dict("records"):
-        run = ", ".join(f"{name}={row[name]}" for name in [*swept, "seed"])
-        print(f"Failed: {run}: {row['error']}", file=sys.stderr)
-    write_whole({out / "sweep.png": plot_sweep(table).png()})
-    print("Wins against U at the last generation: the mean over seeds, and its 95% interval.")
-    print(_summary(last_generations(table), swept or ["player"]))
-    print(f"Saved the table and its chart in {out}.")
-
-
-def _summary(last: pd.DataFrame, by: list[str]) -> str:
-    formats: Any = dict.fromkeys(["mean", "low", "high"], "{:.1%}".format)
-    summary = summarise(last, by, "win").rename(columns={"count": "seeds"})
-    return str(summary.to_string(index=False, formatters=formats, na_rep="-"))

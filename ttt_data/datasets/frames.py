@@ -113,9 +113,9 @@ def to_csv_gz(frame: pd.DataFrame) -> bytes:
     return gzip.compress(text.encode(), compresslevel=6, mtime=0)
 
 
-def _named(marks: Integers) -> pd.Categorical:
+def _named(marks: Integers) -> "pd.Series[str]":
     codes = np.where(marks == UNKNOWN, -1, marks + 1)
-    return pd.Categorical.from_codes(codes, dtype=_NAMES)
+    return pd.Series(pd.Categorical.from_codes(codes, dtype=_NAMES))
 
 
 def _tally(keys: Integers, frame: pd.DataFrame) -> tuple[Integers, Integers]:

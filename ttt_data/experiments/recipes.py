@@ -3,13 +3,13 @@
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 import pandas as pd
 
 from ttt_data.catalog import load
 from ttt_data.datasets.reading import read_moves
-from ttt_data.learners import classic, dqn, qlearning, rollout
 from ttt_data.learners.generation import Generation
 from ttt_data.learners.settings import Settings
 from ttt_data.players.models import Network
@@ -17,20 +17,33 @@ from ttt_data.players.models import Network
 
 @dataclass(frozen=True)
 class Recipe:
-    settings: type[Settings]
-    learn: Callable[..., Iterator[Generation]]
+    """A settings class and the `learn` beside it. Loaded late, as scikit-learn takes a second."""
+
+    place: str  # module:class
     about: str
+
+    @property
+    def settings(self) -> type[Settings]:
+        found: type[Settings] = resolve_name(self.place)
+        return found
+
+    @property
+    def learn(self) -> Callable[..., Iterator[Generation]]:
+        found: Callable[..., Iterator[Generation]] = resolve_name(
+            f"{self.settings.__module__}:learn"
+        )
+        return found
 
     def takes(self, name: str) -> bool:
         return name in inspect.signature(self.learn).parameters
 
 
 RECIPES = {
-    "classic": Recipe(classic.Classic, classic.learn, "Train S and L on winning moves."),
-    "rollout": Recipe(rollout.Rollout, rollout.learn, "Train P by trying every move."),
-    "q-learning": Recipe(qlearning.QLearning, qlearning.learn, "Train Q, a table of move values."),
-    "dqn": Recipe(dqn.Dqn, dqn.learn, "Train DQN, a small network of move values."),
-    "double-dqn": Recipe(dqn.DoubleDqn, dqn.learn, "Train DDQN, a Double DQN."),
+    "classic": Recipe("ttt_data.learners.classic:Classic", "Train S and L on winning moves."),
+    "rollout": Recipe("ttt_data.learners.rollout:Rollout", "Train P by trying every move."),
+    "q-learning": Recipe("ttt_data.learners.qlearning:QLearning", "Train Q, a table of values."),
+    "dqn": Recipe("ttt_data.learners.dqn:Dqn", "Train DQN, a small network of move values."),
+    "double-dqn": Recipe("ttt_data.learners.dqn:DoubleDqn", "Train DDQN, a Double DQN."),
 }
 
 

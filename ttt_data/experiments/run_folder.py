@@ -13,7 +13,6 @@ from ttt_data.game.rules import Boards
 from ttt_data.judge.tables import ceilings
 from ttt_data.learners.settings import Settings
 from ttt_data.players.files import player_files
-from ttt_data.players.joblib_format import is_classifier
 from ttt_data.players.models import MAX_TABLE_CELLS, check_table_fits
 from ttt_data.players.player import Player
 from ttt_data.storage import write_whole
@@ -52,7 +51,7 @@ class RunFolder:
     ) -> None:
         files: dict[Path, bytes] = {}
         for name, player in players.items():
-            suffix = "joblib" if is_classifier(player) else "json"
+            suffix = "joblib" if player.is_classifier else "json"
             files |= player_files(player, self.path / "models" / f"{name}.{suffix}")
         files |= {self.path / "data" / f"{name}.csv.gz": to_csv_gz(data[name]) for name in data}
         if len(seen) and self.rules.cells > 9:  # where it may have missed some

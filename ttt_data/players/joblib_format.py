@@ -17,13 +17,8 @@ from ttt_data.players.models import Network
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 
 
-def is_classifier(player: Player) -> bool:
-    is_network = isinstance(player.model, Network) and player.model.holds == "logits"
-    return is_network or player.estimator is not None
-
-
 def to_joblib(player: Player) -> bytes:
-    if not is_classifier(player):
+    if not player.is_classifier:
         raise ValueError(
             f"{player.name} has no scikit-learn classifier to put in a .joblib. Export it as .json."
         )

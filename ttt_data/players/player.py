@@ -48,6 +48,11 @@ class Player:
         return int(sample(self.probabilities([board], to_move), make_rng(seed))[0])
 
     @property
+    def is_classifier(self) -> bool:
+        is_network = isinstance(self.model, Network) and self.model.holds == "logits"
+        return is_network or self.estimator is not None
+
+    @property
     def has_values(self) -> bool:
         return isinstance(self.model, Network | Table) and self.model.holds == "values"
 

@@ -1,0 +1,131 @@
+"""Every example in the README, the docs and --help is run, with training cut short."""
+
+import io
+import json
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import joblib
+import pytest
+
+import ttt_data as ttt
+from ttt_data.cli.app import MODULES
+from ttt_data.experiments.recipes import RECIPES
+from ttt_data.learners.settings import Settings
+from ttt_data.shipped import __main__ as shipping
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SHORT = {"games": 200, "generations": 2, "layers": 8, "epochs": 1, "width": 20, "own_games": 2}
+# These install or test the project, so .ci/run is what runs them, through the Makefile.
+SETUP = ("python3", "source", "pip", "pytest", "jupyter")
+
+
+def blocks(page, language=r"\w+"):
+    return re.findall(rf"^```({language})\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def shell(run, monkeypatch):
+    """Run one line as a reader in a clone would."""
+    for folder in ("data", "models"):
+        shutil.copytree(ROOT / folder, folder)
+    make = Settings.make.__func__
+
+    def make_short(cls, **given):
+        make(cls, **given)  # the example's own settings must be sound
+        short = SHORT | {"practice": 0}
+        return make(cls, **given | {f.name: short[f.name] for f in fields(cls) if f.name in short})
+
+    monkeypatch.setattr(Settings, "make", classmethod(make_short))
+    monkeypatch.setattr("webbrowser.open", lambda url: True)
+    monkeypatch.setattr("tempfile.tempdir", str(Path.cwd()))
+    monkeypatch.setattr(shipping, "SHIPPED", Path.cwd())
+
+    def shell(line):
+        program, *arguments = shlex.split(line, comments=True)
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n".join("123456789")))
+        if program == "ttt":
+            return run(*arguments)
+        if program == "make":
+            return subprocess.check_output(["make", "--dry-run", "-C", ROOT, *arguments])
+        if arguments[:2] == ["-m", "ttt_data.shipped"]:
+            return shipping.main(arguments[2:])
+        if arguments[:1] == ["benchmarks/mcts.py"]:
+            pytest.importorskip("pyspiel")
+            return runpy.run_path(ROOT / arguments[0])["main"](arguments[1], 4)
+        assert program in SETUP or (ROOT / arguments[0]).is_file()
+
+    with joblib.parallel_config("sequential"):  # sweeps in this process, where training is short
+        yield shell
+
+
+@pytest.mark.filterwarnings("ignore:.*scikit-learn", "ignore:Trying to unpickle")
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_run(page, shell, monkeypatch):
+    monkeypatch.setattr("ttt_data.experiments.recipes.RECIPES", dict(RECIPES))
+    for language, code in blocks(page):
+        if language == "sh":
+            for line in code.splitlines():
+                shell(line)
+        elif language == "python" and not code.startswith("# server.py"):
+            for extra in re.findall(r"^import (pettingzoo|pyspiel)", code, re.MULTILINE):
+                pytest.importorskip(extra)
+            named = re.match(r"# (\w+\.py)", code)
+            script = Path(named[1] if named else "example.py")
+            script.write_text(code)
+            runpy.run_path(script, run_name="__main__")
+
+
+@pytest.mark.parametrize("command", ["", "move", *MODULES, *(f"train {name}" for name in RECIPES)])
+def test_each_help_has_an_example_that_runs(command, shell):
+    shutil.copy("data/example-games.csv", "games.csv")
+    [example] = re.findall(r"Example: (.*)", shell(f"ttt {command} --help"))
+    assert example.startswith(f"ttt {command}".strip())
+    assert shell(example)
+
+
+def test_the_back_end_answers_many_at_once():
+    [code] = [code for _, code in blocks(ROOT / "docs/your-app.md") if code.startswith("# server")]
+    with subprocess.Popen([sys.executable, "-c", code, "0"], stdout=subprocess.PIPE) as server:
+        try:
+            address = urlsplit(server.stdout.readline().decode()).netloc
+
+            def ask(board):
+                connection = HTTPConnection(address)
+                connection.request("GET", f"/{board}")
+                response = connection.getresponse()
+                return response.status, json.load(response)
+
+            with ThreadPoolExecutor(4) as pool:
+                answers = list(pool.map(ask, ["XXEOOEEEE", "XXEEOEEEE"] * 10))
+            assert answers == [(200, {"cell": 2})] * 20
+            assert ask("XXX")[0] == 400
+        finally:
+            server.terminate()
+
+
+def test_the_javascript_plays_as_python_does(browser, texts):
+    [(_, code)] = blocks(ROOT / "docs/your-app.md", "js")
+    document, boards = json.loads((ROOT / "models/L.json").read_text()), texts[::50]
+    script = f"([player, boards]) => boards.map((board) => ({code})(player, board))"
+    expected = ttt.load(ROOT / "models/L.json").probabilities(boards).argmax(axis=1)
+    assert browser.new_page().evaluate(script, [document, boards]) == expected.tolist()
+
+
+def test_links_lead_somewhere_and_public_names_are_documented():
+    for page in [*PAGES, *ROOT.glob("*/README.md"), *ROOT.glob("notebooks/*.ipynb")]:
+        for link in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", page.read_text()):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"
+    manual = (ROOT / "docs/python.md").read_text()
+    assert [name for name in ttt.__all__ if f"`{name}`" not in manual] == []
+    assert all(callable(getattr(ttt, name)) for name in ttt.__all__)
