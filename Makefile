@@ -10,7 +10,7 @@ lab: .venv/ready  # open them in JupyterLab
 	$(BIN)/jupyter lab notebooks
 
 test: .venv/ready
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/extras
 	$(BIN)/ruff check .

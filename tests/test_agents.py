@@ -35,7 +35,7 @@ def test_a_random_function_is_an_estimate_that_says_so_and_repeats():
         return random.choice([cell for cell, mark in enumerate(board) if mark == "."])
 
     state = random.getstate()
-    first, again = (ttt.as_player(choose, rules="2x3x3") for _ in range(2))
+    first, again = (ttt.as_player(choose, board="2x3x3") for _ in range(2))
     assert random.getstate() == state
     score = ttt.score(ttt.load(*ttt.export(first, "agent.json")))
     assert score == ttt.score(again)
@@ -59,6 +59,18 @@ def test_a_random_function_is_an_estimate_that_says_so_and_repeats():
 def test_a_faulty_agent_is_reported_with_the_board(answer, cause):
     with pytest.raises(ValueError, match=rf"On board O\.\.\.X\.\.\.\., .*{cause}"):
         ttt.as_player(lambda board: answer() if board == "O...X...." else board.index("."))
+
+
+def test_a_coin_tossed_only_in_the_opening_is_noticed():
+    def choose(board):
+        return 1 if board == "......" and random.random() < 0.1 else board.index(".")
+
+    assert not any(ttt.score(ttt.as_player(choose, board="2x3x3", seed=n)).exact for n in range(3))
+
+
+def test_what_an_agent_prints_stays_out_of_the_results(capsys):
+    ttt.as_player(lambda board: print("thinking") or board.index("."))
+    assert capsys.readouterr().out == ""
 
 
 def test_a_function_in_a_file(run):

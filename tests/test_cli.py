@@ -59,6 +59,7 @@ def test_move_imports_nothing_heavy():
         ("score minimax --board 5x5x4", "Use alphabeta"),
         ("score U --board 3x3x5", "winning line"),
         ("beat U --board 5x5x4", "too many games"),
+        ("beat alphabeta --board 4x4x4", "played greedily"),
         ("match L P-3x4x3", "same board"),
         ("export Q q.joblib", ".json"),
         ("play P-3x4x3 --scrabble", "Number Scrabble needs"),

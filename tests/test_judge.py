@@ -7,14 +7,14 @@ import pytest
 import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, X
-from ttt_data.judge.scores import percent
 from ttt_data.judge.solver import move_values, optimal_moves
 from ttt_data.policy import uniform
+from ttt_data.reports.scores import percent
 from ttt_data.selfplay.tree import every_reply, won_by
 
 
 def test_random_play_has_the_known_values():
-    score = ttt.score(ttt.load("random"))
+    score = ttt.score("random")
     x, o = score.as_x, score.as_o
     assert (x.win, x.draw, x.loss) == pytest.approx((737 / 1260, 8 / 63, 121 / 420), abs=1e-12)
     assert o.win == pytest.approx(float(plain.random_wins(plain.EMPTY, "O")), abs=1e-12)
@@ -104,7 +104,7 @@ def test_the_games_that_beat_a_player_really_do():
         assert plain.winner(board) not in (None, "draw", game.seat)
     shortest = {game.seat: len(game.moves) for game in ttt.weaknesses(ttt.load("U"), 1).games}
     assert shortest == {"X": 6, "O": 5}
-    assert ttt.weaknesses(ttt.load("minimax")).mistakes == ()
+    assert ttt.weaknesses("minimax").mistakes == ()
 
 
 def test_mistakes_are_named_for_what_they_are():

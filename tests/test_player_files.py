@@ -51,6 +51,15 @@ def test_gamma_comes_from_the_json_or_is_three():
     assert ttt.load("P.joblib").gamma == 3
 
 
+def test_a_json_that_is_not_its_twin_is_not_used():
+    ttt.export("L", "model.joblib")
+    ttt.export("P", "model.json")
+    with pytest.warns(UserWarning, match="another player"):
+        assert ttt.load("model.joblib").gamma == 3
+    Path("model.json").write_text('{"accuracy": 1}')
+    assert ttt.load("model.joblib").name == "model"
+
+
 def test_a_joblib_from_another_scikit_learn_opens_through_its_json(monkeypatch, boards):
     with monkeypatch.context() as patch:
         patch.setattr(sklearn.base, "__version__", "0.24.2")
@@ -125,6 +134,7 @@ def test_export_refuses_what_it_cannot_do_and_writes_nothing():
         ("Q", "Q.joblib", r"\.json"),
         ("L", "L.txt", "must end in"),
         ("L", "package.joblib", "in the way"),
+        ("L", "package.json", "in the way"),
     ]:
         with pytest.raises(ValueError, match=cause):
             ttt.export(player, file)

@@ -53,7 +53,7 @@ def test_sampling_follows_the_probabilities():
 
 @pytest.mark.parametrize("table_cells", [0, 9])
 def test_both_ways_to_play_give_legal_games_at_the_exact_rates(table_cells, monkeypatch):
-    monkeypatch.setattr(games, "MAX_TABLE_CELLS", table_cells)
+    monkeypatch.setattr(games, "MAX_WALKED_CELLS", table_cells)
     played = ttt.play_games("S", "U", 40_000, seed=1)
     for moves, winner in zip(played.moves[:500], played.winners, strict=False):
         end = plain.after(plain.EMPTY, *moves[moves >= 0])

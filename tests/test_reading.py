@@ -100,7 +100,7 @@ def test_what_we_write_reads_back_equal(tmp_path_factory, seed, games, board, fo
     frame = ttt.to_frame(ttt.play_games(player, player, games, seed))
     frame = fold(frame) if folded else frame
     path = write(to_csv_gz(frame), tmp_path_factory.mktemp("data") / "moves.csv.gz")
-    pd.testing.assert_frame_equal(ttt.read_moves(path, rules=board), frame)
+    pd.testing.assert_frame_equal(ttt.read_moves(path, board=board), frame)
 
 
 PIECES = [
@@ -144,6 +144,10 @@ ONE_HOT = ",".join(f"x{n}" for n in range(1, 19))
         "sep=;\nmoves;winner\n5,9;",
         'moves\n"[4, 8, 0, -1]"',
         "moves\n59",
+        "moves,winner\n59.0,X",
+        "winner,moves\nX,5,9\nO,5,9,1",
+        "board,move,turn\n.........,5,1\n....X....,9,2\n....X...O,1,3",
+        "1,2,3,4,5,6,7,8,9,move\n.,.,.,.,.,.,.,.,.,5\n.,.,.,.,X,.,.,.,.,9",
         "moves\n5,9",
         "board,move\n.........,5,a remark\n....X....,9,another",
         "state,score,action\nEEEEEEEEE,7,5\nEEEEXEEEE,3,9",
@@ -156,6 +160,14 @@ def test_small_odd_files(text):
         (".........", 4),
         ("....X....", 8),
     ]
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_an_array_of_games_saved_by_pandas(index):
+    games = ttt.play_games("U", "U", 50)
+    table = pd.DataFrame(games.moves)
+    for saved in (table, table.assign(winner=games.winners)):
+        assert ttt.read_moves(write(saved.to_csv(index=index))).equals(ttt.to_frame(games))
 
 
 def test_numeric_boards_need_to_be_told_who_moves(run):
@@ -200,6 +212,12 @@ def test_a_bare_result_is_used_only_when_an_option_says_whose():
             "moves,winner\n5 5,\n1 4 2 5 3,X\n1 4 2 5 3 6,X\n1 4 2 5 3,draw\n9 1,\n9 x,\n",
             {2: "taken", 4: "after the end", 5: "contradicts", 7: "from 1 to 9"},
         ),
+        ("5,1,9,5,1\n1,4,2,5,3\n9,4,8,5,7\n", {1: "taken"}),
+        ("5,l,9,3\n1,4,2,5,3\n9,4,8,5,7\n", {1: "from 1 to 9"}),
+        ("moves,winner\n1 4 2 5 3,O\n5 1 9,X\n1 9,0\n", {2: "contradicts", 4: "cannot be read"}),
+        ("board,move,player\nXX.OO....,6,O\n.........,9,O\n.........,5,0\n", {4: "which mark"}),
+        ("moves,count\n1 4 2 5 3,100\n9 4 8 5 7,-3\n", {3: "count"}),
+        ("1 4 2 5 3,O,2024-01-05\n9 4 8 5 7,X,2024-01-05\n", {1: "contradicts"}),
         ("XX?OO....,3\nXXOOXO...,9\n", {1: "cannot be read"}),
     ],
 )
@@ -233,6 +251,7 @@ def test_finished_boards_are_verified_but_cannot_train(run):
         (bytes(range(256)), "binary"),
         (b"PK\x03\x04 and no more", "damaged"),
         (gzip.compress(b"5 1 9\n" * 100)[:20], "cut short"),
+        (b'moves,note\n5 9,ok\n5 1,"nice\n1 9,ok\n', "quotation mark on line 3"),
         (b"name,age\nAda,36\n", "no rows that can be read"),
         (b"5 1 9\n" * 1000, "too large"),
         (gzip.compress(b"5 1 9\n" * 1000), "too large"),

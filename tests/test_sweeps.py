@@ -70,6 +70,8 @@ def test_a_failed_run_is_reported_and_the_rest_go_on():
     [
         ({"gama": [1]}, "Choose from: .*gamma"),
         ({"gamma": [1, -1]}, "gamma must be"),
+        ({"layers": ["8", 8]}, "read alike"),
+        ({"resume": ["Q"]}, "another kind"),
         ({"gamma": []}, "has 0"),
         ({"gamma": range(10**4)}, "10,000 runs"),
     ],

@@ -48,6 +48,32 @@ def test_resuming_keeps_what_was_learned(recipe, name):
     assert run.scores["optimal_share"].iloc[-1] > 0.98
 
 
+def test_resuming_in_place_keeps_the_earlier_players():
+    ttt.train("classic", out="run", **TINY["classic"])
+    run = ttt.train(
+        "classic", resume="run/models/L.joblib", out="run", force=True, **TINY["classic"]
+    )
+    assert {path.stem for path in Path("run/models").iterdir()} == {"S", "L", "L2", "L3"}
+    assert run.players["L3"].origin["settings"]["resume"] == "L"
+    by_hand = ttt.as_player(run.players["L2"].estimator, "L2")
+    assert list(ttt.train("classic", resume=by_hand, **TINY["classic"]).players) == ["L3", "L4"]
+
+
+def test_a_late_generation_that_only_draws_ends_the_run_and_loses_nothing(monkeypatch):
+    self_play = classic.self_play_moves
+
+    def draw_after_l(player, *rest):
+        return self_play(ttt.load("minimax") if player.name == "L" else player, *rest)
+
+    monkeypatch.setattr(classic, "self_play_moves", draw_after_l)
+    with pytest.warns(UserWarning, match="only draws"):
+        assert list(ttt.train("classic", generations=5, **TINY["classic"]).players) == ["S", "L"]
+
+
+def test_practice_gives_up_where_o_must_lose():
+    assert len(ttt.train("rollout", board="2x2x2", generations=1, practice=500).scores) < 30
+
+
 def test_a_long_run_thins_out_its_checkpoints():
     ttt.train("q-learning", board="2x2x2", games=43, generations=43, out="run")
     kept = sorted(int(path.stem[2:]) for path in Path("run/checkpoints").iterdir())

@@ -30,18 +30,18 @@ if TYPE_CHECKING:
     from ttt_data.interop.openspiel import openspiel_bot as openspiel_bot
     from ttt_data.interop.openspiel import openspiel_game as openspiel_game
     from ttt_data.interop.pettingzoo import pettingzoo_agent as pettingzoo_agent
-    from ttt_data.judge.scores import match as match
-    from ttt_data.judge.scores import score as score
     from ttt_data.judge.search import search as search
-    from ttt_data.judge.tables import ceilings as ceilings
-    from ttt_data.judge.tables import generalisation as generalisation
-    from ttt_data.judge.tables import score_table as score_table
-    from ttt_data.judge.weaknesses import weaknesses as weaknesses
     from ttt_data.play.export import export as export
     from ttt_data.play.replay import replay as replay
     from ttt_data.play.widget import widget as widget
     from ttt_data.players.agents import as_player as as_player
     from ttt_data.players.player import Player as Player
+    from ttt_data.reports.scores import match as match
+    from ttt_data.reports.scores import score as score
+    from ttt_data.reports.tables import ceilings as ceilings
+    from ttt_data.reports.tables import generalisation as generalisation
+    from ttt_data.reports.tables import score_table as score_table
+    from ttt_data.reports.weaknesses import weaknesses as weaknesses
 
 _HOMES = {
     "catalog": ["load", "play_games"],
@@ -53,10 +53,10 @@ _HOMES = {
     "experiments.training": ["train"],
     "interop.openspiel": ["from_openspiel", "openspiel_bot", "openspiel_game"],
     "interop.pettingzoo": ["pettingzoo_agent"],
-    "judge.scores": ["match", "score"],
+    "reports.scores": ["match", "score"],
     "judge.search": ["search"],
-    "judge.tables": ["ceilings", "generalisation", "score_table"],
-    "judge.weaknesses": ["weaknesses"],
+    "reports.tables": ["ceilings", "generalisation", "score_table"],
+    "reports.weaknesses": ["weaknesses"],
     "play.export": ["export"],
     "play.replay": ["replay"],
     "play.widget": ["widget"],

@@ -4,6 +4,7 @@ import os
 import runpy
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from ttt_data.players.player import Player, shared_rules
 from ttt_data.policy import Policy, uniform
 from ttt_data.selfplay.games import Games, Seed, play
 from ttt_data.storage import PathLike
+
+PlayerLike = Player | PathLike
 
 SHIPPED = Path(__file__).parent / "shipped"
 TRAINED = ("S", "L", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4")
@@ -51,7 +54,7 @@ _NAMES = {name.lower(): name for name in (*BUILT_IN, *TRAINED)} | {"random": "U"
 
 
 def load(
-    player: PathLike | Player,
+    player: PlayerLike,
     *,
     gamma: float | None = None,
     randomness: float | None = None,
@@ -74,7 +77,7 @@ def load(
 
 
 def load_pair(
-    first: PathLike | Player, second: PathLike | Player, board: Rules | str | None = None
+    first: PlayerLike, second: PlayerLike, board: Rules | str | None = None
 ) -> tuple[Player, Player]:
     """Two players for one game. One that can play on any board takes the other's."""
     if _fits_any_board(first) and not _fits_any_board(second):
@@ -86,14 +89,19 @@ def load_pair(
 
 
 def play_games(
-    x: PathLike | Player, o: PathLike | Player, n_games: int = 10_000, seed: Seed = 0
+    x: PlayerLike,
+    o: PlayerLike,
+    n_games: int = 10_000,
+    seed: Seed = 0,
+    *,
+    board: Rules | str | None = None,
 ) -> Games:
-    """Play games between two players, or their names. X begins."""
-    x, o = load_pair(x, o)
+    """Play games between two players. X begins."""
+    x, o = load_pair(x, o, board)
     return play(x, o, n_games, seed, x.rules)
 
 
-def _fits_any_board(player: PathLike | Player) -> bool:
+def _fits_any_board(player: PlayerLike) -> bool:
     return isinstance(player, str) and (_NAMES.get(player.lower()) in BUILT_IN or ".py:" in player)
 
 
@@ -123,10 +131,11 @@ def _from_code(path: Path, attribute: str, rules: Rules) -> Player:
         raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
     sys.path.append(str(path.resolve().parent))  # so that it can import the files beside it
     try:
-        names = runpy.run_path(str(path), run_name=path.stem)
+        with redirect_stdout(sys.stderr):
+            names = runpy.run_path(str(path), run_name=path.stem)
     except (Exception, SystemExit) as error:
         raise ValueError(f"Running {path} raised {error!r}.") from error
     if attribute not in names:
         raise ValueError(f"{path} defines no {attribute}.")
     agent = names[attribute]
-    return agent if isinstance(agent, Player) else as_player(agent, attribute, rules=rules)
+    return agent if isinstance(agent, Player) else as_player(agent, attribute, board=rules)

@@ -23,7 +23,10 @@ def uniform(boards: Boards) -> Floats:
 
 
 def sharpen(policy: Policy, gamma: float) -> Policy:
-    """Raise the probabilities to the power gamma and renormalise. 0 is uniform, inf is greedy."""
+    """Raise the probabilities to the power gamma and renormalise. 0 is uniform.
+
+    Infinite gamma is greedy: always the likeliest move, split evenly among ties.
+    """
     check_gamma(gamma)
     if gamma == 0:
         return uniform
@@ -38,11 +41,6 @@ def sharpen(policy: Policy, gamma: float) -> Policy:
             return normalise(gaps >= -TIE_TOLERANCE if gamma == math.inf else np.exp(gamma * gaps))
 
     return sharpened
-
-
-def greedy(policy: Policy) -> Policy:
-    """Always the likeliest move, split evenly among ties."""
-    return sharpen(policy, math.inf)
 
 
 def explore(policy: Policy, randomness: float) -> Policy:

@@ -115,7 +115,7 @@ def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = ("win", "optimal_sh
     for panel, column in zip(axes, columns, strict=True):
         summary = summarise(last, ["combination"], column)
         panel.plot(last[column], [order.index(name) for name in names], "|", color="grey")
-        margins = (summary["high"] - summary["mean"]).fillna(0)
+        margins = summary[["low", "high"]].sub(summary["mean"], axis=0).abs().fillna(0).T
         panel.errorbar(summary["mean"], range(len(order)), xerr=margins, fmt="o", color=colour)
         panel.set(xlabel=label(column), ylim=(len(order) - 0.5, -0.5))
         panel.set_yticks(range(len(order)), order)
@@ -144,7 +144,9 @@ def summarise(table: pd.DataFrame, by: list[str], column: str) -> pd.DataFrame:
     values = table.astype({column: float}).groupby(by, sort=False)[column]
     summary = values.agg(["mean", "sem", "count"]).reset_index()
     margin = t.ppf(0.975, summary["count"] - 1) * summary.pop("sem")
-    return summary.assign(low=summary["mean"] - margin, high=summary["mean"] + margin)
+    bounds = pd.DataFrame({"low": summary["mean"] - margin, "high": summary["mean"] + margin})
+    is_share = table[column].dropna().between(0, 1).all()
+    return summary.join(bounds.clip(0, 1) if is_share else bounds)
 
 
 def swept_settings(table: pd.DataFrame) -> list[str]:

@@ -12,8 +12,8 @@ from ttt_data.datasets.frames import count_moves
 from ttt_data.datasets.reading import Reading
 from ttt_data.game.graph import MAX_CELLS
 from ttt_data.game.rules import Rules
-from ttt_data.judge.scores import percent
-from ttt_data.judge.tables import optimal_share_of
+from ttt_data.reports.scores import percent
+from ttt_data.reports.tables import optimal_share_of
 
 LISTED_ROWS = 50
 

@@ -7,8 +7,8 @@ from typer import Argument, Option, Typer
 
 from ttt_data import catalog
 from ttt_data.cli.options import AsJson, BoardSize, Gamma, PlayerName, Randomness, Seed
-from ttt_data.judge import scores
-from ttt_data.judge.weaknesses import weaknesses
+from ttt_data.reports import scores
+from ttt_data.reports.weaknesses import can_walk, weaknesses
 
 Exact = Annotated[bool, Option("--exact", help="Refuse to fall back on sampled games.")]
 Games = Annotated[int | None, Option(help="Sample this many games per seat, with intervals.")]
@@ -36,7 +36,7 @@ def score(
     loaded = catalog.load(player, gamma=gamma, randomness=randomness, board=board)
     result = scores.score(loaded, exact=exact or None, games=games, seed=seed)
     print(json.dumps(result.to_dict()) if as_json else result)
-    if not as_json and result.optimal_share is not None:
+    if not as_json and can_walk(loaded) and games is None:
         print(f"\n{weaknesses(loaded)}")
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from ttt_data.catalog import load
+from ttt_data.catalog import TRAINED, load
 from ttt_data.cli.options import PLAYER_HELP, BoardSize, Gamma, PlayerName, Randomness, Seed
-from ttt_data.game.rules import SEAT_NAMES
+from ttt_data.game.rules import SEAT_NAMES, Rules
 from ttt_data.game.scrabble import check_scrabble
 from ttt_data.game.text import parse_seat
 from ttt_data.play.export import export as write
@@ -41,7 +41,9 @@ def play(
     Example: ttt play L --as o --show
     """
     seat = SEAT_NAMES[parse_seat(seat)]
-    default = "L" if board in (None, "3x3x3") else "alphabeta"
+    size = str(Rules.parse(board or "3x3x3"))
+    untrained = "U" if web else "alphabeta"  # a page cannot search
+    default = "L" if size == "3x3x3" else f"P-{size}" if f"P-{size}" in TRAINED else untrained
     opponent = load(player or default, gamma=gamma, randomness=randomness, board=board)
     if scrabble:
         check_scrabble(opponent.rules)

@@ -32,7 +32,7 @@ def sweep(
 ) -> None:
     """Run a recipe over a grid of settings and seeds. If stopped, run it again to go on.
 
-    Example: ttt sweep classic games=500,5000 layers=32 --seeds 2
+    Example: ttt sweep classic gamma=1,3 games=5000 --seeds 2
     """
     grid: dict[str, list[str]] = {}
     for text in settings or []:
@@ -55,12 +55,12 @@ def sweep(
         jobs=jobs,
         scheduler=scheduler,
     )
-    write_whole({out / "sweep.csv": table.to_csv(index=False).encode()})
     swept = swept_settings(table)
     for row in table[table["error"] != ""].to_dict("records"):
         run = ", ".join(f"{name}={row[name]}" for name in [*swept, "seed"])
         print(f"Failed: {run}: {row['error']}", file=sys.stderr)
-    write_whole({out / "sweep.png": plot_sweep(table).png()})
+    chart = plot_sweep(table).png()
+    write_whole({out / "sweep.csv": table.to_csv(index=False).encode(), out / "sweep.png": chart})
     print("Wins against U at the last generation: the mean over seeds, and its 95% interval.")
     print(_summary(last_generations(table), swept or ["player"]))
     print(f"Saved the table and its chart in {out}.")

@@ -15,8 +15,8 @@ from ttt_data.datasets.reading import read_moves
 from ttt_data.experiments import training
 from ttt_data.experiments.recipes import RECIPES, plan
 from ttt_data.experiments.run_folder import unused_path
-from ttt_data.judge.scores import RESULTS, percent
 from ttt_data.learners.settings import plain_value
+from ttt_data.reports.scores import RESULTS, percent
 
 COMMON = {
     "out": Out,
@@ -78,7 +78,7 @@ def _train(recipe: str, out: Path | None = None, force: bool = False, **given: A
     reading = {key: given.pop(key) for key in INPUTS["data"] if given.get(key) is not None}
     if "file" in reading:
         rules = plan(recipe, **given).settings.rules
-        given["data"] = read_moves(reading.pop("file"), rules=rules, **reading)
+        given["data"] = read_moves(reading.pop("file"), board=rules, **reading)
         print(*given["data"].attrs["notes"], sep="\n")
     elif any(value is not False for value in reading.values()):
         raise ValueError("The options for reading a file need --from FILE.")

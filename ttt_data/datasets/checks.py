@@ -38,7 +38,9 @@ class Verdicts:
 
 def check_boards(marks: Boards, rules: Rules, verdicts: Verdicts) -> Boards:
     """Reject the boards that no game reaches, whoever began. Gives them with nonsense removed."""
-    verdicts.reject((marks == BAD).any(axis=1), "the board cannot be read")
+    verdicts.reject(
+        (marks == BAD).any(axis=1), f"the board cannot be read as {rules.cells} squares"
+    )
     marks = np.where(marks == BAD, EMPTY, marks).astype(np.int8)
     lead = marks.sum(axis=1)
     verdicts.reject(abs(lead) > 1, "impossible board: one side has moved twice in a row")

@@ -46,6 +46,13 @@ class Columns:
         self.verdicts.reject((flags == BAD).any(axis=1), "a value is neither 0 nor 1")
         return np.asarray(flags == 1)
 
+    def counts(self) -> Integers | None:
+        if "count" not in self.layout.roles:
+            return None
+        counts = self.role("count", words.number, "i8")
+        self.verdicts.reject(counts < 1, "the count is not a whole number from 1 up")
+        return counts
+
     def has_numeric_boards(self) -> bool:
         if len(self.layout.board) not in (1, self.rules.cells):
             return False
@@ -67,9 +74,11 @@ class Columns:
     def movers(self, lead: Boards, to_move: int | None) -> Boards:
         """Who moves on each board, as a mark of the file. `lead` is the side with a mark more."""
         if "mover" in self.layout.roles:
-            mover = self.role("mover", words.mark)
-            # Names, or turns counted 0 and 1, say nothing about the marks.
-            if (abs(mover) == 1).mean() >= 0.5 and not (self.role("mover", words.flag) == 0).any():
+            mover = self.role("mover", words.letter_mark)
+            # Numbers may as well count the turns or the players, so nearly all must be marks.
+            numbers = self.role("mover", words.numeric_mark)
+            mover = numbers if (abs(numbers) == 1).mean() >= 0.9 else mover
+            if (abs(mover) == 1).mean() >= 0.5:
                 self.verdicts.reject(abs(mover) != 1, "it does not say which mark is to move")
                 self.verdicts.reject(mover == lead, "the side said to move has just moved")
                 return np.where(abs(mover) == 1, mover, X).astype(np.int8)
@@ -88,7 +97,10 @@ class Columns:
         cells = self.rules.cells
         if base is None:
             zeros, tops = (int((numbers == end).sum()) for end in (0, cells))
-            if max(zeros, tops) <= 5 * min(zeros, tops):  # a few strays are errors in their rows
+            is_open = max(zeros, tops) <= 5 * min(
+                zeros, tops
+            )  # a few strays are errors in their rows
+            if is_open and self.verdicts.accepted.any():
                 raise ValueError(
                     f"{self.path} does not settle whether squares count from 0 or from 1. "
                     "Say which with --count-from 0 or --count-from 1."
@@ -114,7 +126,9 @@ class Columns:
     def winners(self, results: Integers, mover: Integers | int, result_of: str | None) -> Integers:
         """The winner that each row states, as a mark of the file, or UNKNOWN."""
         is_bare = np.isin(results, (WIN, LOSS))
-        if is_bare.any() and not result_of:
+        if not result_of and is_bare.sum() <= np.isin(results, (X, O)).sum():
+            results = np.where(is_bare, BAD, results)  # strays among named winners
+        elif not result_of:
             self.notes.append(
                 "Its results do not say whose they are, so they are not used. "
                 "--result-of x, o or mover would say."

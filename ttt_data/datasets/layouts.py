@@ -49,6 +49,8 @@ def find_layout(text: str, cells: int) -> tuple[str, Layout] | None:
         try:
             sample = sample_of(split_cells(top, separator), cells)
         except ValueError as error:
+            if separator != " " and top.count(separator) >= top.strip().count("\n"):
+                raise  # it is on every line, so this is the file's own fault
             errors.append(error)
             continue
         for free in sample.unexplained_columns() if sample else []:
@@ -59,9 +61,10 @@ def find_layout(text: str, cells: int) -> tuple[str, Layout] | None:
     return max(candidates, key=lambda candidate: _evidence(candidate[1]), default=None)
 
 
-def _evidence(layout: Layout) -> tuple[bool, bool, float]:
-    # A header that we understand is surer than values that happen to fit.
-    return bool(layout.sample.roles), bool(layout.moves), layout.fit
+def _evidence(layout: Layout) -> tuple[bool, bool, float, bool]:
+    # A header that we understand is surer than values that happen to fit. And almost any
+    # numbers fit a list of moves, so that loses a tie.
+    return bool(layout.sample.roles), bool(layout.moves), layout.fit, layout.shape != "games"
 
 
 def _layout_of(sample: Sample, free: list[int], cells: int) -> Layout | None:
@@ -120,12 +123,13 @@ def _game_in_one_column(sample: Sample, free: list[int], cells: int) -> Layout |
     is_numbers = len(free) > 2 and not sample.names and sample.share(free, words.is_number) > 0.5
     if len(lists) != 1 or is_numbers:
         return None
-    last = [n for n in free[-1:] if not sample.names and n > lists[0]]
-    result = sample.mostly(last, lambda word: words.result(word) != words.BAD)
+    result = [] if sample.names else sample.mostly(free, words.is_result)[-1:]
     return Layout(sample, "games", [], lists, sample.share(lists, is_game), result)
 
 
 def _game_in_columns(sample: Sample, free: list[int], cells: int) -> Layout | None:
+    result = [] if sample.names else sample.mostly(free[:1], words.is_result)  # it may come first
+    free = free[len(result) :]
     if sample.names:
         pattern = r"(move|m|turn|ply|step|)\d+"
         free = [n for n in free if re.fullmatch(pattern, sample.names[n])]
@@ -135,8 +139,8 @@ def _game_in_columns(sample: Sample, free: list[int], cells: int) -> Layout | No
     starts_well = sample.share(columns[:2], lambda word: 0 <= words.number(word) <= cells) >= 0.5
     if not (starts_well and len(columns) >= 2 and len(free) <= cells + 2):
         return None
-    fit = sample.share(columns, words.is_data) * 0.999  # a tie goes to a more specific layout
-    return Layout(sample, "games", [], columns, fit)
+    fit = sample.share(columns, words.is_data)
+    return Layout(sample, "games", [], columns, fit, result)
 
 
 def _in_numbered_order(columns: list[int], names: list[str]) -> list[int]:

@@ -33,7 +33,7 @@ def read_moves(
     count_from: int | None = None,
     result_of: str | None = None,
     skip_bad_rows: bool = False,
-    rules: Rules | str = TIC_TAC_TOE,
+    board: Rules | str = TIC_TAC_TOE,
 ) -> pd.DataFrame:
     """Every move in a CSV, TSV, text or .xlsx file, in the columns of `to_frame`.
 
@@ -41,7 +41,7 @@ def read_moves(
     first square. `result_of` says whose a win or loss is: x, o or mover. Each is needed only
     where the file leaves it open. `attrs["notes"]` of the result says how the file was read.
     """
-    reading = Reading(Path(path), Rules.parse(rules), to_move, count_from, result_of)
+    reading = Reading(Path(path).expanduser(), Rules.parse(board), to_move, count_from, result_of)
     if reading.layout.shape == "finished":
         raise ValueError(
             f"{path} holds finished boards and no moves, so there is nothing to learn from. "
@@ -50,7 +50,9 @@ def read_moves(
     if len(reading.verdicts):
         examples = "; ".join(f"line {n}: {why}" for n, why in islice(reading.verdicts, 3))
         count = f"{len(reading.verdicts):,} of the {len(reading.table):,} rows of {path}"
-        if not skip_bad_rows or reading.moves.empty:
+        if reading.moves.empty:
+            raise ValueError(f"No sound row is left. Wrong: {count} ({examples}).")
+        if not skip_bad_rows:
             raise ValueError(
                 f"Wrong: {count} ({examples}). See them all with ttt check, and mend them, "
                 "or leave them out with --skip-bad-rows."
@@ -87,6 +89,16 @@ class Reading:
         if layout.names and layout.shape != "one-hot":
             used = ", ".join(layout.names[n] for n in layout.board + layout.moves)
             self.notes.append(f"The columns read, in order: {used}.")
+        if not (layout.names or layout.is_ragged):
+            unused = set(range(layout.sample.width)) - {
+                *layout.board,
+                *layout.moves,
+                *layout.roles.values(),
+            }
+            if unused:
+                self.notes.append(
+                    f"Columns not used: {', '.join(str(n + 1) for n in sorted(unused))}."
+                )
         self._columns = Columns(path, table, layout, rules, self.verdicts, self.notes)
         if not layout.names and layout.sample.first_line > 1:
             self.notes.append(f"The data starts on line {layout.sample.first_line}.")
@@ -116,18 +128,20 @@ class Reading:
             )
         elif not layout.is_ragged:
             numbers = columns.numbers(layout.moves)
-        else:  # rows differ in length, and a word after the last move is the result
+        else:
             used = list(range(layout.moves[0], self.table.shape[1]))
             numbers, rows = columns.numbers(used), np.arange(len(self.table))
+        if layout.is_ragged and "result" not in layout.roles:  # a last word is the result
             last = len(used) - 1 - (numbers != BLANK)[:, ::-1].argmax(axis=1)
             results = columns.read(used, words.result)[rows, last]
             numbers[rows[results != BAD], last[results != BAD]] = BLANK
             results[results == BAD] = UNKNOWN
         winners = columns.winners(results, X, self._result_of)
+        counts = columns.counts()
         games, kept = check_games(columns.cells(numbers, base), winners, rules, self.verdicts)
         moves = to_frame(games)
         moves["game"] = kept[moves["game"].to_numpy()]
-        return moves
+        return moves if counts is None else moves.assign(count=counts[moves["game"]])
 
     def _read_positions(self) -> pd.DataFrame:
         columns, layout, rules, verdicts = self._columns, self.layout, self.rules, self.verdicts
@@ -142,15 +156,15 @@ class Reading:
             chosen = columns.flags(layout.moves)
         if layout.shape == "one-hot":
             verdicts.reject(chosen.sum(axis=1) > 1, "more than one move is marked")
-        given = [role for role in ("game", "count") if role in layout.roles]
-        extras = {role: columns.role(role, words.number, "i8") for role in given}
-        if "count" in extras:
-            verdicts.reject(extras["count"] < 1, "the count is not a whole number from 1 up")
+        counts = columns.counts()
 
         first = np.where(lead == 0, mover, lead).astype(np.int8)  # whoever began becomes X
         winners = np.where(winners == UNKNOWN, UNKNOWN, winners * first)
         moves, rows = check_moves(marks * first[:, None], chosen, winners, rules, verdicts)
-        return moves.assign(**{k: v[rows] for k, v in extras.items() if (v[rows] >= 0).all()})
+        if "game" in layout.roles:
+            games = columns.role("game", words.number, "i8")[rows]
+            moves["game"] = games if (games >= 0).all() else rows
+        return moves if counts is None else moves.assign(count=counts[rows])
 
     def _check_finished(self) -> None:
         columns, rules, result_of = self._columns, self.rules, self._result_of

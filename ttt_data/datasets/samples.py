@@ -77,6 +77,8 @@ def _first_row_of_data(rows: list[Row], cells: int) -> int:
     header = known.index(max(known)) if known else 0
     if any(known) and sum(_is_data(row, cells) for row in rows[:header]) < 2:
         return header + 1
+    if len(rows) > 1 and _length(rows[0]) == len(rows[0]) >= 5 and _is_numbering(rows[0], 0):
+        return 1  # pandas' header, over every column of a table of moves
     start = next((n for n, row in enumerate(rows) if _is_data(row, cells)), len(rows))
     if 0 < start < len(rows):  # a faulty first row must not pass for a header
         above, below = rows[start - 1], rows[start]
@@ -92,6 +94,9 @@ def _count_known(names: Row) -> int:
     known = sum(
         bool(name in KNOWN_NAMES or re.fullmatch(r"([xy]|move)\d+", name)) for name in names
     )
+    numbers = [int(name) for name in names if re.fullmatch(r"[0-9]{1,2}", name)]
+    if known and len(numbers) > 3 and all(b == a + 1 for a, b in pairwise(numbers)):
+        known += len(numbers)  # numbered columns, beside a name that we know
     is_alone = len([*filter(None, names)]) == 1
     return known if known > 1 or (is_alone and set(names) & set(ROLES["moves"])) else 0
 
@@ -102,7 +107,9 @@ def _is_data(row: Row, cells: int) -> bool:
         return False
     if any(words.is_board(word, cells) or words.is_game(word, cells, 3) for word in filled):
         return True
-    return sum(words.is_data(w) or words.is_game(w, cells, 2) for w in filled) > len(filled) / 2
+    pieces = re.findall(r"\w+", " ".join(filled))
+    is_numbers = len(pieces) > 1 and sum(map(str.isdigit, pieces)) > len(pieces) / 2
+    return is_numbers or sum(map(words.is_data, filled)) > len(filled) / 2
 
 
 def _is_numbering(row: Row, cells: int) -> bool:

@@ -80,7 +80,9 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
         ):
             parts.append([_categorical(column.to_numpy()) for _, column in chunk.items()])
     except pd.errors.ParserError:
-        raise ValueError("The table has a quotation mark that is never closed.") from None
+        odd = [n for n, line in enumerate(text.split("\n"), start=1) if line.count('"') % 2]
+        place = f" on line {odd[-1]}" if odd else ""
+        raise ValueError(f"The table has a quotation mark{place} that is never closed.") from None
     cells = pd.DataFrame({n: union_categoricals([part[n] for part in parts]) for n in range(width)})
     filled = np.zeros(len(cells), dtype=bool)
     breaks = np.zeros(len(cells), dtype=np.int64)  # inside quotes

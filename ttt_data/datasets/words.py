@@ -68,8 +68,8 @@ def board(word: str, cells: int) -> list[int]:
 
 def move_list(word: str, cells: int) -> list[int]:
     """The numbers in one value, padded with BLANK to one more than a game can have."""
-    if cells <= 9 and word.isdigit():
-        tokens = list(word)
+    if cells <= 9 and (packed := re.fullmatch(r"([0-9]+)(\.0)?", word)):
+        tokens = list(packed[1])
     else:
         tokens = re.sub(r"[,;/|>\[\]()]|(?<=[0-9])-", " ", word).split()
     numbers = [_SMALL[token] if token in _SMALL else min(number(token), 999) for token in tokens]
@@ -92,6 +92,10 @@ def is_flag(word: str) -> bool:
 
 def is_mark(word: str) -> bool:
     return mark(word) != BAD
+
+
+def is_result(word: str) -> bool:
+    return result(word) not in (BAD, UNKNOWN)
 
 
 def is_data(word: str) -> bool:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Any
 
@@ -10,9 +10,10 @@ import pandas as pd
 
 from ttt_data.catalog import load
 from ttt_data.datasets.reading import read_moves
-from ttt_data.learners.generation import Generation
+from ttt_data.learners.generation import Generation, head_start
 from ttt_data.learners.settings import Settings
 from ttt_data.players.models import Network
+from ttt_data.players.player import Player
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,15 @@ class Plan:
     inputs: dict[str, Any]  # resume, data and opponent, loaded
 
     def generations(self) -> Iterator[Generation]:
-        return self.recipe.learn(self.settings, **self.inputs)
+        """The learner's, with the inputs added to the settings that each player records."""
+        inputs = {
+            name: value.name if isinstance(value, Player) else f"{len(value):,} rows"
+            for name, value in self.inputs.items()
+        }
+        for generation in self.recipe.learn(self.settings, **self.inputs):
+            made = generation.player.origin
+            origin = {**made, "settings": made["settings"] | inputs}
+            yield replace(generation, player=replace(generation.player, origin=origin))
 
 
 def plan(
@@ -75,9 +84,10 @@ def plan(
         if isinstance(player.model, Network) and player.origin.get("recipe") == recipe:
             given.setdefault("layers", player.model.hidden or (1,))
     settings = found.settings.make(**given)
+    head_start(inputs.get("resume"), settings)
     if opponent is not None:
         inputs["opponent"] = load(opponent, board=settings.rules)
     if data is not None:
         is_frame = isinstance(data, pd.DataFrame)
-        inputs["data"] = data if is_frame else read_moves(data, rules=settings.rules)
+        inputs["data"] = data if is_frame else read_moves(data, board=settings.rules)
     return Plan(found, settings, inputs)

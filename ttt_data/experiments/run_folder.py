@@ -9,12 +9,12 @@ import pandas as pd
 from ttt_data.charts.figures import plot_generations
 from ttt_data.datasets.frames import to_csv_gz
 from ttt_data.datasets.seen import seen_file
+from ttt_data.experiments.recipes import Plan
 from ttt_data.game.rules import Boards
-from ttt_data.judge.tables import ceilings
-from ttt_data.learners.settings import Settings
 from ttt_data.players.files import player_files
 from ttt_data.players.models import MAX_TABLE_CELLS, check_table_fits
 from ttt_data.players.player import Player
+from ttt_data.reports.tables import ceilings
 from ttt_data.storage import write_whole
 
 KEEP_EVERY = 20  # a long run keeps this many first checkpoints, then one in this many, and the last
@@ -23,9 +23,11 @@ KEEP_EVERY = 20  # a long run keeps this many first checkpoints, then one in thi
 class RunFolder:
     """Checkpoints go to a new subfolder as they come; all else is written at once, at the end."""
 
-    def __init__(self, path: Path, settings: Settings, *, force: bool) -> None:
-        self.path, self.rules = path, settings.rules
-        if getattr(settings, "classifier", "mlp") != "mlp":
+    def __init__(self, path: Path, plan: Plan, *, force: bool) -> None:
+        self.path, self.rules = path, plan.settings.rules
+        self._is_resumed = "resume" in plan.inputs
+        self._passing: Path | None = None  # the latest checkpoint, if it is not one to keep
+        if getattr(plan.settings, "classifier", "mlp") != "mlp":
             check_table_fits(self.rules)  # only a network is saved as weights
         earlier = [path / "scores.csv", *path.glob("models/*.jo*"), *path.glob("models/*.json")]
         earlier += path.glob("data/*.csv.gz")
@@ -38,9 +40,11 @@ class RunFolder:
 
     def save_checkpoint(self, player: Player) -> None:
         number = player.origin["generation"]
-        write_whole(player_files(player, self.checkpoints / f"{player.name}-{number:03}.json"))
-        if number > KEEP_EVERY and (number - 1) % KEEP_EVERY:
-            (self.checkpoints / f"{player.name}-{number - 1:03}.json").unlink(missing_ok=True)
+        path = self.checkpoints / f"{player.name}-{number:03}.json"
+        write_whole(player_files(player, path))
+        if self._passing:
+            self._passing.unlink(missing_ok=True)
+        self._passing = path if number > KEEP_EVERY and number % KEEP_EVERY else None
 
     def save_run(
         self,
@@ -54,12 +58,13 @@ class RunFolder:
             suffix = "joblib" if player.is_classifier else "json"
             files |= player_files(player, self.path / "models" / f"{name}.{suffix}")
         files |= {self.path / "data" / f"{name}.csv.gz": to_csv_gz(data[name]) for name in data}
-        if len(seen) and self.rules.cells > 9:  # where it may have missed some
+        # Only where it may have missed some, and where this run knows all that the player saw.
+        if len(seen) and self.rules.cells > 9 and not self._is_resumed:
             files[self.path / "seen.npz"] = seen_file(seen)
         limits = ceilings(self.rules) if self.rules.cells <= MAX_TABLE_CELLS else None
         files[self.path / "scores.png"] = plot_generations(scores, limits).png()
         files[self.path / "scores.csv"] = scores.to_csv(index=False).encode()
-        stale = self._earlier_files() - set(files)
+        stale = set() if self._is_resumed else self._earlier_files() - set(files)
         write_whole(files)
         (self.path / "data").mkdir(exist_ok=True)
         for file in stale:

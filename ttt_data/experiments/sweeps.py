@@ -16,6 +16,7 @@ from ttt_data.experiments.recipes import Plan, plan
 from ttt_data.experiments.training import generation_row
 from ttt_data.learners.settings import plain_value
 from ttt_data.players.json_format import to_json
+from ttt_data.players.models import Network, Table
 from ttt_data.players.player import Player
 from ttt_data.policy import check_gamma
 from ttt_data.progress import progress
@@ -57,7 +58,12 @@ def sweep(
         shown = {name: getattr(checked.settings, name, run[name]) for name in [*grid, "seed"]}
         labels.append({name: _label(value) for name, value in shown.items()})
         key = joblib.hash([_identity(checked), judge_gamma, code])
-        files.append(None if cache is None else Path(cache) / f"{key}.json")
+        files.append(None if cache is None else Path(cache).expanduser() / f"{key}.json")
+    if len({tuple(label.values()) for label in labels}) < len(labels):
+        raise ValueError(
+            "Two values in the grid read alike, so their runs could not be told apart. Give each "
+            "value once and each player its own name. Two layers are written as 8x8."
+        )
 
     results = [_read_kept(file) for file in files]
     waiting = [number for number, rows in enumerate(results) if rows is None]
@@ -104,8 +110,12 @@ def _run(number: int, recipe: str, run: dict[str, Any], gamma: float | None) -> 
 
 def _identity(checked: Plan) -> Any:
     """All that decides a run's result. Players count by what they hold, not by their file name."""
-    inputs = checked.inputs.items()
-    return checked.settings, {k: to_json(v) if isinstance(v, Player) else v for k, v in inputs}
+    inputs = dict(checked.inputs)
+    for name, player in checked.inputs.items():
+        if isinstance(player, Player):
+            is_saved = isinstance(player.model, Network | Table) or player.rules.cells <= 9
+            inputs[name] = to_json(player) if is_saved else (repr(player), player.estimator)
+    return checked.settings, inputs
 
 
 def _label(value: Any) -> Any:

@@ -15,13 +15,13 @@ from ttt_data.experiments.run_folder import RunFolder
 from ttt_data.game.graph import MAX_CELLS
 from ttt_data.game.rules import Boards
 from ttt_data.game.symmetry import distinct_positions
-from ttt_data.judge.scores import match, score
-from ttt_data.judge.tables import score_row
 from ttt_data.learners.generation import Generation
 from ttt_data.players.models import MAX_TABLE_CELLS
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
 from ttt_data.progress import progress
+from ttt_data.reports.scores import match, score
+from ttt_data.reports.tables import score_row
 from ttt_data.storage import PathLike
 
 QUICK_GAMES = 2000  # per seat, to score a generation where an exact score takes too long
@@ -32,10 +32,12 @@ class Run:
     """What training produced."""
 
     players: dict[str, Player]  # by name: S and L, or P, or ...
-    scores: pd.DataFrame = field(repr=False)  # a row per generation, the starting player first
+    scores: pd.DataFrame = field(repr=False)  # a row per generation, after that of U
     generations: list[Player] = field(repr=False)  # the player of each row of `scores`
     data: dict[str, pd.DataFrame] = field(repr=False)  # the moves that each player last learned
-    seen: Boards = field(repr=False)  # the positions ever in that data, on up to 16 cells
+    seen: Boards = field(
+        repr=False
+    )  # the positions in the data of any generation of this run, on up to 16 cells
     seconds: float  # of training, without scoring and saving
 
 
@@ -55,7 +57,7 @@ def train(
     """
     checked = plan(recipe, **settings)
     rules = checked.settings.rules
-    folder = None if out is None else RunFolder(Path(out), checked.settings, force=force)
+    folder = None if out is None else RunFolder(Path(out).expanduser(), checked, force=force)
     generations = [Player("U", uniform, rules)]
     rows = [generation_row(Generation(generations[0]))]
     latest: dict[str, Generation] = {}
@@ -88,7 +90,7 @@ def generation_row(generation: Generation, gamma: float | None = None) -> dict[s
     if player.rules.cells <= MAX_TABLE_CELLS:
         result = score(player)
     else:
-        result = match(player, Player("U", uniform, player.rules), games=QUICK_GAMES)
+        result = match(player, "U", games=QUICK_GAMES)
     counts = {key: player.origin.get(key, 0) for key in ("generation", "games")}
     return counts | score_row(result) | generation.statistics
 

@@ -4,28 +4,29 @@ import re
 from itertools import zip_longest
 from typing import Any
 
+from ttt_data.catalog import PlayerLike, load
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.players.agents import as_player
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 
 
-def openspiel_game(rules: Rules | str = TIC_TAC_TOE) -> Any:
+def openspiel_game(board: Rules | str = TIC_TAC_TOE) -> Any:
     """OpenSpiel's game for this board. Its actions are our cells."""
-    rules = Rules.parse(rules)
+    rules = Rules.parse(board)
     if rules == TIC_TAC_TOE:
         return _pyspiel().load_game("tic_tac_toe")
     return _pyspiel().load_game("mnk", {"m": rules.columns, "n": rules.rows, "k": rules.line})
 
 
-def openspiel_bot(player: Player, seed: Seed = None) -> Any:
+def openspiel_bot(player: PlayerLike, seed: Seed = None) -> Any:
     """A `pyspiel.Bot` for either seat."""
-    pyspiel, rng = _pyspiel(), make_rng(seed)
+    pyspiel, rng, loaded = _pyspiel(), make_rng(seed), load(player)
 
     class Bot(pyspiel.Bot):  # type: ignore[misc, name-defined]
         def step(self, state: Any) -> int:
-            _check_game(state.get_game(), player.rules)
-            return player.move(re.sub(r"[^xo.\n]", "", str(state)), seed=rng)
+            _check_game(state.get_game(), loaded.rules)
+            return loaded.move(re.sub(r"[^xo.\n]", "", str(state)), seed=rng)
 
         def restart_at(self, state: Any) -> None:
             """It remembers nothing."""
@@ -47,7 +48,7 @@ def from_openspiel(policy: Any, name: str | None = None) -> Player:
                     state.apply_action(cell)
         return policy.action_probabilities(state)
 
-    return as_player(choose, name or type(policy).__name__, rules=rules)
+    return as_player(choose, name or type(policy).__name__, board=rules)
 
 
 def _rules_of(game: Any) -> Rules:

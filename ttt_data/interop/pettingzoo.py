@@ -5,19 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from ttt_data.catalog import PlayerLike, load
 from ttt_data.game.rules import TIC_TAC_TOE
-from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 
 
-def pettingzoo_agent(player: Player, seed: Seed = None) -> Callable[[Mapping[str, Any]], int]:
+def pettingzoo_agent(player: PlayerLike, seed: Seed = None) -> Callable[[Mapping[str, Any]], int]:
     """A function from an observation of `classic/tictactoe-v3` to an action."""
-    if player.rules != TIC_TAC_TOE:
-        raise ValueError(f"PettingZoo has 3x3x3 only, and {player.name} plays on {player.rules}.")
+    loaded = load(player)
+    if loaded.rules != TIC_TAC_TOE:
+        raise ValueError(f"PettingZoo has 3x3x3 only, and {loaded.name} plays on {loaded.rules}.")
     rng = make_rng(seed)
 
     def act(observation: Mapping[str, Any]) -> int:
         planes = np.asarray(observation["observation"], dtype=np.int8)  # the observer's comes first
-        return player.move(planes[:, :, 0] - planes[:, :, 1], to_move="x", seed=rng)
+        return loaded.move(planes[:, :, 0] - planes[:, :, 1], to_move="x", seed=rng)
 
     return act

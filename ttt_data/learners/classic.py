@@ -1,5 +1,6 @@
 """U -> S -> L: each generation plays itself, and the winners' moves train the next."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -29,6 +30,9 @@ CLASSIFIERS = ("mlp", "logistic", "forest")
 
 @dataclass(frozen=True, kw_only=True)
 class Classic(Settings):
+    recipe = "classic"
+    also_resumes = ("as_player",)
+
     games: int = setting(50_000, "Games played per generation.", 1, MAX_GAMES)
     generations: int = setting(2, "1 trains S, 2 adds L, and more go on to L2, L3, ...", 1, 100)
     gamma: float = setting(DEFAULT_GAMMA, "Sharpens the probabilities: 0 is uniform, inf greedy.")
@@ -62,7 +66,9 @@ def learn(
 ) -> Iterator[Generation]:
     """With `data`, the first generation learns from those moves instead of playing games."""
     rules, rng = settings.rules, np.random.default_rng(settings.seed)
-    done, games = head_start(resume, rules, "classic", "as_player")
+    done, games = head_start(resume, settings)
+    if resume and not done:  # fitted by hand, as in the notebooks: go by its name
+        done = next((number for number in range(1, 100) if name_of(number) == resume.name), 0)
     player = replace(resume, gamma=settings.gamma) if resume else Player("U", uniform, rules)
     if data is not None and frames.boards_and_moves(data)[0].shape[1] != rules.cells:
         raise ValueError(f"The data is from another board than {rules}. Give its board too.")
@@ -73,6 +79,9 @@ def learn(
             games += settings.games
         else:
             moves, data = frames.winning_moves(data, settings.keep_draws), None
+        if moves.empty and generation > done + 2:  # keep the generations so far
+            warnings.warn(f"Stopping at {player.name}: it only draws against itself.", stacklevel=2)
+            return
         if settings.symmetries and len(moves):
             moves = frames.fold(frames.with_symmetries(frames.fold(moves), rules))
         if settings.keep_data:
@@ -84,7 +93,7 @@ def learn(
             classifier_model(classifier, rules),
             rules,
             settings.gamma,
-            origin=origin("classic", settings, generation, games),
+            origin=origin(settings, generation, games),
             estimator=classifier,
         )
         statistics = {

@@ -28,7 +28,7 @@ KIND = {"encoding": "mover-opponent", "holds": "values"}
 
 @dataclass(frozen=True, kw_only=True)
 class Dqn(Reinforcement):
-    recipe: ClassVar[str] = "dqn"
+    recipe = "dqn"
     player: ClassVar[str] = "DQN"
 
     games: int = setting(60_000, "Games to play.", 1, 10**9)
@@ -46,8 +46,8 @@ class Dqn(Reinforcement):
 
 @dataclass(frozen=True, kw_only=True)
 class DoubleDqn(Dqn):
-    recipe: ClassVar[str] = "double-dqn"
-    player: ClassVar[str] = "DDQN"
+    recipe = "double-dqn"
+    player = "DDQN"
 
     games: int = setting(100_000, "Games to play.", 1, 10**9)
     layers: tuple[int, ...] = setting((81, 81, 81), "Sizes of the hidden layers.")
@@ -58,7 +58,7 @@ def learn(
     settings: Dqn, resume: Player | None = None, opponent: Player | None = None
 ) -> Iterator[Generation]:
     rules = settings.rules
-    generation, earlier = head_start(resume, rules, settings.recipe)
+    generation, earlier = head_start(resume, settings)
     rng = np.random.default_rng([settings.seed, earlier])
     online = target = starting_network(resume, settings.layers, rules, rng, **KIND)
     memory: list[Steps] = []
@@ -85,7 +85,7 @@ def learn(
 
         if settings.is_report_due(played, batch):
             generation += 1
-            made = origin(settings.recipe, settings, generation, earlier + played)
+            made = origin(settings, generation, earlier + played)
             player = Player(settings.player, online, rules, math.inf, origin=made)
             yield Generation(player, tally.statistics(exploration, settings))
             tally = Tally()

@@ -23,10 +23,10 @@ class Generation:
     data: pd.DataFrame | None = None  # the moves it was trained on
 
 
-def origin(recipe: str, settings: Settings, generation: int, games: int) -> dict[str, Any]:
+def origin(settings: Settings, generation: int, games: int) -> dict[str, Any]:
     """The record that a player keeps. `games` counts all that were played on the way to it."""
     return {
-        "recipe": recipe,
+        "recipe": settings.recipe,
         "settings": settings.plain(),
         "seed": settings.seed,
         "generation": generation,
@@ -35,18 +35,19 @@ def origin(recipe: str, settings: Settings, generation: int, games: int) -> dict
     }
 
 
-def head_start(resume: Player | None, rules: Rules, *recipes: str) -> tuple[int, int]:
+def head_start(resume: Player | None, settings: Settings) -> tuple[int, int]:
     """The generations and games behind a player to go on from. Refuses one that does not fit."""
     if resume is None:
         return 0, 0
-    if resume.rules != rules:
+    if resume.rules != settings.rules:
         raise ValueError(
-            f"{resume.name} plays on {resume.rules}, not {rules}. "
+            f"{resume.name} plays on {resume.rules}, not {settings.rules}. "
             f"Resume it with --board {resume.rules}."
         )
-    if resume.origin.get("recipe") not in recipes:
+    if resume.origin.get("recipe") not in (settings.recipe, *settings.also_resumes):
         raise ValueError(
-            f"{resume.name} is another kind of player. Resume from one that {recipes[0]} trained."
+            f"{resume.name} is another kind of player. "
+            f"Resume from one that {settings.recipe} trained."
         )
     return resume.origin.get("generation", 0), resume.origin.get("games", 0)
 

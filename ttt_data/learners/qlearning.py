@@ -27,6 +27,8 @@ BATCH = 1000  # games played side by side between updates
 
 @dataclass(frozen=True, kw_only=True)
 class QLearning(Reinforcement):
+    recipe = "q-learning"
+
     games: int = setting(200_000, "Games to play.", 1, 10**9)
     learning_rate: float = setting(0.5, "How far a value moves toward its target.", 1e-7, 1)
     final_exploration: float = setting(0.8, "And at the end. It falls in a straight line.", 0, 1)
@@ -45,7 +47,7 @@ def learn(
     settings: QLearning, resume: Player | None = None, opponent: Player | None = None
 ) -> Iterator[Generation]:
     rules, graph = settings.rules, position_graph(settings.rules)
-    generation, earlier = head_start(resume, rules, "q-learning")
+    generation, earlier = head_start(resume, settings)
     rng = np.random.default_rng([settings.seed, earlier])
     start = resume.model.rows if resume and isinstance(resume.model, Table) else 0
     table = Table(np.zeros(graph.boards.shape) + start, rules, "values")
@@ -61,7 +63,7 @@ def learn(
         if settings.is_report_due(played, batch):
             generation += 1
             frozen = Table(table.rows.round(5), rules, "values")  # short numbers, a small file
-            made = origin("q-learning", settings, generation, earlier + played)
+            made = origin(settings, generation, earlier + played)
             player = Player("Q", frozen, rules, math.inf, origin=made)
             yield Generation(player, tally.statistics(exploration, settings))
             tally = Tally()

@@ -24,11 +24,14 @@ from ttt_data.selfplay.tree import check_walkable
 
 MAX_TRIAL_CELLS = 300_000_000  # trials x cells in one generation, which bounds the memory
 PRACTICE_EPOCHS = 10
+PATIENCE = 20  # rounds of practice with no gain before it stops: on some boards O must lose
 REVISION = 20_000  # other positions mixed into a round of practice, so that none are forgotten
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rollout(Settings):
+    recipe = "rollout"
+
     games: int = setting(10**9, "Stop after the generation that passes this many.", 1, 10**12)
     generations: int = setting(30, "Stop after this many, if it has not settled.", 1, 10_000)
     layers: tuple[int, ...] = setting((128, 128), "Sizes of the hidden layers.")
@@ -78,11 +81,11 @@ class Rollout(Settings):
 
 def learn(settings: Rollout, resume: Player | None = None) -> Iterator[Generation]:
     rules = settings.rules
-    done, earlier = head_start(resume, rules, "rollout")
+    done, earlier = head_start(resume, settings)
     rng = np.random.default_rng([settings.seed, done])
     network = starting_network(resume, settings.layers, rules, rng)
     openings = trials.openings(rules, settings.width, np.random.default_rng(settings.seed))
-    practised = rules.empty(0)
+    practised, losses = rules.empty(0), list[int]()
     games, last, is_sound = 0, done + settings.generations, False
     for generation in range(done + 1, last + settings.practice + 1):
         player = first_choice(network)
@@ -91,7 +94,8 @@ def learn(settings: Rollout, resume: Player | None = None) -> Iterator[Generatio
         boards, epochs = openings, settings.epochs
         if generation > last:
             lines, played = trials.lost_lines(Player("P", network, rules, math.inf), rules)
-            if not len(lines):
+            losses.append(len(lines))
+            if not len(lines) or len(losses) - losses.index(min(losses)) > PATIENCE:
                 return
             practised = distinct_positions([practised, lines], rules)
             boards = distinct_positions([practised, rng.permutation(openings)[:REVISION]], rules)
@@ -114,7 +118,7 @@ def learn(settings: Rollout, resume: Player | None = None) -> Iterator[Generatio
         fall = (1 + math.cos(math.pi * min(1, (generation - 1) / last))) / 2
         rate = settings.learning_rate * (settings.decay + (1 - settings.decay) * fall)
         network, fitted = teach(network, data, rules, epochs, settings.batch_size, rate, rng)
-        made = origin("rollout", settings, generation, earlier + games)
+        made = origin(settings, generation, earlier + games)
         statistics = {"positions": len(boards), "corrected": int((~best[chosen]).sum())}
         yield Generation(Player("P", network, rules, math.inf, origin=made), dict(statistics), data)
         if (not fitted and not settings.practice) or games >= settings.games:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -20,6 +20,9 @@ def setting(default: Any, about: str, low: float = 0, high: float = math.inf) ->
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """What every recipe has. Values may be given as text, as typed on a command line."""
+
+    recipe: ClassVar[str]
+    also_resumes: ClassVar[tuple[str, ...]] = ()  # other origins of players to go on from
 
     seed: int = setting(0, "The same seed gives the same player.", high=2**32 - 1)
     board: str = setting("3x3x3", "Rows x columns x line length.")

@@ -10,15 +10,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
-from ttt_data.game.graph import MAX_CELLS
 from ttt_data.game.scrabble import CARDS, check_scrabble
 from ttt_data.game.text import parse_seat
-from ttt_data.judge.scores import match, percent, score
-from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.players.json_format import to_document
 from ttt_data.players.models import MAX_TABLE_CELLS
 from ttt_data.players.player import Player, shared_rules
-from ttt_data.policy import TIE_TOLERANCE, uniform
+from ttt_data.policy import TIE_TOLERANCE
+from ttt_data.reports.scores import match, percent, score
+from ttt_data.reports.weaknesses import can_walk, weaknesses
 from ttt_data.storage import write_whole
 
 WEB = Path(__file__).parent / "web"
@@ -69,17 +68,14 @@ def pack(players: Sequence[Player], seat: str, scrabble: bool) -> str:
 
 def strength(player: Player) -> dict[str, object]:
     """Rows of a measure, its value as X and its value as O; and how they were measured."""
-    rules = player.rules
-    if rules.cells <= MAX_TABLE_CELLS:
-        result = score(player)
-    else:
-        result = match(player, Player("U", uniform, rules), games=10_000)
+    is_small = player.rules.cells <= MAX_TABLE_CELLS
+    result = score(player) if is_small else match(player, "U", games=10_000)
     seats = result.as_x, result.as_o
     rows = [["Beats a random player", *(percent(seat.win) for seat in seats)]]
-    if rules.cells <= MAX_TABLE_CELLS:
+    if is_small:
         losses = [percent(seat.worst_case_loss or 0) for seat in seats]
         rows.append(["Loses to your best play", *losses])
-    elif rules.cells <= MAX_CELLS and player.gamma == math.inf and not player.randomness:
+    elif can_walk(player):
         beaten = {game.seat for game in weaknesses(player, 1).games}
         rows.append(["Can be beaten", *("yes" if seat in beaten else "no" for seat in "XO")])
     method = "Exact" if result.exact else "Wins are " + result.method.split(", with")[0]

@@ -1,13 +1,11 @@
 """Watch two players play."""
 
-from ttt_data.catalog import load_pair, play_games
+from ttt_data.catalog import PlayerLike, load_pair, play_games
 from ttt_data.charts.board import Board, Gallery
-from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed
-from ttt_data.storage import PathLike
 
 
-def replay(x: Player | PathLike, o: Player | PathLike, seed: Seed = 0) -> Gallery:
+def replay(x: PlayerLike, o: PlayerLike, seed: Seed = 0) -> Gallery:
     """One game, move by move, with the probabilities behind each move."""
     players = load_pair(x, o)
     rules, moves = players[0].rules, play_games(*players, n_games=1, seed=seed).moves[0]

@@ -5,11 +5,9 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ttt_data.catalog import load
+from ttt_data.catalog import PlayerLike, load
 from ttt_data.charts.board import Board
 from ttt_data.play.page import asset, pack, script
-from ttt_data.players.player import Player
-from ttt_data.storage import PathLike
 
 _ENTRY = "export default { render: ({ model, el }) => mount(el, model.get('data')) };"
 
@@ -29,7 +27,7 @@ class BoardWidget(anywidget.AnyWidget):
         }, metadata
 
 
-def widget(*players: Player | PathLike, seat: str = "x", scrabble: bool = False) -> BoardWidget:
+def widget(*players: PlayerLike, seat: str = "x", scrabble: bool = False) -> BoardWidget:
     """A board on which to play any of these players. It never blocks the notebook."""
     opponents = [load(player) for player in players or ["L"]]
     first, game = opponents[0], "Number Scrabble" if scrabble else "on a live board"

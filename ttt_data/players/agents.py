@@ -1,8 +1,9 @@
 """A user's function or classifier as a player."""
 
 import random
+import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ def as_player(
     name: str | None = None,
     *,
     gamma: float | None = None,
-    rules: Rules | str = TIC_TAC_TOE,
+    board: Rules | str = TIC_TAC_TOE,
     seed: int = 0,
 ) -> Player:
     """Make a player of a fitted scikit-learn classifier (gamma 3) or of a function (gamma 1).
@@ -35,7 +36,7 @@ def as_player(
     It is asked about every position now. If its answers vary, their frequencies are kept, and
     `seed` seeds the `random` and `numpy.random` modules meanwhile.
     """
-    rules = Rules.parse(rules)
+    rules = Rules.parse(board)
     name = name or getattr(agent, "__name__", type(agent).__name__)
     if isinstance(agent, Player):
         raise ValueError(f"{agent.name} is a player already.")
@@ -54,7 +55,8 @@ def as_player(
 
     def ask(boards: Boards) -> Floats:
         texts = progress(board_texts(boards), f"Asking {name}")
-        return np.array([_answer(agent, name, text) for text in texts])
+        with redirect_stdout(sys.stderr):  # what it prints must not mix with our results
+            return np.array([_answer(agent, name, text) for text in texts])
 
     gamma = 1 if gamma is None else gamma
     if rules.cells > MAX_TABLE_CELLS:  # too many positions: ask once, as each comes up in a game
@@ -63,7 +65,10 @@ def as_player(
     boards, rows = graph.boards[~graph.finished], np.zeros(graph.boards.shape)
     with _seeded(seed):
         answers = ask(boards)
-        asks = 0 if all(np.allclose(ask(boards), answers) for _ in range(FIRST_ASKS - 1)) else ASKS
+        # An agent may toss a coin only in the opening, so those few boards are asked more often.
+        opening = int((np.count_nonzero(boards, axis=1) <= 2).sum())
+        repeats = [len(boards)] * (FIRST_ASKS - 1) + [opening] * ASKS
+        asks = 0 if all(np.allclose(ask(boards[:n]), answers[:n]) for n in repeats) else ASKS
         for _ in progress(range(asks - 1), f"{name} moves at random; asking again"):
             answers += ask(boards)
     rows[~graph.finished] = answers / max(asks, 1)

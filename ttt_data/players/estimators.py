@@ -105,7 +105,10 @@ def _check_classifier(classifier: Any, rules: Rules) -> None:
         raise ValueError(f"This {kind} is not a fitted scikit-learn classifier.")
     inputs = getattr(classifier, "n_features_in_", 2 * rules.cells)
     if inputs != 2 * rules.cells:
-        raise ValueError(f"This {kind} takes {inputs} inputs, but {rules} has {2 * rules.cells}.")
+        raise ValueError(
+            f"This {kind} takes {inputs} inputs, but {rules} has {2 * rules.cells}. "
+            "If it is for another board, give that board."
+        )
     one_per_label = getattr(classifier, "n_outputs_", 1) > 1 and (
         getattr(classifier, "out_activation_", "logistic") == "logistic"
     )

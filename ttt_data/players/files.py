@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ttt_data.game.rules import Rules
-from ttt_data.players.json_format import read_json, to_json
+from ttt_data.players.json_format import holds_a_player, read_json, to_json
 from ttt_data.players.player import Player
 
 # joblib_format is imported where it is needed: scikit-learn takes a second to load.
@@ -21,12 +21,11 @@ def read_player(path: Path, rules: Rules) -> Player:
 
 def player_files(player: Player, path: Path) -> dict[Path, bytes]:
     """The contents to write for `path`. A .joblib always gets its .json beside it."""
-    if path.suffix.lower() == ".json":
+    json_path = path if path.suffix.lower() == ".json" else path.with_suffix(".json")
+    if json_path.is_file() and json_path.stat().st_size and not holds_a_player(json_path):
+        raise ValueError(f"{json_path} is in the way, and is not a player. Choose another name.")
+    if path == json_path:
         return {path: to_json(player)}
     from ttt_data.players.joblib_format import to_joblib
 
-    files = {path: to_joblib(player)}
-    beside = path.with_suffix(".json")
-    if beside.is_file() and b"ttt_data player" not in beside.read_bytes():
-        raise ValueError(f"{beside} is in the way, and is not a player. Choose another name.")
-    return files | {beside: to_json(player)}
+    return {path: to_joblib(player), json_path: to_json(player)}

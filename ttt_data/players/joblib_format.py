@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import joblib
+import numpy as np
 from sklearn.exceptions import InconsistentVersionWarning
 
 from ttt_data.game.rules import Rules
 from ttt_data.players.estimators import classifier_model, classifier_of
-from ttt_data.players.json_format import read_json
+from ttt_data.players.json_format import holds_a_player, read_json
 from ttt_data.players.models import Network
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 
@@ -36,7 +37,7 @@ def to_joblib(player: Player) -> bytes:
 def read_joblib(path: Path, rules: Rules) -> Player:
     """`rules` is the board to assume if no .json says."""
     beside = path.with_suffix(".json")
-    twin = read_json(beside) if beside.is_file() else None
+    twin = read_json(beside) if holds_a_player(beside) else None
     try:
         estimator = _unpickle(path)
     except ValueError as error:
@@ -48,6 +49,13 @@ def read_joblib(path: Path, rules: Rules) -> Player:
         model = classifier_model(estimator, twin.rules if twin else rules)
     except ValueError as error:
         raise ValueError(f"{path} is not a player. {error}") from error
+    rules = twin.rules if twin else rules
+    openings = np.eye(rules.cells, dtype=np.int8)
+    if twin and not np.allclose(twin.model(openings), model(openings), atol=1e-4):
+        warnings.warn(
+            f"{beside} holds another player than {path}, so it is not used.", stacklevel=2
+        )
+        twin = None
     if twin is None:
         return Player(path.stem, model, rules, DEFAULT_GAMMA, estimator=estimator)
     return replace(twin, model=model, estimator=estimator)

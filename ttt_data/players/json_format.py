@@ -59,6 +59,11 @@ def to_json(player: Player) -> bytes:
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
+def holds_a_player(path: Path) -> bool:
+    """Whether a file is one of ours, whole or damaged."""
+    return path.is_file() and FORMAT.encode() in path.read_bytes()
+
+
 def read_json(path: Path) -> Player:
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is over {MAX_BYTES // 10**6} MB, too large to be a player.")

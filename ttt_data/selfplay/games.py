@@ -13,7 +13,7 @@ from ttt_data.policy import Policy, sample
 Seed = int | np.random.Generator | None
 
 MAX_GAMES = 100_000_000  # a gigabyte of 3x3 moves; fewer on larger boards
-MAX_TABLE_CELLS = 9
+MAX_WALKED_CELLS = 9  # up to here, asking about every position costs less than asking per game
 # Games played at once: few enough to stay in the processor's cache.
 TABLE_BATCH, BOARD_BATCH = 16_384, 2048
 
@@ -61,7 +61,7 @@ def play(x: Policy, o: Policy, n_games: int, seed: Seed, rules: Rules = TIC_TAC_
     check_game_count(n_games, rules)
     rng = make_rng(seed)
     games = Games(np.full((n_games, rules.cells), -1, np.int8), np.zeros(n_games, np.int8), rules)
-    if rules.cells <= MAX_TABLE_CELLS:
+    if rules.cells <= MAX_WALKED_CELLS:
         tables = _ply_tables(x, o, rules)
         for start in range(0, n_games, TABLE_BATCH):
             _walk_tables(tables, games[start : start + TABLE_BATCH], rng)

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ttt_data.catalog import PlayerLike, load
 from ttt_data.datasets.frames import boards_and_moves
 from ttt_data.datasets.seen import read_seen
 from ttt_data.game.graph import BATCH, position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, O, Rules, X
 from ttt_data.game.symmetry import symmetries
 from ttt_data.judge.exact import most_wins, optimal_chances
-from ttt_data.judge.scores import RESULTS, Score, score
 from ttt_data.judge.solver import optimal_moves
-from ttt_data.players.player import Player
+from ttt_data.reports.scores import RESULTS, Score, score
 from ttt_data.storage import PathLike
 
 
@@ -26,23 +26,24 @@ def score_row(result: Score) -> dict[str, Any]:
     return row | {"win": mean_win, "optimal_share": result.optimal_share, "exact": result.exact}
 
 
-def score_table(players: Iterable[Player]) -> pd.DataFrame:
+def score_table(players: Iterable[PlayerLike]) -> pd.DataFrame:
     """One row per player. Columns end in _x or _o for the seat; `win` is the mean of both."""
     return pd.DataFrame([score_row(score(player)) for player in players])
 
 
-def ceilings(rules: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
+def ceilings(board: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
     """The most wins that any player can get against U, in each seat."""
-    rows = [most_wins(Rules.parse(rules), safe=safe) for safe in (False, True)]
+    rows = [most_wins(Rules.parse(board), safe=safe) for safe in (False, True)]
     table = pd.DataFrame(rows, index=["at any risk", "in perfect play"])
     return table.rename(columns={X: "win_x", O: "win_o"})
 
 
-def generalisation(player: Player, seen: Boards | PathLike) -> pd.DataFrame:
+def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
     """The optimal share by ply, on the positions that training saw and on the others.
 
     `seen` is a run's `seen`, or its seen.npz. A position seen in any orientation counts as seen.
     """
+    player = load(player)
     graph = position_graph(player.rules)
     boards = seen if isinstance(seen, np.ndarray) else read_seen(seen)
     if boards.shape[1:] != (player.rules.cells,):

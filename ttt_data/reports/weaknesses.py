@@ -1,5 +1,6 @@
 """How to beat a player, and where it goes wrong."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -7,17 +8,19 @@ from itertools import groupby
 
 import numpy as np
 
+from ttt_data.catalog import PlayerLike, load
 from ttt_data.charts.board import Board, Gallery
-from ttt_data.game.graph import position_graph
+from ttt_data.game.graph import MAX_CELLS, position_graph
 from ttt_data.game.rules import SEAT_NAMES, Boards, Integers, O, Rules, X, movers
 from ttt_data.game.symmetry import canonical
 from ttt_data.game.text import board_texts
 from ttt_data.judge.exact import reach
-from ttt_data.judge.scores import percent
 from ttt_data.judge.solver import move_values, optimal_moves
+from ttt_data.players.models import MAX_TABLE_CELLS, Network
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
-from ttt_data.selfplay.tree import every_reply, won_by
+from ttt_data.reports.scores import percent
+from ttt_data.selfplay.tree import check_walkable, every_reply, won_by
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Weaknesses:
 
     player: Player
     games: tuple[LostGame, ...]  # the shortest, in each seat
-    count: int
+    _count: int
 
     @property
     def unbeatable(self) -> bool:
@@ -59,7 +62,7 @@ class Weaknesses:
     @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:
         """The likeliest moves that are not optimal. Unlike `games`, these need the solver."""
-        return likeliest_mistakes(self.player, self.count)
+        return likeliest_mistakes(self.player, self._count)
 
     def verdict(self) -> str:
         seats = {game.seat for game in self.games}
@@ -99,11 +102,25 @@ class Weaknesses:
         return "".join(parts)
 
 
-def weaknesses(player: Player, count: int = 3) -> Weaknesses:
+def can_walk(player: Player) -> bool:
+    """Whether every reply can be tried. Past 12 cells that takes one move per board."""
+    is_greedy = (
+        player.gamma == math.inf and not player.randomness and isinstance(player.model, Network)
+    )
+    return player.rules.cells <= (MAX_CELLS if is_greedy else MAX_TABLE_CELLS)
+
+
+def weaknesses(player: PlayerLike, count: int = 3) -> Weaknesses:
     """Try every reply to the player's moves. Finding no lost game proves it unbeatable."""
     if not (isinstance(count, int) and count >= 1):
         raise ValueError(f"count must be a whole number from 1 up, not {count!r}.")
-    games = []
+    player, games = load(player), []
+    check_walkable(player.rules)
+    if not can_walk(player):
+        raise ValueError(
+            f"{player.name} has too many games on {player.rules} to try every reply. That takes a "
+            "network played greedily (gamma inf). Its score has the worst-case loss."
+        )
     for seat in (X, O):
         tree = every_reply(player, seat, player.rules)
         for boards in tree.shortest_games(won_by(-seat, player.rules), count):

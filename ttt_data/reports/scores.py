@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ttt_data.catalog import PlayerLike, load, load_pair
 from ttt_data.game.graph import MAX_CELLS
 from ttt_data.game.rules import O, X
 from ttt_data.judge import exact as exactly
 from ttt_data.judge.search import AlphaBeta
-from ttt_data.players.player import Player, shared_rules
-from ttt_data.policy import uniform
+from ttt_data.players.player import Player
 from ttt_data.progress import progress
 from ttt_data.selfplay.games import Seed, check_game_count, make_rng, play
 
@@ -49,7 +49,7 @@ class Score:
         """What --json prints. What was not measured is None."""
         return asdict(self)
 
-    def rows(self) -> list[list[str]]:
+    def _rows(self) -> list[list[str]]:
         """The score as a table of text, headings first."""
         rows = [["", *RESULTS]]
         for name, seat in (("as X", self.as_x), ("as O", self.as_o)):
@@ -63,14 +63,14 @@ class Score:
         return rows
 
     def __str__(self) -> str:
-        rows = self.rows()
+        rows = self._rows()
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = ["  ".join(map(str.rjust, row, widths)) for row in rows]
         more = ["", str(self.against_search)] if self.against_search else []
         return "\n".join([self._title(), *table, *self._footer(), *more])
 
     def _repr_html_(self) -> str:
-        head, *body = self.rows()
+        head, *body = self._rows()
         rows = ["<th>" + "<th>".join(head), *("<th>" + "<td>".join(row) for row in body)]
         return (
             f"<p><b>{escape(self._title())}</b></p><table><tr>{'<tr>'.join(rows)}</table>"
@@ -96,15 +96,16 @@ def percent(share: float) -> str:
 
 
 def match(
-    player: Player,
-    opponent: Player,
+    player: PlayerLike,
+    opponent: PlayerLike,
     *,
     exact: bool | None = None,
     games: int | None = None,
     seed: Seed = 0,
 ) -> Score:
     """`player` against `opponent` in each seat: exactly if possible, unless `games` are given."""
-    rules, players = shared_rules(player, opponent), (player, opponent)
+    player, opponent = players = load_pair(player, opponent)
+    rules = player.rules
     if _is_exact(players, exact, games):
         seats = [SeatScore(*exactly.outcomes(player, opponent, seat, rules)) for seat in (X, O)]
         asks = max(each.asks for each in players)
@@ -119,14 +120,15 @@ def match(
 
 
 def score(
-    player: Player, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
+    player: PlayerLike, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
 ) -> Score:
     """Results against U, worst-case loss and optimal share.
 
     A sampled score has results against depth-limited alpha-beta in place of the last two.
     """
+    player = load(player)
     rules = player.rules
-    result = match(player, Player("U", uniform, rules), exact=exact, games=games, seed=seed)
+    result = match(player, "U", exact=exact, games=games, seed=seed)
     if not _is_exact([player], exact, games):
         model = AlphaBeta(rules)
         searcher = Player(f"alphabeta to depth {model.depth}", model, rules)
