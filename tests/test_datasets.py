@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import plain
+import pytest
 
 import ttt_data as ttt
 from ttt_data.datasets import frames
@@ -41,6 +42,15 @@ def test_folding_keeps_every_count(moves):
     assert folded.set_index(list(moves)[1:])["count"].to_dict() == expected.to_dict()
     for once, twice in zip(ttt.training_set(moves), ttt.training_set(folded), strict=True):
         assert np.allclose(once, twice)
+
+
+def test_the_weights_of_a_training_set_keep_every_rows_share(moves):
+    inputs, cells, weights = ttt.training_set(moves)
+    rows = pd.DataFrame(inputs).assign(cell=cells)
+    shares = pd.Series(weights / weights.sum()).groupby([rows[name] for name in rows]).sum()
+    played = moves.loc[:, "x1":"x18"].assign(cell=moves.loc[:, "y1":"y9"].to_numpy().argmax(axis=1))
+    assert shares.to_dict() == pytest.approx(played.value_counts(normalize=True).to_dict())
+    assert len(shares) < len(weights) < len(moves) and weights.max() < 5
 
 
 def test_symmetries_turn_the_move_with_the_board():

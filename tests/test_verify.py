@@ -64,7 +64,7 @@ def test_rollout_on_3x4x3(seed):
 
 def last_means(grid, **settings):
     """As in the Experiments notebook."""
-    base = {"games": 10_000, "layers": 64, "epochs": 60}
+    base = {"games": 10_000, "layers": 64, "epochs": 25}
     fixed = {name: value for name, value in base.items() if name not in grid} | settings
     table = ttt.sweep("classic", grid, seeds=4, cache=None, **fixed)
     return table[table["generation"] == table["generation"].max()].groupby([*grid])["win"].mean()

@@ -13,6 +13,7 @@ from ttt_data.game.symmetry import distinct, symmetries
 from ttt_data.selfplay.games import Games
 
 UNKNOWN = 2  # the winner of a game whose end is not on record; an empty value in a DataFrame
+HEAVIEST = 3  # times the mean weight; a heavier row makes the steps of a fit erratic
 _NAMES = pd.CategoricalDtype(["O", "draw", "X"])
 
 
@@ -89,7 +90,7 @@ def training_set(
     """What to fit a classifier on: inputs, moves (as cells) and sample weights.
 
     Equal rows become one, weighted by how often it occurs, which trains the same model far sooner.
-    The weights average 1.
+    The commonest stay as several copies that share their weight. The weights average 1.
     """
     if frame.empty:
         raise ValueError(
@@ -99,12 +100,14 @@ def training_set(
     boards, moves = boards_and_moves(frame)
     cells = boards.shape[1]
     first, counts = _tally(distinct(boards)[1] * cells + moves, frame)
+    copies = np.ceil(counts / (HEAVIEST * counts.mean())).astype(int)
+    rows, weights = first.repeat(copies), (counts / copies).repeat(copies)
     # A classifier has no output for a move that it never saw, so each such move gets one row, on
     # a board that cannot occur.
     unseen = np.setdiff1d(np.arange(cells), moves)
-    inputs = np.concatenate([one_hot(boards[first]), np.ones((len(unseen), 2 * cells), np.float32)])
-    counts = np.concatenate([counts, np.ones(len(unseen))])
-    return inputs, np.concatenate([moves[first], unseen]), (counts / counts.mean()).astype("f4")
+    inputs = np.concatenate([one_hot(boards[rows]), np.ones((len(unseen), 2 * cells), np.float32)])
+    weights = np.concatenate([weights, np.ones(len(unseen))])
+    return inputs, np.concatenate([moves[rows], unseen]), (weights / weights.mean()).astype("f4")
 
 
 def to_csv_gz(frame: pd.DataFrame) -> bytes:

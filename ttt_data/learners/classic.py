@@ -37,8 +37,9 @@ class Classic(Settings):
     generations: int = setting(2, "1 trains S, 2 adds L, and more go on to L2, L3, ...", 1, 100)
     gamma: float = setting(DEFAULT_GAMMA, "Sharpens the probabilities: 0 is uniform, inf greedy.")
     randomness: float = setting(0.0, "Share of random moves in the training games.", 0, 1)
-    layers: tuple[int, ...] = setting((128, 128), "Sizes of the MLP's hidden layers.")
-    epochs: int = setting(100, "The MLP's passes over the data.", 1, 10_000)
+    layers: tuple[int, ...] = setting((256,), "Sizes of the MLP's hidden layers.")
+    epochs: int = setting(35, "The MLP's passes over the data.", 1, 10_000)
+    learning_rate: float = setting(0.02, "The size of the MLP's steps.", 1e-7, 1)
     classifier: Any = setting("mlp", "mlp, logistic or forest; in Python, any classifier.")
     keep_draws: bool = setting(False, "Also learn both sides' moves in drawn games.")
     symmetries: bool = setting(False, "Also learn every move turned and mirrored.")
@@ -124,7 +125,7 @@ def make_classifier(settings: Classic) -> Any:
         classifier = MLPClassifier(
             settings.layers,
             batch_size=512,
-            learning_rate_init=0.003,
+            learning_rate_init=settings.learning_rate,
             max_iter=settings.epochs,
             n_iter_no_change=settings.epochs,  # the loss is noisy: never stop early
         )
