@@ -19,10 +19,10 @@ from ttt_data.players.estimators import fitting, network_of, with_weights
 from ttt_data.players.models import ENCODINGS, Network
 from ttt_data.players.player import Player
 
-BATCH = 100  # games played side by side between updates
+BATCH = 200  # games played side by side between updates
 MEMORY = 100_000  # steps in the replay buffer
-REPLAYS, MINIBATCH = 4, 256  # fits after each batch of games; rows in one step of a fit
-REFRESH = 10  # batches between two copies to the target network
+REPLAYS, MINIBATCH = 3, 256  # fits after each batch of games; rows in one step of a fit
+REFRESH = 5  # batches between two copies to the target network
 KIND = {"encoding": "mover-opponent", "holds": "values"}
 
 
@@ -49,7 +49,7 @@ class DoubleDqn(Dqn):
     recipe = "double-dqn"
     player = "DDQN"
 
-    games: int = setting(100_000, "Games to play.", 1, 10**9)
+    games: int = setting(70_000, "Games to play.", 1, 10**9)
     layers: tuple[int, ...] = setting((81, 81, 81), "Sizes of the hidden layers.")
     double: bool = setting(True, "Let the current network choose the move that the copy values.")
 
