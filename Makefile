@@ -10,7 +10,7 @@ lab: .venv/ready  # open them in JupyterLab
 	$(BIN)/jupyter lab notebooks
 
 test: .venv/ready
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/extras
 	$(BIN)/ruff check .
@@ -19,7 +19,7 @@ lint: .venv/extras
 	$(BIN)/lint-imports
 
 verify: .venv/ready  # train at full size on many seeds
-	$(BIN)/pytest -m verify -s
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 -m verify -rP
 
 bench: .venv/ready .venv-peers/ready
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python

@@ -23,7 +23,7 @@ def test_score_and_match_print_the_promised_json(run):
 
 
 def test_large_boards_are_sampled_and_say_so(run):
-    score = json.loads(run("score", "U", "--board", "7x7x4", "--games", 500, "--json"))
+    score = json.loads(run("score", "U", "--board", "6x6x4", "--games", 500, "--json"))
     assert score["exact"] is False and score["optimal_share"] is None
     low, high = score["as_x"]["intervals"]["win"]
     assert low < score["as_x"]["win"] < high

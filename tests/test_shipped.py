@@ -11,6 +11,8 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.judge.solver import solve
 
+# One worker takes all of these, and starts with them: they are slow, and share a large graph.
+pytestmark = pytest.mark.xdist_group("shipped")
 DATA = Path(__file__).parents[1] / "data"
 
 
