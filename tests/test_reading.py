@@ -250,11 +250,11 @@ def test_finished_boards_are_verified_but_cannot_train(run):
         (b" \n,,\n", "is empty"),
         (bytes(range(256)), "binary"),
         (b"PK\x03\x04 and no more", "damaged"),
-        (gzip.compress(b"5 1 9\n" * 100)[:20], "cut short"),
+        (gzip.compress(b"5 1 9\n" * 100, mtime=0)[:20], "cut short"),
         (b'moves,note\n5 9,ok\n5 1,"nice\n1 9,ok\n', "quotation mark on line 3"),
         (b"name,age\nAda,36\n", "no rows that can be read"),
         (b"5 1 9\n" * 1000, "too large"),
-        (gzip.compress(b"5 1 9\n" * 1000), "too large"),
+        (gzip.compress(b"5 1 9\n" * 1000, mtime=0), "too large"),
     ],
 )
 def test_unusable_files_are_refused(content, cause, monkeypatch, run):
