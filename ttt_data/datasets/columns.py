@@ -97,9 +97,8 @@ class Columns:
         cells = self.rules.cells
         if base is None:
             zeros, tops = (int((numbers == end).sum()) for end in (0, cells))
-            is_open = max(zeros, tops) <= 5 * min(
-                zeros, tops
-            )  # a few strays are errors in their rows
+            # A few strays do not leave it open: they are errors in their rows.
+            is_open = max(zeros, tops) <= 5 * min(zeros, tops)
             if is_open and self.verdicts.accepted.any():
                 raise ValueError(
                     f"{self.path} does not settle whether squares count from 0 or from 1. "

@@ -35,9 +35,7 @@ class Run:
     scores: pd.DataFrame = field(repr=False)  # a row per generation, after that of U
     generations: list[Player] = field(repr=False)  # the player of each row of `scores`
     data: dict[str, pd.DataFrame] = field(repr=False)  # the moves that each player last learned
-    seen: Boards = field(
-        repr=False
-    )  # the positions in the data of any generation of this run, on up to 16 cells
+    seen: Boards = field(repr=False)  # the positions in any generation's data, on up to 16 cells
     seconds: float  # of training, without scoring and saving
 
 

@@ -23,9 +23,8 @@ def solve(rules: Rules) -> NDArray[np.int8]:
     values: NDArray[np.int8] = graph.winners * (rules.cells + 1 - plies)
     for mover, positions in graph.batches(backward=True):
         children = graph.children[positions].T
-        values[positions] = mover * np.where(children >= 0, mover * values[children], _ILLEGAL).max(
-            0
-        )
+        for_mover = np.where(children >= 0, mover * values[children], _ILLEGAL)
+        values[positions] = mover * for_mover.max(axis=0)
     values.flags.writeable = False
     return values
 
