@@ -59,3 +59,24 @@ def test_symmetries_turn_the_move_with_the_board():
     ends = [plain.after(*pair) for pair in zip(board_texts(boards), cells, strict=True)]
     assert [plain.winner(end) for end in ends] == ["X"] * 8
     assert len(set(ends)) >= 4
+
+
+def test_best_moves_go_by_the_mean_and_not_by_habit():
+    def rows(cell, **results):
+        winners = np.array(
+            [{"won": 1, "drawn": 0, "lost": -1, "open": 2}[name] for name in results]
+        )
+        frame = frames.build_frame(
+            winners * 0, TIC_TAC_TOE.empty(len(winners)), winners * 0 + cell, winners
+        )
+        return frame.assign(count=list(results.values()))
+
+    def best(*parts):
+        return frames.boards_and_moves(ttt.best_moves(pd.concat(parts)))[1].tolist()
+
+    habit, steady = rows(0, won=60, lost=40), rows(4, won=3, drawn=7)
+    assert best(habit, steady) == [4, 4]
+    assert best(rows(1, lost=1), rows(2, drawn=1)) == [2]
+    assert best(rows(1, won=1, lost=1), rows(2, drawn=5)) == [1, 1, 2]
+    assert best(steady, rows(5, open=99)) == [4, 4]
+    assert best(rows(5, open=1), rows(6, open=9)) == [5, 6]

@@ -13,6 +13,7 @@ from ttt_data.learners import classic
 
 TINY = {
     "classic": {"games": 300, "layers": 8, "epochs": 3},
+    "monte-carlo": {"games": 300, "generations": 2, "layers": 8, "epochs": 3},
     "rollout": {"generations": 2, "layers": 8, "epochs": 2},
     "q-learning": {"games": 500, "generations": 2},
     "dqn": {"games": 200, "generations": 2},
@@ -120,7 +121,7 @@ def test_the_switches_change_the_data_as_they_say(monkeypatch):
     assert rows(keep_data=True) == [plain[0], sum(plain)]
     assert (rows(keep_draws=True)[0] - plain[0]) % 9 == 0
     assert rows(randomness=1) == rows(gamma=0)
-    monkeypatch.setattr(classic, "CHUNK", 100)
+    monkeypatch.setattr("ttt_data.learners.self_play.CHUNK", 100)
     folded = ttt.train("classic", **TINY["classic"]).data["S"]
     assert folded["count"].sum() > len(folded)
     assert 3 * 200 < folded["count"].sum() < 5 * 300
@@ -214,3 +215,11 @@ def test_recipes_work_on_a_large_board(recipe, settings):
     assert all(data.shape[1] == 4 + 3 * 49 for data in run.data.values())
     for path in Path("run/models").iterdir():
         assert ttt.load(path).probabilities(["." * 49]).shape == (1, 49)
+
+
+def test_monte_carlo_learns_from_a_file_of_games(run):
+    games = Path(__file__).parents[1] / "data" / "example-games.csv"
+    run("train", "monte-carlo", "--from", games, "--generations=1", "--epochs=20", "--out=run")
+    player = ttt.load("run/models/M.joblib")
+    assert player.origin["games"] == 0 and ttt.score(player).as_x.win > 0.8
+    assert joblib.load("run/models/M.joblib").loss_curve_ == []

@@ -34,6 +34,25 @@ def test_classic_collapses_past_l():
 
 
 @pytest.mark.parametrize("seed", range(10))
+def test_monte_carlo(seed):
+    _, last, safe = train("monte-carlo", seed)
+    assert last["win"] >= 0.95 and last["optimal_share"] >= 0.99 and last.name in safe.index
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_monte_carlo_never_collapses(seed):
+    wins = train("monte-carlo", seed, generations=12)[0].scores["win"][3:]
+    print(f"fewest wins from the third generation on: {wins.min():.2%}")
+    assert wins.min() >= 0.93
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_winning_moves_stay_beatable_on_monte_carlos_kind_of_games(seed):
+    alike = {"games": 200_000, "generations": 5, "randomness": 0.5, "symmetries": True}
+    assert train("classic", seed, gamma=np.inf, epochs=15, **alike)[2].empty
+
+
+@pytest.mark.parametrize("seed", range(10))
 def test_rollout(seed):
     _, last, safe = train("rollout", seed)
     assert last["optimal_share"] == 1 and last.name in safe.index

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ttt_data.charts.figures import plot_lines as plot_lines
     from ttt_data.charts.figures import plot_matrix as plot_matrix
     from ttt_data.charts.figures import plot_sweep as plot_sweep
+    from ttt_data.datasets.frames import best_moves as best_moves
     from ttt_data.datasets.frames import to_frame as to_frame
     from ttt_data.datasets.frames import training_set as training_set
     from ttt_data.datasets.frames import winning_moves as winning_moves
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from ttt_data.play.replay import replay as replay
     from ttt_data.play.widget import widget as widget
     from ttt_data.players.agents import as_player as as_player
+    from ttt_data.players.fitting import fit as fit
     from ttt_data.players.player import Player as Player
     from ttt_data.reports.scores import match as match
     from ttt_data.reports.scores import score as score
@@ -47,7 +49,7 @@ _HOMES = {
     "catalog": ["load", "play_games"],
     "charts.board": ["Board", "Gallery"],
     "charts.figures": ["plot_generations", "plot_lines", "plot_matrix", "plot_sweep"],
-    "datasets.frames": ["to_frame", "training_set", "winning_moves"],
+    "datasets.frames": ["best_moves", "to_frame", "training_set", "winning_moves"],
     "datasets.reading": ["read_moves"],
     "experiments.sweeps": ["sweep"],
     "experiments.training": ["train"],
@@ -61,6 +63,7 @@ _HOMES = {
     "play.replay": ["replay"],
     "play.widget": ["widget"],
     "players.agents": ["as_player"],
+    "players.fitting": ["fit"],
     "players.player": ["Player"],
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)

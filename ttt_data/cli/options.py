@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 PLAYER_HELP = (
     "A .json or .joblib file, file.py:function, or a name: "
-    "U, S, L, P, Q, DQN, DDQN, simple, minimax, alphabeta, P-3x4x3, P-4x4x4."
+    "U, S, L, M, P, Q, DQN, DDQN, simple, minimax, alphabeta, P-3x4x3, P-4x4x4."
 )
 PlayerName = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
 Gamma = Annotated[float | None, Option(help="Play at this gamma: 0 is uniform, inf is greedy.")]

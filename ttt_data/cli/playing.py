@@ -16,7 +16,7 @@ from ttt_data.play.record import check_record
 from ttt_data.play.terminal import Terminal
 from ttt_data.selfplay.games import make_rng
 
-WEB_PLAYERS = ("L", "S", "P", "Q", "DQN", "DDQN", "minimax", "alphabeta", "simple", "U")
+WEB_PLAYERS = ("L", "S", "M", "P", "Q", "DQN", "DDQN", "minimax", "alphabeta", "simple", "U")
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:

@@ -52,6 +52,23 @@ def winning_moves(frame: pd.DataFrame, keep_draws: bool = False) -> pd.DataFrame
     return frame[keep].reset_index(drop=True)
 
 
+def best_moves(frame: pd.DataFrame) -> pd.DataFrame:
+    """The rows whose move has the best mean result in its position: win 1, draw 0, loss -1.
+
+    A row with no known winner adds nothing to a mean. Where no move has a result, all rows stay.
+    """
+    boards, moves = boards_and_moves(frame)
+    player, winner = (frame[column].astype(_NAMES) for column in ("player", "winner"))
+    results = np.select([winner == player, winner == "draw"], [1, 0], -1)
+    counts = _counts(frame) * winner.notna().to_numpy()
+    positions = distinct(boards)[1]
+    _, pairs = np.unique(positions * boards.shape[1] + moves, return_inverse=True)
+    played, total = np.bincount(pairs, counts)[pairs], np.bincount(pairs, counts * results)[pairs]
+    means = pd.Series(np.where(played > 0, total / np.maximum(played, 1), -np.inf))
+    keep = means == means.groupby(positions).transform("max")
+    return frame[keep.to_numpy()].reset_index(drop=True)
+
+
 def boards_and_moves(frame: pd.DataFrame) -> tuple[Boards, Integers]:
     cells = sum(bool(re.fullmatch(r"y\d+", str(column))) for column in frame.columns)
     if not cells or not set(input_columns(cells) + output_columns(cells)) <= set(frame.columns):
@@ -84,6 +101,13 @@ def with_symmetries(frame: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     return pd.concat(twins, ignore_index=True)
 
 
+def distinct_moves(frame: pd.DataFrame) -> tuple[Boards, Integers, Integers]:
+    """Each pair of a board and a move once, and how often it occurs."""
+    boards, moves = boards_and_moves(frame)
+    first, counts = _tally(distinct(boards)[1] * boards.shape[1] + moves, frame)
+    return boards[first], moves[first], counts
+
+
 def training_set(
     frame: pd.DataFrame,
 ) -> tuple[NDArray[np.float32], Integers, NDArray[np.float32]]:
@@ -97,11 +121,10 @@ def training_set(
             "There are no moves to learn from, as there was no decisive game. "
             "Play more games, add randomness, or keep the draws."
         )
-    boards, moves = boards_and_moves(frame)
+    boards, moves, counts = distinct_moves(frame)
     cells = boards.shape[1]
-    first, counts = _tally(distinct(boards)[1] * cells + moves, frame)
     copies = np.ceil(counts / (HEAVIEST * counts.mean())).astype(int)
-    rows, weights = first.repeat(copies), (counts / copies).repeat(copies)
+    rows, weights = np.arange(len(moves)).repeat(copies), (counts / copies).repeat(copies)
     # A classifier has no output for a move that it never saw, so each such move gets one row, on
     # a board that cannot occur.
     unseen = np.setdiff1d(np.arange(cells), moves)
@@ -124,5 +147,10 @@ def _named(marks: Integers) -> "pd.Series[str]":
 def _tally(keys: Integers, frame: pd.DataFrame) -> tuple[Integers, Integers]:
     """The first row with each key, and how many moves have that key."""
     _, first, places = np.unique(keys, return_index=True, return_inverse=True)
-    counts = frame["count"].fillna(1).to_numpy() if "count" in frame else None
-    return first, np.bincount(places, counts).astype(np.int64)
+    return first, np.bincount(places, _counts(frame)).astype(np.int64)
+
+
+def _counts(frame: pd.DataFrame) -> Integers:
+    """How many moves each row stands for."""
+    counts = frame["count"].fillna(1) if "count" in frame else np.ones(len(frame))
+    return np.asarray(counts, dtype=np.int64)

@@ -41,6 +41,9 @@ class Recipe:
 
 RECIPES = {
     "classic": Recipe("ttt_data.learners.classic:Classic", "Train S and L on winning moves."),
+    "monte-carlo": Recipe(
+        "ttt_data.learners.monte_carlo:MonteCarlo", "Train M on the moves that end best on average."
+    ),
     "rollout": Recipe("ttt_data.learners.rollout:Rollout", "Train P by trying every move."),
     "q-learning": Recipe("ttt_data.learners.qlearning:QLearning", "Train Q, a table of values."),
     "dqn": Recipe("ttt_data.learners.dqn:Dqn", "Train DQN, a small network of move values."),

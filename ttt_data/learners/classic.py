@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,20 +12,18 @@ from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
-from sklearn.utils.validation import has_fit_parameter
 
 from ttt_data.datasets import frames
 from ttt_data.game.rules import Rules
-from ttt_data.game.symmetry import distinct
 from ttt_data.learners.generation import Generation, head_start, origin
+from ttt_data.learners.self_play import check_data, check_fits_memory, self_play, statistics_of
 from ttt_data.learners.settings import Settings, setting
-from ttt_data.players.estimators import classifier_model, fitting
+from ttt_data.players.estimators import classifier_model
+from ttt_data.players.fitting import fit
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 from ttt_data.policy import uniform
-from ttt_data.selfplay.games import MAX_GAMES, play
+from ttt_data.selfplay.games import MAX_GAMES
 
-CHUNK = 200_000  # games held as rows at once; past this, equal rows are folded into one
-MAX_LARGE_BOARD_CELLS = 200_000_000  # games x cells x cells, where rows are too varied to fold
 CLASSIFIERS = ("mlp", "logistic", "forest")
 
 
@@ -52,9 +51,7 @@ class Classic(Settings):
                 f"classifier must be {', '.join(CLASSIFIERS)} or a scikit-learn classifier with "
                 f"predict_proba, not {self.classifier!r}."
             )
-        limit = MAX_LARGE_BOARD_CELLS // self.rules.cells**2 // (8 if self.symmetries else 1)
-        if self.rules.cells > 12 and self.games > limit:
-            raise ValueError(f"On {self.board}, at most {limit:,} games fit in memory. Play fewer.")
+        check_fits_memory(self.games, self.symmetries, self.rules)
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
@@ -71,8 +68,7 @@ def learn(
     if resume and not done:  # fitted by hand, as in the notebooks: go by its name
         done = next((number for number in range(1, 100) if name_of(number) == resume.name), 0)
     player = replace(resume, gamma=settings.gamma) if resume else Player("U", uniform, rules)
-    if data is not None and frames.boards_and_moves(data)[0].shape[1] != rules.cells:
-        raise ValueError(f"The data is from another board than {rules}. Give its board too.")
+    check_data(data, rules)
     earlier = None
     for generation in range(done + 1, done + settings.generations + 1):
         if data is None:
@@ -88,7 +84,7 @@ def learn(
         if settings.keep_data:
             moves = earlier = frames.fold(pd.concat([earlier, moves]))
 
-        classifier = fit(make_classifier(settings), moves)
+        classifier = fit(make_classifier(settings), *frames.training_set(moves))
         player = Player(
             name_of(generation),
             classifier_model(classifier, rules),
@@ -97,11 +93,7 @@ def learn(
             origin=origin(settings, generation, games),
             estimator=classifier,
         )
-        statistics = {
-            "rows": frames.count_moves(moves),
-            "positions": len(distinct(frames.boards_and_moves(moves)[0])[0]),
-        }
-        yield Generation(player, dict(statistics), moves)
+        yield Generation(player, statistics_of(moves), moves)
 
 
 def name_of(generation: int) -> str:
@@ -111,13 +103,8 @@ def name_of(generation: int) -> str:
 def self_play_moves(player: Player, settings: Classic, rng: np.random.Generator) -> pd.DataFrame:
     """The winning moves of the player's games against itself."""
     player = replace(player, randomness=settings.randomness)
-    moves = pd.DataFrame()
-    for first in range(0, settings.games, CHUNK):
-        games = play(player, player, min(CHUNK, settings.games - first), rng, player.rules)
-        chunk = frames.winning_moves(frames.to_frame(games), settings.keep_draws)
-        chunk["game"] += first
-        moves = frames.fold(pd.concat([moves, chunk])) if first else chunk
-    return moves
+    keep = partial(frames.winning_moves, keep_draws=settings.keep_draws)
+    return self_play(player, settings.games, rng, keep)
 
 
 def make_classifier(settings: Classic) -> Any:
@@ -141,14 +128,3 @@ def make_classifier(settings: Classic) -> Any:
         if name.endswith("random_state") and value is None
     ]
     return classifier.set_params(**dict.fromkeys(unseeded, settings.seed))
-
-
-def fit(classifier: Any, moves: pd.DataFrame) -> Any:
-    inputs, cells, weights = frames.training_set(moves)
-    with fitting():
-        if has_fit_parameter(classifier, "sample_weight"):
-            return classifier.fit(inputs, cells, sample_weight=weights)
-        # Repeat the rows instead, to at most a few hundred thousand.
-        repeats = np.maximum(1, np.round(weights * min(1 / weights.min(), 300_000 / len(cells))))
-        rows = np.arange(len(cells)).repeat(repeats.astype(int))
-        return classifier.fit(inputs[rows], cells[rows])

@@ -15,7 +15,8 @@ from ttt_data.game.rules import Floats
 from ttt_data.learners.experience import Reinforcement, Steps, Tally, play_steps, targets
 from ttt_data.learners.generation import Generation, head_start, origin, starting_network
 from ttt_data.learners.settings import setting
-from ttt_data.players.estimators import fitting, network_of, with_weights
+from ttt_data.players.estimators import network_of, with_weights
+from ttt_data.players.fitting import fitting
 from ttt_data.players.models import ENCODINGS, Network
 from ttt_data.players.player import Player
 

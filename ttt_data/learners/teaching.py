@@ -7,7 +7,8 @@ from ttt_data.datasets.frames import boards_and_moves
 from ttt_data.game.encoding import one_hot
 from ttt_data.game.rules import Rules
 from ttt_data.game.symmetry import distinct, symmetries, turn
-from ttt_data.players.estimators import classifier_of, fitting, network_of
+from ttt_data.players.estimators import classifier_of, network_of
+from ttt_data.players.fitting import fitting
 from ttt_data.players.models import Network
 
 CHUNK = 32_768  # positions looked at between two fits

@@ -1,16 +1,13 @@
 """From scikit-learn estimators to models, and back."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from ttt_data.game.encoding import one_hot
 from ttt_data.game.rules import Boards, Floats, Rules
+from ttt_data.players.fitting import fitting
 from ttt_data.players.models import Network
 from ttt_data.policy import Policy, mask
 
@@ -63,6 +60,9 @@ def classifier_of(network: Network, **parameters: Any) -> Any:
     with fitting():  # one step on blank boards sets the estimator up
         blank, moves = np.zeros((cells, 2 * cells), dtype=np.float32), np.arange(cells)
         classifier.partial_fit(blank, moves, classes=moves)
+    # That step was no training, so it leaves no record.
+    vars(classifier).update(loss_curve_=[], best_loss_=np.inf, n_iter_=0, t_=0)
+    del classifier.loss_
     return with_weights(classifier, network)
 
 
@@ -71,25 +71,6 @@ def with_weights(mlp: Any, network: Network) -> Any:
     mlp.intercepts_ = [biases.copy() for _, biases in network.layers]
     vars(mlp).pop("_optimizer", None)  # its momentum belongs to the weights just replaced
     return mlp
-
-
-@contextmanager
-def fitting() -> Iterator[None]:
-    """Fit within this, so that Ctrl-C stops the program and not just the fit.
-
-    An MLP catches KeyboardInterrupt, warns, and returns half trained as if it had finished.
-    """
-    with warnings.catch_warnings():
-        warnings.filterwarnings("error", "Training interrupted by user")
-        warnings.filterwarnings("ignore", "Got `batch_size`")  # few rows make one small batch
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        warnings.simplefilter("ignore", ConvergenceWarning)  # the number of epochs is a setting
-        try:
-            yield
-        except UserWarning as warning:
-            if "interrupted" in str(warning):
-                raise KeyboardInterrupt from None
-            raise
 
 
 def _input_order(names: Any, rules: Rules) -> list[int]:

@@ -13,6 +13,7 @@ from ttt_data.storage import write_whole
 SOURCES = {
     "S": ("classic", "3x3x3", "S"),
     "L": ("classic", "3x3x3", "L"),
+    "M": ("monte-carlo", "3x3x3", "M"),
     "P": ("rollout", "3x3x3", "P"),
     "Q": ("q-learning", "3x3x3", "Q"),
     "DQN": ("dqn", "3x3x3", "DQN"),

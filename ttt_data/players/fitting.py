@@ -1,0 +1,53 @@
+"""Fitting any scikit-learn classifier: with weights, quietly, and so that it can be stopped."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import has_fit_parameter
+from threadpoolctl import threadpool_limits
+
+from ttt_data.game.rules import Integers
+
+MAX_REPEATED_ROWS = 300_000
+
+
+def fit(
+    classifier: Any, inputs: NDArray[np.float32], cells: Integers, weights: NDArray[np.float32]
+) -> Any:
+    """`clone(classifier).fit(inputs, cells, sample_weight=weights)`, which Ctrl-C really stops.
+
+    A classifier that takes no weights gets repeated rows.
+    """
+    classifier = clone(classifier)
+    # One thread is as fast on networks this small, and gives the same sums on any number of cores.
+    with fitting(), threadpool_limits(1):
+        if has_fit_parameter(classifier, "sample_weight"):
+            return classifier.fit(inputs, cells, sample_weight=weights)
+        scale = min(1 / weights.min(), MAX_REPEATED_ROWS / len(cells))
+        rows = np.arange(len(cells)).repeat(np.maximum(1, np.round(weights * scale)).astype(int))
+        return classifier.fit(inputs[rows], cells[rows])
+
+
+@contextmanager
+def fitting() -> Iterator[None]:
+    """Fit within this, so that Ctrl-C stops the program and not just the fit.
+
+    An MLP catches KeyboardInterrupt, warns, and returns half trained as if it had finished.
+    """
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Training interrupted by user")
+        warnings.filterwarnings("ignore", "Got `batch_size`")  # few rows make one small batch
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the number of epochs is a setting
+        try:
+            yield
+        except UserWarning as warning:
+            if "interrupted" in str(warning):
+                raise KeyboardInterrupt from None
+            raise
