@@ -6,8 +6,8 @@ BIN := .venv/bin
 run: .venv/ready  # run the notebooks top to bottom, which fills data/ and models/
 	$(BIN)/python notebooks/run_all.py
 
-lab: .venv/ready  # open them in JupyterLab
-	$(BIN)/jupyter lab notebooks
+lab: .venv/ready  # open the project in JupyterLab, at the first notebook
+	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks/1-data.ipynb
 
 test: .venv/ready
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup

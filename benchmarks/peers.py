@@ -63,7 +63,7 @@ def bots_game(game, count=10_000):
 
 
 def q_learning(seed):
-    """Seconds of training until it is first unbeatable, at the library's default settings."""
+    """Seconds of training at the library's defaults, and whether it became unbeatable in them."""
     np.random.seed(seed)  # noqa: NPY002
     env = rl_environment.Environment(GAME)
     agents = [tabular_qlearner.QLearner(seat, 9) for seat in (0, 1)]
@@ -78,8 +78,8 @@ def q_learning(seed):
                 agent.step(step)
         seconds += time.perf_counter() - start
         if not any(can_lose(agent, seat, env) for seat, agent in enumerate(agents)):
-            break
-    return seconds
+            return seconds, True
+    return seconds, False
 
 
 def can_lose(agent, seat, env):
@@ -104,6 +104,9 @@ def main():
     by_pgx = {"pgx, jit and vmap": min(map(pgx_game, (1024, 4096, 16_384)))}
     uniform = pyspiel.UniformRandomPolicy(GAME)
     in_python = partial(exploitability.exploitability, GAME, policy.UniformRandomPolicy(GAME))
+    learned = [q_learning(seed) for seed in range(3)]
+    capped = sum(not unbeatable for _, unbeatable in learned)
+    cap = f" (stopped, still beatable, at {MAX_Q_GAMES:,} games on {capped} of 3 seeds)"
     times = {
         "random": by_pgx,
         "trained": by_pgx,
@@ -122,7 +125,7 @@ def main():
                 lambda: pyspiel.exploitability(GAME, uniform), 3
             ),
         },
-        "q": {"OpenSpiel QLearner": statistics.median(map(q_learning, range(3)))},
+        "q": {"OpenSpiel QLearner" + cap * bool(capped): statistics.median(s for s, _ in learned)},
     }
     versions = {name: version(name) for name in ("pgx", "jax", "open-spiel")}
     print(json.dumps({"times": times, "versions": versions}))

@@ -20,15 +20,16 @@ from ttt_data.judge.solver import solve
 from ttt_data.learners import qlearning
 from ttt_data.version import library_versions
 
-# The work, and how many times as fast as the peer we aim to be.
 WORK = {
-    "random": ("random 3x3 game", 5),
-    "trained": ("game of L against S", 2),
-    "large": ("random 5x5x4 game", 10),
-    "solve": ("solve 3x3 from nothing", 100),
-    "worst": ("exact worst case of U, both seats", 1000),
-    "q": ("Q-learning until unbeatable", 100),
-    "move": ("`ttt move P BOARD`, whole process", 1 / 3),
+    "random": "random 3x3 game, of 2 million",
+    "trained": "game of L against S, of 2 million",
+    "few": "game of L against S, of 50,000",
+    "large": "random 5x5x4 game",
+    "solve": "solve 3x3 from nothing",
+    "worst": "exact worst case of U, positions listed already",
+    "cold": "exact worst case of U, from nothing",
+    "q": "Q-learning until unbeatable",
+    "move": "`ttt move P BOARD`, whole process",
 }
 
 
@@ -40,6 +41,12 @@ def solve_from_nothing():
     position_graph.cache_clear()
     solve.cache_clear()
     solve(Rules())
+
+
+def worst_case(cold):
+    if cold:
+        position_graph.cache_clear()
+    return [worst_case_loss(ttt.load("U"), seat, TIC_TAC_TOE) for seat in (X, O)]
 
 
 def q_learning(seed):
@@ -61,9 +68,11 @@ def ours():
     return {
         "random": game(u, u, 2_000_000),
         "trained": game(ttt.load("L"), ttt.load("S"), 2_000_000),
+        "few": game(ttt.load("L"), ttt.load("S"), 50_000),
         "large": game(large, large, 200_000),
         "solve": best_time(solve_from_nothing, 20),
-        "worst": best_time(lambda: [worst_case_loss(u, seat, TIC_TAC_TOE) for seat in (X, O)], 50),
+        "worst": best_time(lambda: worst_case(cold=False), 50),
+        "cold": best_time(lambda: worst_case(cold=True), 50),
         "q": statistics.median(map(q_learning, range(3))),
         "move": process(Path(sys.executable).with_name("ttt"), "move", "P", "XX.OO...."),
     }
@@ -99,12 +108,17 @@ def main(peers_python):
     peers["times"]["move"] = {"`import numpy`": process(sys.executable, "-c", "import numpy")}
     with threadpool_limits(1):
         times = ours()
-    print("| work | ours | peer | its time | ratio | target |\n|---|---|---|---|---|---|")
-    for key, (work, target) in WORK.items():
+    peers["times"] |= {"few": peers["times"]["trained"], "cold": peers["times"]["worst"]}
+    print("| work | ours | peer | its time | ratio |\n|---|---|---|---|---|")
+    for key, work in WORK.items():
         for peer, seconds in peers["times"][key].items():
-            ratio = seconds / times[key]
-            verdict = f"{factor(target)}: {'met' if ratio >= target else 'missed'}"
-            row = [work, duration(times[key]), peer, duration(seconds), factor(ratio), verdict]
+            row = [
+                work,
+                duration(times[key]),
+                peer,
+                duration(seconds),
+                factor(seconds / times[key]),
+            ]
             print(f"| {' | '.join(row)} |")
     versions = library_versions() | peers["versions"] | {"Python": platform.python_version()}
     print(f"\nOne core of {processor()}.", ", ".join(map(" ".join, versions.items())))

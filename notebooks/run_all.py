@@ -12,8 +12,6 @@ from traitlets.config import Config
 
 from ttt_data.storage import write_whole
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
-
 
 def run(path, scratch):
     # Sockets as files, where the system has them, so that no port is opened.
@@ -32,7 +30,10 @@ def run(path, scratch):
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET, None)  # dead without its kernel; a picture remains
+            formats = output.get("data", {})
+            if "image/png" in formats:  # which shows everywhere, and is the smallest
+                formats.pop("text/html", None)
+                formats.pop("image/svg+xml", None)
     write_whole({path: (nbformat.writes(notebook) + "\n").encode()})
 
 

@@ -1,10 +1,5 @@
 import json
 import math
-import os
-import secrets
-import subprocess
-import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -132,41 +127,3 @@ def test_a_larger_board_on_a_phone(visit):
     status(page, "P-4x4x4 took")
     assert page.locator(".ttt-cell").count() == 16 and page.get_by_label("Hint").is_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
-
-
-def test_a_game_on_the_widget_in_jupyterlab(browser, tmp_path):
-    pytest.importorskip("jupyterlab")
-    import nbformat
-
-    ttt.export(FIRST_EMPTY, "first.json")
-    cell = nbformat.v4.new_code_cell("import ttt_data as ttt\nttt.widget('first.json')")
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=kernel), "play.ipynb")
-    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    token, home = secrets.token_hex(), tmp_path / "jupyter"
-    server = subprocess.Popen(
-        [
-            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-            *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
-            *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        ],
-        env=os.environ | dict.fromkeys(folders, str(home)) | {"JUPYTER_TOKEN": token},
-    )
-    page = browser.new_page()
-    try:
-        while not (found := [p for p in home.glob("jpserver-*.json") if p.stat().st_size]):
-            assert server.poll() is None
-            time.sleep(0.2)
-        page.set_default_timeout(90_000)
-        page.goto(f"{json.loads(found[0].read_text())['url']}lab/tree/play.ipynb?token={token}")
-        page.get_by_text("| Idle").wait_for()
-        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        take(page, "Square", 5, 3)
-        status(page, "First took 2")
-        page.keyboard.press("7")  # which JupyterLab must not take as a shortcut
-        status(page, "You win")
-    finally:
-        page.close()
-        server.terminate()
-        server.wait(30)

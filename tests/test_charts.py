@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from PIL import Image
 
 import ttt_data as ttt
 
@@ -41,3 +42,30 @@ def test_names_stay_text():
     assert texts_in(player.show("........."))[-1].startswith(name)
     assert "<b>&$" not in ttt.score(player)._repr_html_() + ttt.weaknesses(player)._repr_html_()
     assert ttt.plot_generations(ttt.score_table([player])).png().startswith(b"\x89PNG")
+
+
+def test_every_large_segment_has_its_label():
+    scores = ttt.score_table(["U", "S", "L", "P"])
+    shares = scores[["win_o", "draw_o", "loss_o"]].to_numpy().ravel()
+    labels = ttt.plot_generations(scores, ttt.ceilings()).axes[1].texts
+    assert sorted(t.get_text() for t in labels) == sorted(f"{s:.1%}" for s in shares[shares > 0.04])
+
+
+def test_a_title_tells_gammas_apart():
+    assert str(ttt.score("L")).startswith("L at gamma 3 against U (exact)")
+    assert "L at gamma inf against" in ttt.score(ttt.load("L", gamma=float("inf")))._repr_html_()
+
+
+def test_a_sweep_row_names_only_what_was_swept():
+    table = pd.DataFrame({"keep_draws": [False, True], "seed": 0, "win": 0.5, "error": ""})
+    labels = ttt.plot_sweep(table, "win").axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == ["no keep_draws", "keep_draws"]
+
+
+def test_a_board_is_saved_as_a_picture():
+    board = ttt.Board("XO.......")
+    board.save("board.png"), board.save("board.svg")
+    assert Image.open("board.png").getpixel((68, 68)) == (0, 0x72, 0xB2)  # the middle of the X
+    assert len(ElementTree.parse("board.svg").findall(".//{*}circle")) == 1
+    with pytest.raises(ValueError, match="png or"):
+        board.save("board.gif")

@@ -55,6 +55,7 @@ def test_the_rules_agree_with_openspiel_on_every_position(pyspiel, board):
                 states[children[cell]] = state.child(cell)
 
 
+@pytest.mark.verify  # OpenSpiel lists 294,778 histories
 def test_scores_agree_with_openspiels_own(pyspiel):
     from open_spiel.python import policy
     from open_spiel.python.algorithms import expected_game_score

@@ -3,17 +3,40 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
     """A bar in a terminal or notebook, once a second has passed. TQDM_DISABLE=1 hides it."""
-    is_watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
-    if not is_watched or os.environ.get("TQDM_DISABLE"):
+    ipython = sys.modules.get("IPython")
+    in_notebook = hasattr(ipython and ipython.get_ipython(), "kernel")
+    if os.environ.get("TQDM_DISABLE") or not (in_notebook or (sys.stderr and sys.stderr.isatty())):
         return items
-    from tqdm.auto import tqdm
+    from tqdm import tqdm
 
-    bar: Iterable[Item] = tqdm(items, label, total, leave=False, delay=1)
+    place = {"file": _NotebookLine(), "position": 0, "ncols": 80} if in_notebook else {}
+    bar: Iterable[Item] = tqdm(items, label, total, leave=False, delay=1, **place)
     return bar
+
+
+class _NotebookLine:
+    """One line of a cell's output, as a file for tqdm. Unlike a widget, it leaves no trace."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self._output: Any = None
+
+    def write(self, text: str) -> None:
+        content = {"text/plain": text.strip()} if text.strip() else {}
+        if self._output:
+            self._output.update(content, raw=True)
+        elif content:
+            self._output = sys.modules["IPython"].display.display(
+                content, raw=True, display_id=True
+            )
+
+    def flush(self) -> None:
+        """Each write shows at once."""

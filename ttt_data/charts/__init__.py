@@ -1,1 +1,1 @@
-"""Pictures: boards as SVG, and DataFrames as matplotlib figures."""
+"""Pictures: boards as drawings, and DataFrames as matplotlib figures."""

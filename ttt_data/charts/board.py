@@ -1,19 +1,20 @@
 """Boards that draw themselves in a notebook."""
 
 from collections.abc import Iterable
-from html import escape
 from typing import Any
 
 import numpy as np
 
+from ttt_data.charts.drawing import BLUE, ORANGE, Drawing, Picture, Shape
 from ttt_data.game.rules import EMPTY, SEAT_NAMES, TIC_TAC_TOE, Boards, Floats, Rules, X
 from ttt_data.game.text import BoardLike, board_texts, parse_board
 
-BLUE, ORANGE, GREEN, INK = "#0072b2", "#d55e00", "#009e73", "#222222"  # Okabe and Ito's colours
 _CELL, _MARGIN, _TEXT_LINE = 44, 12, 15
+_PAGE_WIDTH = 800
+_COLD, _HOT = np.array([238, 240, 242]), np.array([36, 170, 134])  # a square at 0% and at 100%
 
 
-class Board:
+class Board(Picture):
     """A position, with an optional heat map (one number from 0 to 1 per cell) and caption."""
 
     def __init__(
@@ -61,70 +62,56 @@ class Board:
     def __repr__(self) -> str:
         return f"Board({str(self)!r})"
 
-    def _repr_svg_(self) -> str:
-        return Gallery([self])._repr_svg_()
-
-    def _size(self) -> tuple[int, int]:
-        caption = _TEXT_LINE * len(self._caption.splitlines())
-        return (
-            self._rules.columns * _CELL + 2 * _MARGIN,
-            self._rules.rows * _CELL + 2 * _MARGIN + caption,
-        )
-
-    def _drawing(self) -> str:
-        rules, parts = self._rules, []
-        centres = [
-            (_MARGIN + (column + 0.5) * _CELL, _MARGIN + (row + 0.5) * _CELL)
-            for row, column in np.ndindex(rules.rows, rules.columns)
-        ]
-        for cell, (x, y) in enumerate(centres):
-            parts.append(f'<g transform="translate({x:g} {y:g})">{self._cell(cell)}</g>')
+    def drawing(self) -> Drawing:
+        rules, captions = self._rules, self._caption.splitlines()
+        width, bottom = rules.columns * _CELL + 2 * _MARGIN, _MARGIN + rules.rows * _CELL
+        rows, columns = np.divmod(np.arange(rules.cells), rules.columns)
+        centres = _MARGIN + (np.column_stack([columns, rows]) + 0.5) * _CELL
+        shapes = [shape for cell, at in enumerate(centres) for shape in self._cell(cell, *at)]
         for line in rules.lines[abs(rules.line_sums(self._marks[None])[:, 0]) == rules.line]:
-            (x1, y1), (x2, y2) = centres[line[0]], centres[line[-1]]
-            parts.append(f'<path d="M{x1} {y1}L{x2} {y2}" stroke="{INK}" stroke-width="3"/>')
-        for number, text in enumerate(self._caption.splitlines(), start=1):
-            x, y = self._size()[0] / 2, _MARGIN + rules.rows * _CELL + number * _TEXT_LINE
-            parts.append(f'<text x="{x}" y="{y}" fill="{INK}">{escape(text)}</text>')
-        return "".join(parts)
+            start, end = centres[line[[0, -1]]]
+            (x, y), (dx, dy) = (start + end) / 2, (end - start) / 2
+            shapes.append(Shape("line", x, y, dx, dy, stroke=3))
+        for number, text in enumerate(captions, start=1):
+            shapes.append(Shape("text", width / 2, bottom + number * _TEXT_LINE, text=text))
+        description = f"{self}  {' '.join(captions)}".strip()
+        return Drawing(width, bottom + _MARGIN + _TEXT_LINE * len(captions), shapes, description)
 
-    def _cell(self, cell: int) -> str:
-        square = '<rect x="-21" y="-21" width="42" height="42" rx="5" {}/>'.format
-        drawing = square('fill="#eef0f2"')
-        if self._marks[cell] == X:
-            drawing += f'<path d="M-11-11L11 11M11-11L-11 11" stroke="{BLUE}" stroke-width="4"/>'
-        elif self._marks[cell] != EMPTY:
-            drawing += f'<circle r="12" fill="none" stroke="{ORANGE}" stroke-width="4"/>'
-        elif self._heat is not None:
-            drawing += square(f'fill="{GREEN}" fill-opacity="{0.85 * self._heat[cell] ** 0.7:.2f}"')
-            drawing += f'<text y="4" fill="{INK}">{self._heat[cell]:.0%}</text>'
+    def _cell(self, cell: int, x: float, y: float) -> list[Shape]:
+        mark, half = self._marks[cell], _CELL / 2 - 1
+        heat = None if self._heat is None or mark != EMPTY else self._heat[cell]
+        shapes = [Shape("box", x, y, half, half, _shade(heat or 0))]
+        if mark == X:
+            shapes += [Shape("line", x, y, 11, dy, BLUE, stroke=4) for dy in (11, -11)]
+        elif mark != EMPTY:
+            shapes.append(Shape("circle", x, y, 12, 12, ORANGE, stroke=4))
+        elif heat is not None:
+            shapes.append(Shape("text", x, y + 4, text=f"{heat:.0%}"))
         else:
-            drawing += f'<text y="4" fill="#6b7280">{cell + 1}</text>'
-        ring = square(f'fill="none" stroke="{INK}" stroke-width="2"')
-        return drawing + ring * (cell == self._ring)
+            shapes.append(Shape("text", x, y + 4, colour="#6b7280", text=str(cell + 1)))
+        return shapes + [Shape("box", x, y, half, half, stroke=2)] * int(cell == self._ring)
 
 
-class Gallery:
+class Gallery(Picture):
     """Boards side by side, in rows."""
 
     def __init__(self, boards: Iterable[Board]) -> None:
         self._boards = list(boards)
 
     def __repr__(self) -> str:
-        return "\n".join(
-            f"{board}  {' '.join(board._caption.split())}".strip() for board in self._boards
-        )
+        return self.drawing().description
 
-    def _repr_svg_(self) -> str:
-        width, height = np.max([board._size() for board in self._boards] or [(1, 1)], axis=0)
-        across = max(1, min(len(self._boards), 800 // width))
-        drawings = "".join(
-            f'<g transform="translate({n % across * width} {n // across * height})">'
-            f"{board._drawing()}</g>"
-            for n, board in enumerate(self._boards)
-        )
-        size = f'width="{across * width}" height="{-(-len(self._boards) // across) * height}"'
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" font-family="sans-serif" '
-            f'font-size="12" text-anchor="middle" stroke-linecap="round">'
-            f'<title>{escape(repr(self))}</title><rect {size} fill="white"/>{drawings}</svg>'
-        )
+    def drawing(self) -> Drawing:
+        parts = [board.drawing() for board in self._boards] or [Drawing(1, 1, [])]
+        width, height = max(part.width for part in parts), max(part.height for part in parts)
+        across = max(1, min(len(parts), _PAGE_WIDTH // width))
+        shapes = []
+        for number, part in enumerate(parts):
+            shapes += part.shifted(number % across * width, number // across * height)
+        description = "\n".join(part.description for part in parts)
+        return Drawing(across * width, -(-len(parts) // across) * height, shapes, description)
+
+
+def _shade(heat: float) -> str:
+    depth = np.clip(np.nan_to_num(heat), 0, 1) ** 0.7  # so that small chances show too
+    return "#" + bytes((_COLD + depth * (_HOT - _COLD)).astype(np.uint8)).hex()

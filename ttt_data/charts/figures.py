@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from ttt_data.charts.board import INK
+from ttt_data.charts.drawing import INK
 from ttt_data.charts.style import (
     RESULT_COLOURS,
     Chart,
@@ -18,8 +18,10 @@ from ttt_data.charts.style import (
     line_styles,
     new_chart,
 )
+from ttt_data.game.rules import Floats
 
-MAX_LABELLED_BARS = 6
+MAX_LABELLED_BARS = 13
+MIN_LABELLED_SHARE = 0.04  # a thinner segment has no room for its text
 
 
 def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None) -> Chart:
@@ -36,11 +38,9 @@ def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None)
         for result, colour in RESULT_COLOURS.items():
             shares = scores[f"{result}_{seat}"].to_numpy()
             width = 0.8 if is_few else 1
-            bars = panel.bar(places, shares, width, bottom, color=colour, label=result.title())
-            has_room = is_few & (shares > 0.08) & (bottom + shares / 2 < 0.87)  # under the ceilings
-            texts = np.where(has_room, [f"{share:.1%}" for share in shares], "")
-            ink = INK if result == "draw" else "white"
-            panel.bar_label(bars, texts, label_type="center", color=ink, fontsize=9, weight="bold")
+            panel.bar(places, shares, width, bottom, color=colour, label=result.title())
+            if is_few:
+                _label_segments(panel, bottom, shares, colour, INK if result == "draw" else "white")
             bottom += shares
         if ceilings is not None:
             for (name, row), dashes in zip(ceilings.iterrows(), (":", "--"), strict=False):
@@ -63,6 +63,21 @@ def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None)
         columnspacing=1,
     )
     return chart
+
+
+def _label_segments(panel: Axes, bottom: Floats, shares: Floats, colour: str, ink: str) -> None:
+    digits, size = (1, 9) if len(shares) <= 6 else (0, 8 if len(shares) <= 9 else 6)
+    style = {
+        "color": ink,
+        "fontsize": size,
+        "weight": "bold",
+        "ha": "center",
+        "va": "center_baseline",
+    }
+    backing = {"color": colour, "pad": 0, "lw": 0}  # hides a ceiling that runs through the text
+    for place in np.flatnonzero(shares >= MIN_LABELLED_SHARE):
+        middle = bottom[place] + shares[place] / 2
+        panel.text(float(place), middle, f"{shares[place]:.{digits}%}", style, bbox=backing)
 
 
 def plot_lines(
@@ -164,13 +179,14 @@ def last_generations(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _combination(run: dict[Any, Any]) -> str:
-    """A run's settings in words. Of the switches, only those that are on."""
+    """A run's swept settings in words. Of the switches, those that are on, if any are."""
+    swept = {name: value for name, value in run.items() if name != "seed"}
     parts = [
         name if value is True else f"{name} = {as_text(value)}"
-        for name, value in run.items()
-        if value is not False and name != "seed"
+        for name, value in swept.items()
+        if value is not False
     ]
-    return ", ".join(parts) or ("all off" if len(run) > 1 else "defaults")
+    return ", ".join(parts or [f"no {name}" for name in swept]) or "defaults"
 
 
 def _format_values(panel: Axes, side: str, values: "pd.Series[float]") -> None:

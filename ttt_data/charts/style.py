@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ttt_data.charts.board import BLUE, GREEN, INK, ORANGE
+from ttt_data.charts.drawing import BLUE, GREEN, INK, ORANGE
 
 # Colour is never the only cue: lines also differ by marker, and stacked bars by order.
 _COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#e69f00", "#56b4e9", INK)

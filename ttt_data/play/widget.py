@@ -1,5 +1,6 @@
 """The browser's board inside a notebook."""
 
+import json
 from typing import Any
 
 import anywidget
@@ -10,21 +11,35 @@ from ttt_data.charts.board import Board
 from ttt_data.play.page import asset, pack, script
 
 _ENTRY = "export default { render: ({ model, el }) => mount(el, model.get('data')) };"
+_SWAP = """
+const host = document.currentScript.parentNode.querySelector(".ttt-host");
+const picture = host.firstChild;
+host.append(Object.assign(document.createElement("style"), { textContent: STYLE }));
+mount(host, DATA).then(() => picture.remove());
+"""
 
 
 class BoardWidget(anywidget.AnyWidget):
+    """A widget, so that it can sit in other widgets' layouts."""
+
     _esm = f"{script()}\n{_ENTRY}"
     _css = asset("board.css")
     data = traitlets.Unicode().tag(sync=True)
-    picture = traitlets.Unicode()
+    picture = traitlets.Instance(Board)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        """With a picture, for viewers that run no widgets."""
-        formats, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return formats | {
-            "image/svg+xml": self.picture,
-            "text/plain": "A board to play on",
-        }, metadata
+        """A picture, which a script swaps for the live board wherever scripts may run.
+
+        Shown as a widget it would die with its kernel, and reopen as "model not found".
+        """
+        drawing, (png, size) = self.picture.drawing(), self.picture._repr_png_()
+        code = f'const STYLE = {json.dumps(asset("board.css"))}, DATA = "{self.data}";'
+        html = (
+            f'<div class="ttt-host">{drawing.html()}</div>'
+            f'<script>(() => {{ "use strict";\n{code}\n{script()}{_SWAP}}})();</script>'
+        )
+        formats = {"text/html": html, "image/png": png, "text/plain": "A board to play on"}
+        return formats, {"image/png": size}
 
 
 def widget(*players: PlayerLike, seat: str = "x", scrabble: bool = False) -> BoardWidget:
@@ -35,4 +50,4 @@ def widget(*players: PlayerLike, seat: str = "x", scrabble: bool = False) -> Boa
     picture = Board(
         rules=first.rules, heat=heat, caption=f"Run this cell to play\n{game}\nagainst {first.name}"
     )
-    return BoardWidget(data=pack(opponents, seat, scrabble), picture=picture._repr_svg_())
+    return BoardWidget(data=pack(opponents, seat, scrabble), picture=picture)

@@ -44,10 +44,11 @@ class Score:
     method: str  # in words
     optimal_share: float | None = None
     against_search: "Score | None" = None  # a second opponent, where there is no worst case
+    heading: str = field(default="", compare=False, repr=False)  # who played, and at what gamma
 
     def to_dict(self) -> dict[str, Any]:
         """What --json prints. What was not measured is None."""
-        return asdict(self)
+        return asdict(self, dict_factory=lambda items: {k: v for k, v in items if k != "heading"})
 
     def _rows(self) -> list[list[str]]:
         """The score as a table of text, headings first."""
@@ -79,7 +80,7 @@ class Score:
         )
 
     def _title(self) -> str:
-        return f"{self.player} against {self.opponent} ({self.method})"
+        return f"{self.heading} ({self.method})"
 
     def _footer(self) -> list[str]:
         share = self.optimal_share
@@ -105,18 +106,20 @@ def match(
 ) -> Score:
     """`player` against `opponent` in each seat: exactly if possible, unless `games` are given."""
     player, opponent = players = load_pair(player, opponent)
-    rules = player.rules
+    rules, heading = player.rules, " against ".join(map(_as_played, players))
     if _is_exact(players, exact, games):
         seats = [SeatScore(*exactly.outcomes(player, opponent, seat, rules)) for seat in (X, O)]
         asks = max(each.asks for each in players)
         method = f"estimated from {asks} answers per position" if asks else "exact"
-        return Score(player.name, opponent.name, seats[0], seats[1], not asks, method)
+        return Score(
+            player.name, opponent.name, seats[0], seats[1], not asks, method, heading=heading
+        )
     if games is None:
         games = SEARCHED_GAMES if any(map(_searches, players)) else SAMPLED_GAMES
     rng = make_rng(seed)
     seats = [_sampled(player, opponent, seat, games, rng) for seat in (X, O)]
     method = f"estimated from {games:,} games per seat, with 95% intervals"
-    return Score(player.name, opponent.name, seats[0], seats[1], False, method)
+    return Score(player.name, opponent.name, seats[0], seats[1], False, method, heading=heading)
 
 
 def score(
@@ -141,6 +144,12 @@ def score(
         as_o=replace(result.as_o, worst_case_loss=exactly.worst_case_loss(player, O, rules)),
         optimal_share=float(exactly.optimal_chances(player, rules).mean()),
     )
+
+
+def _as_played(player: Player) -> str:
+    gamma = f" at gamma {player.gamma:g}" * (player.gamma != 1)
+    randomness = f" with randomness {player.randomness:g}" * (player.randomness != 0)
+    return player.name + gamma + randomness
 
 
 def _searches(player: Player) -> bool:

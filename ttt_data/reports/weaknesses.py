@@ -86,7 +86,7 @@ class Weaknesses:
                 Board(Board(rules=rules).play(*game.moves[: ply + 1]), rules=rules, ring=move)
                 for ply, move in enumerate(game.moves)
             ]
-            parts += [f"<p>{escape(str(game))}</p>", Gallery(boards)._repr_svg_()]
+            parts += [f"<p>{escape(str(game))}</p>", Gallery(boards).drawing().html()]
         if self.mistakes:
             boards = [
                 Board(
@@ -98,7 +98,7 @@ class Weaknesses:
                 )
                 for mistake in self.mistakes
             ]
-            parts += ["<p>Its likeliest mistakes against U:</p>", Gallery(boards)._repr_svg_()]
+            parts += ["<p>Its likeliest mistakes against U:</p>", Gallery(boards).drawing().html()]
         return "".join(parts)
 
 
