@@ -9,24 +9,18 @@ import numpy as np
 import pandas as pd
 
 import ttt_data as ttt
-from ttt_data.game.rules import movers
-from ttt_data.policy import mask
 
 DATA = Path(__file__).parents[1] / "data"
 
 
 def win_or_block(rules):
     """Win if you can, block if you must, else move at random."""
-    on_line = np.eye(rules.cells)[rules.lines].sum(axis=1)  # (lines, cells)
 
-    def policy(boards):
-        sums = (rules.line_sums(boards) * movers(boards)).T
-        wins, blocks = (
-            ((sums == side * (rules.line - 1)) @ on_line > 0) & (boards == 0) for side in (1, -1)
-        )
-        return mask(np.where(wins.any(axis=1, keepdims=True), wins, blocks), boards)
+    def weigh(boards):
+        wins, blocks = rules.wins_and_blocks(boards)
+        return np.where(wins.any(axis=1, keepdims=True), wins, blocks)  # all 0 means any move
 
-    return ttt.Player("win or block", policy, rules)
+    return ttt.Player("win or block", weigh, rules)
 
 
 def measure():

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import nbformat
+from joblib import Parallel, cpu_count, delayed
 from nbclient import NotebookClient
 from traitlets.config import Config
 
@@ -37,14 +38,26 @@ def run(path, scratch):
     write_whole({path: (nbformat.writes(notebook) + "\n").encode()})
 
 
+def timed(path):
+    start = time.perf_counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        run(path, scratch)
+    return f"{path.name} {time.perf_counter() - start:.0f} s"
+
+
+def main(paths):
+    # The others read what the first two write. After those, they can run side by side.
+    for group, jobs in ((paths[:2], 1), (paths[2:], min(cpu_count(), 4))):
+        for line in Parallel(jobs, return_as="generator_unordered")(map(delayed(timed), group)):
+            print(line, flush=True)
+
+
 if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"
-    for path in map(Path, sys.argv[1:] or sorted(Path(__file__).parent.glob("*.ipynb"))):
-        print(path.name, end=" ", flush=True)
-        start = time.perf_counter()
-        try:
-            with tempfile.TemporaryDirectory() as scratch:
-                run(path, scratch)
-        except KeyboardInterrupt:
-            sys.exit("stopped")
-        print(f"{time.perf_counter() - start:.0f} s")
+    course = sorted(
+        Path(__file__).parent.glob("*.ipynb"), key=lambda path: path.name.partition("-")[0].zfill(3)
+    )
+    try:
+        main([*map(Path, sys.argv[1:])] or course)
+    except KeyboardInterrupt:
+        sys.exit("Stopped.")

@@ -99,9 +99,10 @@ def test_the_page_of_all_players_is_small_and_equals_python(visit, run, boards, 
     page = visit(path=path)
     assert page.get_by_label("Opponent").locator("option").all_text_contents() == list(WEB_PLAYERS)
     script = """async ([boards, index, gamma]) => {
-        const { players, tolerance } = await unpack(DATA);
+        const { rules, players, tolerance } = await unpack(DATA);
         const player = players[index];
-        const ask = (board) => probabilitiesOf(player, board, gamma ?? gammaOf(player), tolerance);
+        const ask = (board) =>
+            probabilitiesOf(rules, player, board, gamma ?? gammaOf(player), tolerance);
         return JSON.stringify(JSON.parse(boards).map(ask));
     }"""
     cases = [(name, None) for name in WEB_PLAYERS] + [("L", math.inf), ("Q", 2), ("minimax", 0)]
@@ -127,3 +128,34 @@ def test_a_larger_board_on_a_phone(visit):
     status(page, "P-4x4x4 took")
     assert page.locator(".ttt-cell").count() == 16 and page.get_by_label("Hint").is_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+@pytest.mark.parametrize(
+    ("board", "encoding"),
+    [("3x3x3-misere", "signed"), ("3x4x3", "lines"), ("connect-four", "lines")],
+)
+def test_other_rules_and_encodings_equal_python(board, encoding, visit):
+    small = {"games": 20, "generations": 1, "layers": 8, "epochs": 1}
+    player = ttt.train("classic", board=board, encoding=encoding, **small).players["S"]
+    games = ttt.play_games("U", player, 20)
+    boards = games.boards()[:, :-1][games.moves >= 0]
+    script = """async (boards) => {
+        const { rules, players, tolerance } = await unpack(DATA);
+        return boards.map((board) => probabilitiesOf(rules, players[0], board, 3, tolerance));
+    }"""
+    assert np.allclose(visit(player).evaluate(script, boards.tolist()), player(boards), 0, 1e-9)
+
+
+def test_games_under_other_rules(visit):
+    page = visit(ttt.load("simple", gamma=math.inf, board="3x3x3-gravity"))
+    page.get_by_role("button", name="Column 3, higher up").first.click()
+    status(page, "simple took 3")
+    assert page.locator("[data-cell='8']").get_attribute("data-mark") == "X"
+    page.get_by_label("Hint").check()
+    assert page.locator(".ttt-hint:not(:empty)").count() == 3
+
+
+def test_a_line_loses_in_misere(visit):
+    page = visit(ttt.load("simple", gamma=math.inf, board="3x3x3-misere"))
+    take(page, "Square", 7, 8, 9)
+    status(page, "simple wins: you made a line")

@@ -42,17 +42,29 @@ def test_p_loses_no_game_in_openspiel(pyspiel, name, seats):
         assert min(returns) >= 0 and np.mean(returns) > 0.8
 
 
-@pytest.mark.parametrize("board", ["3x3x3", "3x4x3"])
+@pytest.mark.parametrize("board", ["3x3x3", "3x4x3", "3x3x3-misere", "4x4x4-gravity"])
 def test_the_rules_agree_with_openspiel_on_every_position(pyspiel, board):
     graph = position_graph(Rules.parse(board))
     states = {0: ttt.openspiel_game(board).new_initial_state()}
     for number, children in enumerate(graph.children.tolist()):
         state = states.pop(number)
-        assert state.legal_actions() == [cell for cell, child in enumerate(children) if child >= 0]
+        actions = {
+            graph.rules.number_of(c) - 1: child for c, child in enumerate(children) if child >= 0
+        }
+        assert state.legal_actions() == sorted(actions)
         assert state.returns()[0] == graph.winners[number]
-        for cell in state.legal_actions():
-            if children[cell] not in states:
-                states[children[cell]] = state.child(cell)
+        for action, child in actions.items():
+            if child not in states:
+                states[child] = state.child(action)
+
+
+@pytest.mark.parametrize("board", ["connect-four", "3x3x3-misere"])
+def test_a_bot_plays_other_rules(pyspiel, board):
+    bots = [
+        ttt.openspiel_bot(ttt.load("alphabeta", board=board), 0),
+        pyspiel.make_uniform_random_bot(1, 0),
+    ]
+    assert pyspiel.evaluate_bots(ttt.openspiel_game(board).new_initial_state(), bots, 0)[0] >= 0
 
 
 @pytest.mark.verify  # OpenSpiel lists 294,778 histories

@@ -8,7 +8,6 @@ import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, X
 from ttt_data.judge.solver import move_values, optimal_moves
-from ttt_data.policy import uniform
 from ttt_data.reports.scores import percent
 from ttt_data.selfplay.tree import every_reply, won_by
 
@@ -35,7 +34,7 @@ def test_the_ceilings_and_counts_are_the_known_ones(boards):
     assert np.allclose(ttt.ceilings(), expected, rtol=0, atol=1e-12)
     optimal = optimal_moves(position_graph(TIC_TAC_TOE).find(boards), TIC_TAC_TOE)
     assert (optimal != (boards == 0)).any(axis=1).sum() == 3191
-    tree = every_reply(uniform, X, TIC_TAC_TOE)
+    tree = every_reply(ttt.load("U"), X, TIC_TAC_TOE)
     assert tree.count_games() == 255_168
     assert tree.expected(won_by(X, TIC_TAC_TOE)) == pytest.approx([737 / 1260])
 

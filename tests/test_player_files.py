@@ -79,6 +79,13 @@ def test_version_1_players_still_open(name):
     assert np.allclose(player.probabilities(list(expected)), list(expected.values()))
 
 
+@pytest.mark.parametrize("name", ["gravity-lines", "misere-signed", "gravity-table"])
+def test_version_2_players_still_open(name):
+    expected = json.loads((FORMATS / "2" / "expected.json").read_text())[name]
+    player = ttt.load(FORMATS / "2" / f"{name}.json")
+    assert np.allclose(player.probabilities(list(expected)), list(expected.values()))
+
+
 def test_version_1_datasets_still_open():
     assert ttt.read_moves(FORMATS / "1" / "moves.csv.gz").shape == (41, 31)
     assert ttt.read_moves(FORMATS / "1" / "record.csv")["winner"].tolist() == ["X"] * 5
@@ -91,7 +98,7 @@ def test_version_1_datasets_still_open():
     [
         ("json", lambda content: content[:5000], "cut short"),
         ("json", lambda content: b"[1, 2]", "not a player"),
-        ("json", lambda content: content.replace(b'"version": 1', b'"version": 2'), "newer"),
+        ("json", lambda content: content.replace(b'"version": 1', b'"version": 3'), "newer"),
         ("json", lambda content: content.replace(b'"3x3x3"', b'"4x4x4"'), "do not fit"),
         ("joblib", lambda content: content[:5000], "cut short"),
         ("joblib", lambda content: b"", "not a model"),

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import chisquare
 
 import ttt_data as ttt
-from ttt_data.policy import sample, uniform
+from ttt_data.policy import sample
 from ttt_data.selfplay import games
 
 NAMES = ["U", "S", "L", "M", "P", "Q", "DQN", "DDQN", "simple", "minimax", "alphabeta"]
@@ -28,8 +28,8 @@ def test_gamma_is_a_power_and_randomness_a_mix(boards):
     cubed = ttt.load("L", gamma=1)(boards) ** 3
     expected = cubed / cubed.sum(axis=1, keepdims=True)
     assert np.allclose(ttt.load("L")(boards), expected)
-    assert (ttt.load("L", gamma=0)(boards) == uniform(boards)).all()
-    mixed = 0.9 * expected + 0.1 * uniform(boards)
+    assert (ttt.load("L", gamma=0)(boards) == ttt.load("U")(boards)).all()
+    mixed = 0.9 * expected + 0.1 * ttt.load("U")(boards)
     assert np.allclose(ttt.load("L", randomness=0.1)(boards), mixed)
 
 
@@ -51,9 +51,9 @@ def test_sampling_follows_the_probabilities():
     assert chisquare(counts[counts > 0], chances[chances > 0] * 20_000).pvalue > 0.001
 
 
-@pytest.mark.parametrize("table_cells", [0, 9])
-def test_both_ways_to_play_give_legal_games_at_the_exact_rates(table_cells, monkeypatch):
-    monkeypatch.setattr(games, "MAX_WALKED_CELLS", table_cells)
+@pytest.mark.parametrize("is_tiny", [False, True])
+def test_both_ways_to_play_give_legal_games_at_the_exact_rates(is_tiny, monkeypatch):
+    monkeypatch.setattr(games, "is_tiny", lambda rules: is_tiny)
     played = ttt.play_games("S", "U", 40_000, seed=1)
     for moves, winner in zip(played.moves[:500], played.winners, strict=False):
         end = plain.after(plain.EMPTY, *moves[moves >= 0])

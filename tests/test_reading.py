@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ttt_data as ttt
-from ttt_data.datasets import sheets
 from ttt_data.datasets.frames import boards_and_moves, fold, to_csv_gz
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.game.text import board_texts
+from ttt_data.reading import sheets
 
 
 def write(text, name="moves.csv"):

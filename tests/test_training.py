@@ -1,4 +1,5 @@
 import errno
+from dataclasses import fields
 from pathlib import Path
 
 import joblib
@@ -9,6 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 
 import ttt_data as ttt
+from ttt_data.experiments.recipes import RECIPES
 from ttt_data.learners import classic
 
 TINY = {
@@ -61,12 +63,14 @@ def test_resuming_in_place_keeps_the_earlier_players():
 
 
 def test_a_late_generation_that_only_draws_ends_the_run_and_loses_nothing(monkeypatch):
-    self_play = classic.self_play_moves
+    self_play = classic.self_play
 
-    def draw_after_l(player, *rest):
-        return self_play(ttt.load("minimax") if player.name == "L" else player, *rest)
+    players = iter(["U", "S", "minimax"])
 
-    monkeypatch.setattr(classic, "self_play_moves", draw_after_l)
+    def draw_after_l(_, *rest):
+        return self_play(ttt.load(next(players)), *rest)
+
+    monkeypatch.setattr(classic, "self_play", draw_after_l)
     with pytest.warns(UserWarning, match="only draws"):
         assert list(ttt.train("classic", generations=5, **TINY["classic"]).players) == ["S", "L"]
 
@@ -223,3 +227,26 @@ def test_monte_carlo_learns_from_a_file_of_games(run):
     player = ttt.load("run/models/M.joblib")
     assert player.origin["games"] == 0 and ttt.score(player).as_x.win > 0.8
     assert joblib.load("run/models/M.joblib").loss_curve_ == []
+
+
+@pytest.mark.parametrize(
+    ("recipe", "switch"),
+    [
+        (recipe, spec.name)
+        for recipe in TINY
+        for spec in fields(RECIPES[recipe].settings)
+        if spec.type is bool and recipe != "double-dqn"
+    ],
+)
+def test_every_switch_changes_the_player(recipe, switch):
+    settings = TINY[recipe] | (
+        {"board": "2x3x2", "layers": 32, "epochs": 50, "generations": 4}
+        if recipe == "rollout"
+        else {}
+    )
+    settings |= {"games": 1000} if recipe == "dqn" else {}
+    on, off = (
+        ttt.train(recipe, **settings, **{switch: each}).generations[-1] for each in (True, False)
+    )
+    empty = on.rules.empty()
+    assert (on.model.outputs(empty) != off.model.outputs(empty)).any()

@@ -8,7 +8,7 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.learners import dqn, qlearning
 from ttt_data.learners.experience import Steps, Tally, critical, play_steps, targets
-from ttt_data.players.estimators import network_of
+from ttt_data.players.estimators import regressor_of, with_weights_of
 from ttt_data.players.models import Table
 
 
@@ -34,27 +34,29 @@ SELF_PLAY = step("XOXOXO...", 7, "XOXOXO.X.")  # X moves, and O is next
 
 
 def test_the_maximum_is_over_legal_moves_even_if_all_are_negative():
-    assert targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), 1) == [-0.5]
-    assert targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), 0.9) == [-0.45]
+    assert targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [-0.5]
+    assert targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=0.9)) == [-0.45]
 
 
 def test_an_occupied_square_with_the_top_value_is_ignored():
-    assert targets(AGAINST_OPPONENT, values(c0=9, c6=0.2, c8=0.1), 1) == [0.2]
+    assert targets(AGAINST_OPPONENT, values(c0=9, c6=0.2, c8=0.1), dqn.Dqn(discount=1)) == [0.2]
 
 
 def test_the_other_sides_value_is_negated():
-    assert targets(SELF_PLAY, values(c6=-0.5, c8=-0.8), 1) == [0.5]
+    assert targets(SELF_PLAY, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [0.5]
 
 
 def test_a_finished_game_does_not_bootstrap():
-    assert targets(step("XX.OO....", 2, "XXXOO....", reward=1), np.full((1, 9), 5.0), 1) == [1]
+    assert targets(
+        step("XX.OO....", 2, "XXXOO....", reward=1), np.full((1, 9), 5.0), dqn.Dqn(discount=1)
+    ) == [1]
 
 
 def test_double_dqn_values_the_move_that_the_online_network_chooses():
     target, online = values(c6=0.9, c8=0.1), values(c0=5, c6=0.2, c8=0.3)
-    assert targets(AGAINST_OPPONENT, target, 1) == [0.9]
-    assert targets(AGAINST_OPPONENT, target, 1, online) == [0.1]
-    assert targets(AGAINST_OPPONENT, target, 1, target) == [0.9]
+    assert targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1)) == [0.9]
+    assert targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), online) == [0.1]
+    assert targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), target) == [0.9]
 
 
 def test_the_losers_last_move_goes_down_and_a_draw_ranks_above_it():
@@ -79,11 +81,11 @@ def test_shaping_pays_for_winning_or_blocking_only():
 
 def test_a_dqn_update_has_an_error_at_the_played_move_alone():
     network = ttt.load("DQN").model
-    regressor = dqn.regressor_of(network, 0.001).set_params(alpha=0)
+    regressor = regressor_of(network, alpha=0)
     steps = step("XX.OO....", 2, "XXXOO....", reward=-5)
-    errors = dqn.update(regressor, network, steps, dqn.Dqn())
+    errors = dqn.update(regressor, network, network, steps, dqn.Dqn())
     assert errors == pytest.approx(-5 - network.outputs(steps.boards)[:, 2], abs=1e-5)
-    change = network_of(regressor).layers[-1][1] - network.layers[-1][1]
+    change = with_weights_of(regressor, network).layers[-1][1] - network.layers[-1][1]
     assert np.flatnonzero(change).tolist() == [2] and change[2] < 0
 
 
@@ -92,7 +94,7 @@ def test_an_illegal_move_happens_only_if_allowed_and_loses(opponent):
     for allowed in (False, True):
         settings, rng = dqn.Dqn(illegal_moves=allowed), np.random.default_rng(0)
         rival = opponent and ttt.load(opponent)
-        steps = dqn.join(play_steps(np.zeros_like, rival, 200, 0.5, settings, rng))
+        steps = Steps.join(play_steps(np.zeros_like, rival, 200, 0.5, settings, rng))
         illegal = steps.boards[np.arange(len(steps.moves)), steps.moves] != 0
         assert illegal.any() == allowed
         assert steps.finished[illegal].all() and (steps.rewards[illegal] == -1).all()
@@ -108,3 +110,10 @@ def test_misses_fall_as_it_discovers_the_rules():
 def test_training_against_u_learns_both_seats():
     last = ttt.train("q-learning", opponent="U", games=50_000, generations=1).scores.iloc[-1]
     assert last["win_x"] > 0.95 and last["win_o"] > 0.8
+
+
+def test_the_replay_buffer_keeps_the_latest_steps():
+    buffer = dqn.ReplayBuffer(3)
+    for move in range(5):
+        buffer.add(step(".........", move, "X........"))
+    assert set(buffer.sample(100, np.random.default_rng(0)).moves) == {2, 3, 4}

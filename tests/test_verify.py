@@ -81,6 +81,17 @@ def test_rollout_on_3x4x3(seed):
     assert (last["draw_x"], last["loss_x"]) == (0, 0)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_rollout_on_misere(seed):
+    assert train("rollout", seed, board="3x3x3-misere")[1]["optimal_share"] == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rollout_under_gravity(seed):
+    _, last, safe = train("rollout", seed, board="4x4x4-gravity")
+    assert last.name in safe.index
+
+
 def last_means(grid, **settings):
     """As in the Experiments notebook."""
     base = {"games": 10_000, "layers": 64, "epochs": 25}

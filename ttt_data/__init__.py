@@ -12,10 +12,10 @@ from ttt_data.version import VERSION
 __version__ = VERSION
 
 if TYPE_CHECKING:
+    from ttt_data.board import Board as Board
+    from ttt_data.board import Gallery as Gallery
     from ttt_data.catalog import load as load
     from ttt_data.catalog import play_games as play_games
-    from ttt_data.charts.board import Board as Board
-    from ttt_data.charts.board import Gallery as Gallery
     from ttt_data.charts.figures import plot_generations as plot_generations
     from ttt_data.charts.figures import plot_lines as plot_lines
     from ttt_data.charts.figures import plot_matrix as plot_matrix
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from ttt_data.datasets.frames import to_frame as to_frame
     from ttt_data.datasets.frames import training_set as training_set
     from ttt_data.datasets.frames import winning_moves as winning_moves
-    from ttt_data.datasets.reading import read_moves as read_moves
     from ttt_data.experiments.sweeps import sweep as sweep
     from ttt_data.experiments.training import train as train
     from ttt_data.interop.openspiel import from_openspiel as from_openspiel
@@ -38,26 +37,28 @@ if TYPE_CHECKING:
     from ttt_data.players.agents import as_player as as_player
     from ttt_data.players.fitting import fit as fit
     from ttt_data.players.player import Player as Player
+    from ttt_data.reading.reader import read_moves as read_moves
     from ttt_data.reports.scores import match as match
     from ttt_data.reports.scores import score as score
     from ttt_data.reports.tables import ceilings as ceilings
     from ttt_data.reports.tables import generalisation as generalisation
+    from ttt_data.reports.tables import positions as positions
     from ttt_data.reports.tables import score_table as score_table
     from ttt_data.reports.weaknesses import weaknesses as weaknesses
 
 _HOMES = {
     "catalog": ["load", "play_games"],
-    "charts.board": ["Board", "Gallery"],
+    "board": ["Board", "Gallery"],
     "charts.figures": ["plot_generations", "plot_lines", "plot_matrix", "plot_sweep"],
     "datasets.frames": ["best_moves", "to_frame", "training_set", "winning_moves"],
-    "datasets.reading": ["read_moves"],
+    "reading.reader": ["read_moves"],
     "experiments.sweeps": ["sweep"],
     "experiments.training": ["train"],
     "interop.openspiel": ["from_openspiel", "openspiel_bot", "openspiel_game"],
     "interop.pettingzoo": ["pettingzoo_agent"],
     "reports.scores": ["match", "score"],
     "judge.search": ["search"],
-    "reports.tables": ["ceilings", "generalisation", "score_table"],
+    "reports.tables": ["ceilings", "generalisation", "positions", "score_table"],
     "reports.weaknesses": ["weaknesses"],
     "play.export": ["export"],
     "play.replay": ["replay"],

@@ -10,14 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ttt_data.game.graph import MAX_CELLS
-from ttt_data.game.rules import EMPTY, TIC_TAC_TOE, Boards, Floats, Rules
-from ttt_data.judge.search import AlphaBeta
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
+from ttt_data.game.sizes import check_can_be_listed
+from ttt_data.judge.search import alphabeta_model
 from ttt_data.judge.solver import perfect_policy
 from ttt_data.players.agents import as_player
 from ttt_data.players.files import read_player
+from ttt_data.players.models import Function
 from ttt_data.players.player import Player, shared_rules
-from ttt_data.policy import Policy, uniform
+from ttt_data.policy import normalise, uniform
 from ttt_data.selfplay.games import Games, Seed, play
 from ttt_data.storage import PathLike
 
@@ -27,28 +28,28 @@ SHIPPED = Path(__file__).parent / "shipped"
 TRAINED = ("S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4")
 
 
-def simple(boards: Boards) -> Floats:
-    """Half the time the first empty cell, otherwise a random one."""
-    first: Floats = np.eye(boards.shape[1])[(boards == EMPTY).argmax(axis=1)]
-    return (first + uniform(boards)) / 2
+def simple(rules: Rules) -> Function:
+    """Half the time the first legal cell, otherwise a random one."""
+
+    def weigh(boards: Boards) -> Floats:
+        legal = rules.legal(boards)
+        return np.asarray(np.eye(rules.cells)[legal.argmax(axis=1)] + normalise(legal))
+
+    return Function(weigh, rules, steady=True)
 
 
-def minimax(rules: Rules) -> Policy:
+def minimax(rules: Rules) -> Function:
     """The answers of the minimax search, looked up in the solver's table so as to be instant."""
-    if rules.cells > MAX_CELLS:
-        raise ValueError(
-            f"Board {rules} is too large for minimax: the limit is {MAX_CELLS} cells. "
-            "Use alphabeta, which limits its depth."
-        )
-    return perfect_policy(rules)
+    check_can_be_listed(rules, "is too large for minimax", "Use alphabeta, which limits its depth.")
+    return Function(perfect_policy(rules), rules, steady=True)
 
 
 # The players that need no training, and so play on any board.
-BUILT_IN: dict[str, Callable[[Rules], Policy]] = {
-    "U": lambda rules: uniform,
-    "simple": lambda rules: simple,
+BUILT_IN: dict[str, Callable[[Rules], Function]] = {
+    "U": lambda rules: Function(uniform, rules, steady=True),
+    "simple": simple,
     "minimax": minimax,
-    "alphabeta": AlphaBeta,
+    "alphabeta": alphabeta_model,
 }
 _NAMES = {name.lower(): name for name in (*BUILT_IN, *TRAINED)} | {"random": "U"}
 

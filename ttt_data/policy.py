@@ -1,6 +1,7 @@
 """Every player is a policy: unfinished boards in, a row of move probabilities for each out.
 
-A policy is pure, gives occupied cells exactly 0, and each row sums to 1.
+A model only gives weights to cells. The steps here turn those into a policy: mask them by the
+rules, sharpen them, and mix in random moves. All arrays are (boards, cells).
 """
 
 import math
@@ -9,47 +10,55 @@ from numbers import Real
 
 import numpy as np
 
-from ttt_data.game.rules import EMPTY, Boards, Flags, Floats, Integers
+from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules
 
-Policy = Callable[[Boards], Floats]
+Policy = Callable[[Boards], Floats]  # illegal moves get exactly 0, and each row sums to 1
 
 # Moves whose log probabilities (or move values) are this close count as equally good.
 TIE_TOLERANCE = 1e-6
 
 
 def uniform(boards: Boards) -> Floats:
-    """Every empty cell is equally likely."""
-    return normalise(boards == EMPTY)
+    """The weights of U: the same for every cell."""
+    return np.ones(boards.shape)
 
 
-def sharpen(policy: Policy, gamma: float) -> Policy:
-    """Raise the probabilities to the power gamma and renormalise. 0 is uniform.
+def at_random(rules: Rules) -> Policy:
+    """Every legal move is equally likely."""
+    return lambda boards: normalise(rules.legal(boards))
+
+
+def mask(weights: Floats | Flags, legal: Flags) -> Floats:
+    """Keep the weights of the legal moves, renormalised; uniform where they are all 0."""
+    kept = np.multiply(weights, legal, dtype=np.float64)
+    lost = np.einsum("ij->i", kept) == 0
+    kept[lost] = legal[lost]
+    return normalise(kept)
+
+
+def softmax(scores: Floats, legal: Flags) -> Floats:
+    """Probabilities of the legal moves in proportion to exp(score)."""
+    scores = np.where(legal, scores, -np.inf)
+    return normalise(np.exp(scores - scores.max(axis=1, keepdims=True)))
+
+
+def sharpen(chances: Floats, gamma: float) -> Floats:
+    """Raise the probabilities to the power gamma, which is above 0, and renormalise.
 
     Infinite gamma is greedy: always the likeliest move, split evenly among ties.
     """
-    check_gamma(gamma)
-    if gamma == 0:
-        return uniform
     if gamma == 1:
-        return policy
-
-    def sharpened(boards: Boards) -> Floats:
-        # In logs and relative to the best move, or a large gamma would round every move to 0.
-        with np.errstate(divide="ignore", over="ignore"):
-            logs = np.log(policy(boards))
-            gaps = logs - logs.max(axis=1, keepdims=True)
-            return normalise(gaps >= -TIE_TOLERANCE if gamma == math.inf else np.exp(gamma * gaps))
-
-    return sharpened
+        return chances
+    # In logs and relative to the best move, or a large gamma would round every move to 0.
+    with np.errstate(divide="ignore", over="ignore"):
+        logs = np.log(chances)
+        gaps = logs - logs.max(axis=1, keepdims=True)
+        return normalise(gaps >= -TIE_TOLERANCE if gamma == math.inf else np.exp(gamma * gaps))
 
 
-def explore(policy: Policy, randomness: float) -> Policy:
+def explore(chances: Floats, randomness: float, legal: Flags) -> Floats:
     """Make a share of the moves uniformly at random."""
-    if not (isinstance(randomness, Real) and 0 <= randomness <= 1):
-        raise ValueError(f"randomness is a share from 0 to 1, not {randomness!r}.")
-    if randomness == 0:
-        return policy
-    return lambda boards: (1 - randomness) * policy(boards) + randomness * uniform(boards)
+    return (1 - randomness) * chances + randomness * normalise(legal) if randomness else chances
 
 
 def sample(probabilities: Floats, rng: np.random.Generator) -> Integers:
@@ -66,19 +75,11 @@ def normalise(weights: Floats | Flags) -> Floats:
     return shares
 
 
-def mask(weights: Floats, boards: Boards) -> Floats:
-    """Keep the weights of the empty cells, renormalised; uniform where they are all 0."""
-    legal = boards == EMPTY
-    kept = weights * legal
-    return normalise(np.where(kept.any(axis=1, keepdims=True), kept, legal))
-
-
-def softmax(scores: Floats, boards: Boards) -> Floats:
-    """Probabilities of the empty cells in proportion to exp(score)."""
-    scores = np.where(boards == EMPTY, scores, -np.inf)
-    return normalise(np.exp(scores - scores.max(axis=1, keepdims=True)))
-
-
 def check_gamma(gamma: float) -> None:
     if not (isinstance(gamma, Real) and gamma >= 0):
         raise ValueError(f"gamma must be 0 or more (inf plays greedily), not {gamma!r}.")
+
+
+def check_randomness(randomness: float) -> None:
+    if not (isinstance(randomness, Real) and 0 <= randomness <= 1):
+        raise ValueError(f"randomness is a share from 0 to 1, not {randomness!r}.")

@@ -9,9 +9,9 @@ from typer import Argument, Exit, Option, Typer
 
 from ttt_data.cli.options import AsJson, CountFrom, ResultOf, ToMove
 from ttt_data.datasets.frames import count_moves
-from ttt_data.datasets.reading import Reading
-from ttt_data.game.graph import MAX_CELLS
 from ttt_data.game.rules import Rules
+from ttt_data.game.sizes import can_be_listed
+from ttt_data.reading.reader import Reading
 from ttt_data.reports.scores import percent
 from ttt_data.reports.tables import optimal_share_of
 
@@ -38,7 +38,7 @@ def check(
     rules = Rules.parse(board)
     reading = Reading(file, rules, to_move, count_from, result_of)
     moves, rejected = count_moves(reading.moves), len(reading.verdicts)
-    share = optimal_share_of(reading.moves, rules) if moves and rules.cells <= MAX_CELLS else None
+    share = optimal_share_of(reading.moves, rules) if moves and can_be_listed(rules) else None
     listed = list(islice(reading.verdicts, None if list_all else LISTED_ROWS))
     if as_json:
         counts = {"moves": moves, "rejected_rows": rejected, "optimal_share": share}

@@ -7,8 +7,9 @@ from typer import Argument, Option, Typer
 
 from ttt_data import catalog
 from ttt_data.cli.options import AsJson, BoardSize, Gamma, PlayerName, Randomness, Seed
+from ttt_data.judge.weaknesses import can_walk
 from ttt_data.reports import scores
-from ttt_data.reports.weaknesses import can_walk, weaknesses
+from ttt_data.reports.weaknesses import weaknesses
 
 Exact = Annotated[bool, Option("--exact", help="Refuse to fall back on sampled games.")]
 Games = Annotated[int | None, Option(help="Sample this many games per seat, with intervals.")]

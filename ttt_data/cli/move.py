@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 
 from ttt_data.catalog import load
 
-ABOUT = "Print the square, counted from 1, that a player chooses."
+ABOUT = "Print the square (under gravity, the column) that a player chooses, counted from 1."
 
 
 def move(arguments: list[str]) -> None:
@@ -26,4 +26,4 @@ def move(arguments: list[str]) -> None:
     if len(boards) != 1:
         parser.error(f"give one board, like XX.OO...., and only the options in --help: {boards}")
     player = load(given.player, gamma=given.gamma, randomness=given.randomness, board=given.board)
-    print(player.move(boards[0], given.to_move, given.seed) + 1)
+    print(player.rules.number_of(player.move(boards[0], given.to_move, given.seed)))

@@ -5,16 +5,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ttt_data.catalog import BUILT_IN, TRAINED
+
 PLAYER_HELP = (
-    "A .json or .joblib file, file.py:function, or a name: "
-    "U, S, L, M, P, Q, DQN, DDQN, simple, minimax, alphabeta, P-3x4x3, P-4x4x4."
+    f"A .json or .joblib file, file.py:function, or a name: {', '.join([*BUILT_IN, *TRAINED])}."
 )
 PlayerName = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
 Gamma = Annotated[float | None, Option(help="Play at this gamma: 0 is uniform, inf is greedy.")]
 Randomness = Annotated[float | None, Option(help="Make this share of the moves at random.")]
 BoardSize = Annotated[
     str | None,
-    Option("--board", help="Rows x columns x line, for players that play on any board."),
+    Option("--board", help="Such as 4x4x4 or 3x3x3-misere, for players of any board."),
 ]
 Seed = Annotated[int | None, Option(help="Makes the random choices repeatable.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, with shares as fractions of 1.")]

@@ -11,12 +11,13 @@ from rich.console import Console
 from typer import Exit, Option, Typer
 
 from ttt_data.cli.options import CountFrom, Force, Out, ResultOf, ToMove
-from ttt_data.datasets.reading import read_moves
 from ttt_data.experiments import training
 from ttt_data.experiments.recipes import RECIPES, plan
 from ttt_data.experiments.run_folder import unused_path
+from ttt_data.judge.scores import RESULTS
 from ttt_data.learners.settings import plain_value
-from ttt_data.reports.scores import RESULTS, percent
+from ttt_data.reading.reader import read_moves
+from ttt_data.reports.scores import percent
 
 COMMON = {
     "out": Out,

@@ -1,1 +1,1 @@
-"""Games as DataFrames of one-hot moves, and users' files as the same."""
+"""Games as DataFrames."""

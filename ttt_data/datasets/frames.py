@@ -7,14 +7,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ttt_data.game.encoding import from_one_hot, one_hot
-from ttt_data.game.rules import Boards, Integers, O, Rules, X, movers
+from ttt_data.game.encoding import STANDARD, encode, from_one_hot
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, O, Rules, X, movers
 from ttt_data.game.symmetry import distinct, symmetries
 from ttt_data.selfplay.games import Games
 
 UNKNOWN = 2  # the winner of a game whose end is not on record; an empty value in a DataFrame
 HEAVIEST = 3  # times the mean weight; a heavier row makes the steps of a fit erratic
 _NAMES = pd.CategoricalDtype(["O", "draw", "X"])
+
+
+class NothingToLearn(ValueError):
+    """A dataset with no rows."""
 
 
 def input_columns(cells: int) -> list[str]:
@@ -77,6 +81,11 @@ def boards_and_moves(frame: pd.DataFrame) -> tuple[Boards, Integers]:
     return np.ascontiguousarray(boards), frame[output_columns(cells)].to_numpy().argmax(axis=1)
 
 
+def check_board(frame: pd.DataFrame, rules: Rules) -> None:
+    if boards_and_moves(frame.head(1))[0].shape[1] != rules.cells:
+        raise ValueError(f"The data is from another board than {rules}. Give its board too.")
+
+
 def count_moves(frame: pd.DataFrame) -> int:
     return int(frame["count"].sum()) if "count" in frame else len(frame)
 
@@ -109,15 +118,16 @@ def distinct_moves(frame: pd.DataFrame) -> tuple[Boards, Integers, Integers]:
 
 
 def training_set(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame, *, encoding: str = STANDARD, board: Rules | str | None = None
 ) -> tuple[NDArray[np.float32], Integers, NDArray[np.float32]]:
     """What to fit a classifier on: inputs, moves (as cells) and sample weights.
 
     Equal rows become one, weighted by how often it occurs, which trains the same model far sooner.
     The commonest stay as several copies that share their weight. The weights average 1.
+    The `lines` encoding needs to know the `board`, unless it is 3x3x3.
     """
     if frame.empty:
-        raise ValueError(
+        raise NothingToLearn(
             "There are no moves to learn from, as there was no decisive game. "
             "Play more games, add randomness, or keep the draws."
         )
@@ -128,7 +138,11 @@ def training_set(
     # A classifier has no output for a move that it never saw, so each such move gets one row, on
     # a board that cannot occur.
     unseen = np.setdiff1d(np.arange(cells), moves)
-    inputs = np.concatenate([one_hot(boards[rows]), np.ones((len(unseen), 2 * cells), np.float32)])
+    rules = Rules.parse(board or TIC_TAC_TOE)
+    if board or encoding == "lines":
+        check_board(frame, rules)
+    inputs = encode(boards[rows], encoding, rules)
+    inputs = np.concatenate([inputs, np.ones((len(unseen), inputs.shape[1]), np.float32)])
     weights = np.concatenate([weights, np.ones(len(unseen))])
     return inputs, np.concatenate([moves[rows], unseen]), (weights / weights.mean()).astype("f4")
 

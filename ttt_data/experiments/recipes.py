@@ -1,19 +1,22 @@
 """The recipes by name, and a checked plan for running one."""
 
 import inspect
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ttt_data.catalog import load
-from ttt_data.datasets.reading import read_moves
-from ttt_data.learners.generation import Generation, head_start
+from ttt_data.datasets.frames import NothingToLearn, check_board
+from ttt_data.learners.generation import Generation, Start, origin
 from ttt_data.learners.settings import Settings
-from ttt_data.players.models import Network
 from ttt_data.players.player import Player
+from ttt_data.policy import uniform
+from ttt_data.reading.reader import read_moves
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,10 @@ class Recipe:
         found: type[Settings] = resolve_name(self.place)
         return found
 
-    @property
-    def learn(self) -> Callable[..., Iterator[Generation]]:
-        found: Callable[..., Iterator[Generation]] = resolve_name(
-            f"{self.settings.__module__}:learn"
-        )
-        return found
-
     def takes(self, name: str) -> bool:
-        return name in inspect.signature(self.learn).parameters
+        """Whether it can be given resume, data or opponent. Any learner with a `start` resumes."""
+        names = _parameters(self.settings.__module__)
+        return name in names or (name == "resume" and "start" in names)
 
 
 RECIPES = {
@@ -58,15 +56,30 @@ class Plan:
     inputs: dict[str, Any]  # resume, data and opponent, loaded
 
     def generations(self) -> Iterator[Generation]:
-        """The learner's, with the inputs added to the settings that each player records."""
+        """The learner's, each with its name and the record of how it was made."""
+        settings, start = self.settings, _start(self.settings, self.inputs.get("resume"))
         inputs = {
             name: value.name if isinstance(value, Player) else f"{len(value):,} rows"
             for name, value in self.inputs.items()
         }
-        for generation in self.recipe.learn(self.settings, **self.inputs):
-            made = generation.player.origin
-            origin = {**made, "settings": made["settings"] | inputs}
-            yield replace(generation, player=replace(generation.player, origin=origin))
+        given = self.inputs | {"start": start}
+        arguments = {name: given[name] for name in _parameters(settings.learner) if name in given}
+        learn, games, names = resolve_name(f"{settings.learner}:learn"), 0, list[str]()
+        try:
+            for number, generation in enumerate(
+                learn(settings, **arguments), start.generations + 1
+            ):
+                player, games = generation.player, games + generation.games
+                made = player.origin or origin(settings, number, start.games + games)
+                names.append(settings.name_of(number) or player.name)
+                made = {**made, "settings": made["settings"] | inputs}
+                yield replace(generation, player=replace(player, name=names[-1], origin=made))
+                if games >= settings.max_games:
+                    return
+        except NothingToLearn:
+            if len(names) < 2:  # too soon to be the collapse of a long run, which is worth keeping
+                raise
+            warnings.warn(f"Stopping at {names[-1]}: it only draws against itself.", stacklevel=2)
 
 
 def plan(
@@ -84,13 +97,41 @@ def plan(
         inputs["resume"] = player = load(resume)
         # What describes the player itself carries over, unless it is given.
         given.setdefault("board", str(player.rules))
-        if isinstance(player.model, Network) and player.origin.get("recipe") == recipe:
-            given.setdefault("layers", player.model.hidden or (1,))
+        if player.network and player.origin.get("recipe") == recipe:
+            given.setdefault("layers", player.network.hidden or (1,))
+            given.setdefault("encoding", player.network.encoding)
     settings = found.settings.make(**given)
-    head_start(inputs.get("resume"), settings)
+    _start(settings, inputs.get("resume"))
     if opponent is not None:
         inputs["opponent"] = load(opponent, board=settings.rules)
     if data is not None:
         is_frame = isinstance(data, pd.DataFrame)
         inputs["data"] = data if is_frame else read_moves(data, board=settings.rules)
+        check_board(inputs["data"], settings.rules)
     return Plan(found, settings, inputs)
+
+
+def _start(settings: Settings, resume: Player | None) -> Start:
+    """Refuses a player that this recipe cannot go on from."""
+    if resume is None:
+        return Start(Player("U", uniform, settings.rules), np.random.default_rng(settings.seed))
+    if resume.rules != settings.rules:
+        raise ValueError(
+            f"{resume.name} plays on {resume.rules}, not {settings.rules}. "
+            f"Resume it with --board {resume.rules}."
+        )
+    if resume.origin.get("recipe") not in (settings.recipe, *settings.also_resumes):
+        raise ValueError(
+            f"{resume.name} is another kind of player. "
+            f"Resume from one that {settings.recipe} trained."
+        )
+    # One that was fitted by hand, as in the notebooks, has only its name to go by.
+    by_name = (number for number in range(1, 100) if settings.name_of(number) == resume.name)
+    done = resume.origin.get("generation") or next(by_name, 0)
+    return Start(
+        resume, np.random.default_rng([settings.seed, done]), done, resume.origin.get("games", 0)
+    )
+
+
+def _parameters(learner: str) -> list[str]:
+    return list(inspect.signature(resolve_name(f"{learner}:learn")).parameters)

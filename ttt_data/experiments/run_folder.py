@@ -11,8 +11,8 @@ from ttt_data.datasets.frames import to_csv_gz
 from ttt_data.datasets.seen import seen_file
 from ttt_data.experiments.recipes import Plan
 from ttt_data.game.rules import Boards
+from ttt_data.game.sizes import check_fits_a_table, fits_a_table, is_tiny
 from ttt_data.players.files import player_files
-from ttt_data.players.models import MAX_TABLE_CELLS, check_table_fits
 from ttt_data.players.player import Player
 from ttt_data.reports.tables import ceilings
 from ttt_data.storage import write_whole
@@ -28,7 +28,7 @@ class RunFolder:
         self._is_resumed = "resume" in plan.inputs
         self._passing: Path | None = None  # the latest checkpoint, if it is not one to keep
         if getattr(plan.settings, "classifier", "mlp") != "mlp":
-            check_table_fits(self.rules)  # only a network is saved as weights
+            check_fits_a_table(self.rules)  # only a network is saved as weights
         earlier = [path / "scores.csv", *path.glob("models/*.jo*"), *path.glob("models/*.json")]
         earlier += path.glob("data/*.csv.gz")
         if not force and any(file.exists() for file in earlier):
@@ -59,9 +59,9 @@ class RunFolder:
             files |= player_files(player, self.path / "models" / f"{name}.{suffix}")
         files |= {self.path / "data" / f"{name}.csv.gz": to_csv_gz(data[name]) for name in data}
         # Only where it may have missed some, and where this run knows all that the player saw.
-        if len(seen) and self.rules.cells > 9 and not self._is_resumed:
+        if len(seen) and not is_tiny(self.rules) and not self._is_resumed:
             files[self.path / "seen.npz"] = seen_file(seen)
-        limits = ceilings(self.rules) if self.rules.cells <= MAX_TABLE_CELLS else None
+        limits = ceilings(self.rules) if fits_a_table(self.rules) else None
         files[self.path / "scores.png"] = plot_generations(scores, limits).png()
         files[self.path / "scores.csv"] = scores.to_csv(index=False).encode()
         stale = set() if self._is_resumed else self._earlier_files() - set(files)

@@ -14,9 +14,9 @@ from threadpoolctl import threadpool_limits
 
 from ttt_data.experiments.recipes import Plan, plan
 from ttt_data.experiments.training import generation_row
+from ttt_data.game.sizes import is_tiny
 from ttt_data.learners.settings import plain_value
 from ttt_data.players.json_format import to_json
-from ttt_data.players.models import Network, Table
 from ttt_data.players.player import Player
 from ttt_data.policy import check_gamma
 from ttt_data.progress import progress
@@ -113,7 +113,7 @@ def _identity(checked: Plan) -> Any:
     inputs = dict(checked.inputs)
     for name, player in checked.inputs.items():
         if isinstance(player, Player):
-            is_saved = isinstance(player.model, Network | Table) or player.rules.cells <= 9
+            is_saved = player.network or is_tiny(player.rules)
             inputs[name] = to_json(player) if is_saved else (repr(player), player.estimator)
     return checked.settings, inputs
 

@@ -12,11 +12,10 @@ from threadpoolctl import threadpool_limits
 from ttt_data.datasets.frames import boards_and_moves
 from ttt_data.experiments.recipes import plan
 from ttt_data.experiments.run_folder import RunFolder
-from ttt_data.game.graph import MAX_CELLS
 from ttt_data.game.rules import Boards
+from ttt_data.game.sizes import can_be_listed, fits_a_table
 from ttt_data.game.symmetry import distinct_positions
 from ttt_data.learners.generation import Generation
-from ttt_data.players.models import MAX_TABLE_CELLS
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
 from ttt_data.progress import progress
@@ -69,7 +68,7 @@ def train(
             generations.append(generation.player)
             if folder:
                 folder.save_checkpoint(generation.player)
-            if generation.data is not None and rules.cells <= MAX_CELLS:
+            if generation.data is not None and can_be_listed(rules):
                 seen = distinct_positions([seen, boards_and_moves(generation.data)[0]], rules)
             rows.append(generation_row(generation))
             if report:
@@ -85,10 +84,8 @@ def train(
 def generation_row(generation: Generation, gamma: float | None = None) -> dict[str, Any]:
     """The score of a generation, at its own gamma or at this one."""
     player = generation.player if gamma is None else replace(generation.player, gamma=gamma)
-    if player.rules.cells <= MAX_TABLE_CELLS:
-        result = score(player)
-    else:
-        result = match(player, "U", games=QUICK_GAMES)
+    is_quick = fits_a_table(player.rules)
+    result = score(player) if is_quick else match(player, "U", games=QUICK_GAMES)
     counts = {key: player.origin.get(key, 0) for key in ("generation", "games")}
     return counts | score_row(result) | generation.statistics
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt_data.game.encoding import position_codes
-from ttt_data.game.rules import EMPTY, Boards, Flags, Integers, O, Rules, X
+from ttt_data.game.rules import Boards, Flags, Integers, O, Rules, X
+from ttt_data.game.sizes import check_can_be_listed
 
-MAX_CELLS = 16  # 4x4x4 has 9.7 million positions; the next size up has hundreds of millions
 BATCH = 16_384  # positions handled at once, which bounds the memory that a policy needs
 
 
@@ -45,11 +45,7 @@ class Graph:
 
 @lru_cache(maxsize=3)
 def position_graph(rules: Rules) -> Graph:
-    if rules.cells > MAX_CELLS:
-        raise ValueError(
-            f"Board {rules} has too many positions to list: the limit is {MAX_CELLS} cells. "
-            "Use a smaller board, or sampled scores."
-        )
+    check_can_be_listed(rules, "has too many positions to list", "Use sampled scores.")
     numbers = np.full(3**rules.cells, -1, dtype=np.int32)
     powers = 3 ** np.arange(rules.cells, dtype=np.int32)
     codes = powers.sum(dtype=np.int32, keepdims=True)  # the empty board: every digit is 1
@@ -59,15 +55,12 @@ def position_graph(rules: Rules) -> Graph:
         mover = O if len(plies) % 2 else X
         boards = np.stack([(codes // power % 3 - 1).astype(np.int8) for power in powers], axis=1)
         winners = rules.winners(boards)
-        legal = (boards == EMPTY) & (winners == 0)[:, None]
+        legal = rules.legal(boards) & (winners == 0)[:, None]
         numbers[codes] = np.arange(starts[-1], starts[-1] + len(codes))
         starts.append(starts[-1] + len(codes))
 
-        # Marking codes in a table finds the distinct ones far faster than sorting them.
         next_codes = (codes[:, None] + mover * powers)[legal]
-        reached = np.zeros(len(numbers), dtype=bool)
-        reached[next_codes] = True
-        codes = np.flatnonzero(reached).astype(np.int32)
+        codes = _distinct(next_codes, len(numbers))
         plies.append((boards, winners, legal, next_codes))
 
     children = np.full((starts[-1], rules.cells), -1, dtype=np.int32)
@@ -79,3 +72,12 @@ def position_graph(rules: Rules) -> Graph:
     for shared in (boards, winners, finished, children, numbers):
         shared.flags.writeable = False
     return Graph(rules, boards, winners, finished, children, tuple(starts), numbers)
+
+
+def _distinct(codes: NDArray[np.int32], possible: int) -> NDArray[np.int32]:
+    """Where codes are many, marking them in a table is far faster than sorting them."""
+    if len(codes) < possible // 100:
+        return np.unique(codes, return_counts=True)[0]  # with counts it sorts, and does not hash
+    reached = np.zeros(possible, dtype=bool)
+    reached[codes] = True
+    return np.flatnonzero(reached).astype(np.int32)

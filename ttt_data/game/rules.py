@@ -1,4 +1,4 @@
-"""m,n,k games: X and O take turns on a grid, and the first full line wins.
+"""The rules, and their one owner: X and O take turns on a grid until one has a full line.
 
 Everything works on a batch of boards: int8 of shape (boards, cells), row by row, with +1 for X,
 -1 for O and 0 for empty. X always begins.
@@ -7,7 +7,7 @@ Everything works on a batch of boards: int8 of shape (boards, cells), row by row
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any, TypeVar
 
@@ -23,15 +23,18 @@ Item = TypeVar("Item", bound=np.generic)
 X, O, EMPTY = 1, -1, 0
 SEAT_NAMES = {X: "X", O: "O"}
 MAX_SIDE = 8
+NICKNAMES = {"connect-four": "6x7x4-gravity"}
 
 
 @dataclass(frozen=True)
 class Rules:
-    """A board of `rows` x `columns` on which `line` marks in a row win."""
+    """A board of `rows` x `columns` on which `line` marks in a row end the game."""
 
     rows: int = 3
     columns: int = 3
     line: int = 3
+    misere: bool = False  # a line loses
+    gravity: bool = False  # a mark falls to the lowest free row, the last as written
 
     def __post_init__(self) -> None:
         if not (2 <= self.rows <= MAX_SIDE and 2 <= self.columns <= MAX_SIDE):
@@ -42,24 +45,83 @@ class Rules:
 
     @classmethod
     def parse(cls, board: "str | Rules") -> "Rules":
-        """Read rows x columns x line length, such as "3x4x3"."""
-        if isinstance(board, Rules):
-            return board
-        found = re.fullmatch(r"(\d{1,4})x(\d{1,4})x(\d{1,4})", str(board).strip().lower())
-        if not found:
-            raise ValueError(f"Write a board as rows x columns x line, like 3x3x3, not {board!r}.")
-        return cls(*map(int, found.groups()))
+        """Read rows x columns x line length and any variant, such as "3x4x3" or "3x3x3-misere"."""
+        return board if isinstance(board, Rules) else cls._from_text(str(board))
+
+    @classmethod
+    @lru_cache(maxsize=100)  # so that each table of lines is made once
+    def _from_text(cls, board: str) -> "Rules":
+        text = board.strip().lower().replace("è", "e")
+        size, *variants = NICKNAMES.get(text, text).split("-")
+        found = re.fullmatch(r"(\d{1,4})x(\d{1,4})x(\d{1,4})", size)
+        if not found or not set(variants) <= {"misere", "gravity"}:
+            raise ValueError(
+                "Write a board as rows x columns x line, with -misere or -gravity for other rules, "
+                f"like 3x3x3, 4x4x4-gravity or connect-four; not {board!r}."
+            )
+        rows, columns, line = map(int, found.groups())
+        return cls(rows, columns, line, "misere" in variants, "gravity" in variants)
 
     def __str__(self) -> str:
-        return f"{self.rows}x{self.columns}x{self.line}"
+        variants = "-misere" * self.misere + "-gravity" * self.gravity
+        return f"{self.rows}x{self.columns}x{self.line}{variants}"
+
+    def check_has_name(self) -> None:
+        """Files, settings and the search know rules by name, so a subclass would be lost there."""
+        if self != Rules.parse(str(self)):
+            raise ValueError(
+                f"{type(self).__name__} would be taken for plain {self}. "
+                "Add the variant to Rules itself, as misere and gravity are."
+            )
 
     @property
     def cells(self) -> int:
         return self.rows * self.columns
 
+    def empty(self, count: int = 1) -> Boards:
+        return np.zeros((count, self.cells), dtype=np.int8)
+
+    # Which moves are legal.
+
+    def legal(self, boards: Boards) -> Flags:
+        """Where the next mark may go on unfinished boards: (boards, cells)."""
+        legal: Flags = boards == EMPTY
+        if self.gravity:  # only on the floor, or on another mark
+            legal[:, : -self.columns] &= boards[:, self.columns :] != EMPTY
+        return legal
+
+    def play(self, boards: Boards, moves: ArrayLike) -> Boards:
+        """The boards after one move each. Refuses an illegal move."""
+        cells, rows = np.broadcast_to(moves, len(boards)), np.arange(len(boards))
+        if cells.dtype.kind not in "iu" or ((cells < 0) | (cells >= self.cells)).any():
+            raise ValueError(f"A move is a cell from 0 to {self.cells - 1}, not {moves!r}.")
+        if self.finished(boards).any():
+            raise ValueError("The game is over, so no move can follow.")
+        for row in rows[~self.legal(boards)[rows, cells]]:
+            fault = "is taken" if boards[row, cells[row]] else "has nothing under it"
+            raise ValueError(f"Square {cells[row] + 1} (cell {cells[row]}) {fault}.")
+        return place(boards, cells)
+
+    # Who has won.
+
+    def winners(self, boards: Boards) -> NDArray[np.int8]:
+        """X, O, or 0 where nobody has a line."""
+        x_line, o_line = self.has_line(boards)
+        owners = x_line.astype(np.int8) - o_line.astype(np.int8)
+        return -owners if self.misere else owners
+
+    def finished(self, boards: Boards) -> Flags:
+        return np.asarray((self.winners(boards) != 0) | boards.all(axis=1))
+
+    @property
+    def shortest_game(self) -> int:
+        return 2 * self.line - 1
+
+    # The lines.
+
     @cached_property
     def lines(self) -> Integers:
-        """The cells of every winning line: (lines, line)."""
+        """The cells of every line: (lines, line)."""
         steps = np.arange(self.line)
         directions = [(0, 1), (1, 0), (1, 1), (1, -1)]
         lines = []
@@ -80,30 +142,48 @@ class Rules:
         # In floats, because only they get NumPy's fast matrix product.
         return self._line_masks @ boards.T.astype(np.float32)
 
-    def empty(self, count: int = 1) -> Boards:
-        return np.zeros((count, self.cells), dtype=np.int8)
-
-    def winners(self, boards: Boards) -> NDArray[np.int8]:
-        """X, O, or 0 where nobody has a line."""
+    def has_line(self, boards: Boards) -> tuple[Flags, Flags]:
+        """Whether X has a full line, and whether O has."""
         sums = self.line_sums(boards)
-        x_won: Flags = sums.max(axis=0) == self.line
-        o_won: Flags = sums.min(axis=0) == -self.line
-        return x_won.astype(np.int8) - o_won.astype(np.int8)
+        return sums.max(axis=0) == self.line, sums.min(axis=0) == -self.line
 
-    def finished(self, boards: Boards) -> Flags:
-        return np.asarray((self.winners(boards) != 0) | boards.all(axis=1))
+    def open_lines(self, boards: Boards, *gaps: int) -> list[NDArray[np.float32]]:
+        """For each gap of 1 or 2, the lines through each empty cell that lack only so many marks.
 
-    def play(self, boards: Boards, moves: ArrayLike) -> Boards:
-        """The boards after one move each. Refuses an illegal move."""
-        cells = np.broadcast_to(moves, len(boards))
-        if cells.dtype.kind not in "iu" or ((cells < 0) | (cells >= self.cells)).any():
-            raise ValueError(f"A move is a cell from 0 to {self.cells - 1}, not {moves!r}.")
-        if self.finished(boards).any():
-            raise ValueError("The game is over, so no move can follow.")
-        taken = cells[boards[np.arange(len(boards)), cells] != EMPTY]
-        if len(taken):
-            raise ValueError(f"Square {taken[0] + 1} (cell {taken[0]}) is taken.")
-        return place(boards, cells)
+        Gives the mover's counts and then the opponent's, for each gap in turn: (boards, cells).
+        """
+        sums, is_empty = self.line_sums(boards * movers(boards)[:, None]).T, boards == EMPTY
+        # With an empty cell on it, a line has such a sum only if the other side has no mark there.
+        return [
+            (sums == side * (self.line - gap)).astype(np.float32) @ self._line_masks * is_empty
+            for gap in gaps
+            for side in (1, -1)
+        ]
+
+    def wins_and_blocks(self, boards: Boards) -> tuple[Flags, Flags]:
+        """The legal moves that win at once, and those that stop the opponent from doing so."""
+        counts = self.legal(boards) & (not self.misere)
+        own, theirs = self.open_lines(boards, 1)
+        return (own > 0) & counts, (theirs > 0) & counts
+
+    # What a person chooses: a square, or under gravity a column. Both count from 1.
+
+    @property
+    def noun(self) -> str:
+        return "column" if self.gravity else "square"
+
+    @property
+    def choices(self) -> int:
+        return self.columns if self.gravity else self.cells
+
+    def number_of(self, cell: int) -> int:
+        return cell % self.choices + 1
+
+    def cells_of(self, boards: Boards, numbers: Integers) -> Integers:
+        """The cell that each number means on its board, or -1 if there is no room."""
+        named = np.arange(self.cells) % self.choices + 1 == numbers[:, None]
+        landing = self.legal(boards) & named
+        return np.where(landing.any(axis=1), landing.argmax(axis=1), -1)
 
 
 TIC_TAC_TOE = Rules()

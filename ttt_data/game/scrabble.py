@@ -10,4 +10,6 @@ CARDS = (4, 9, 2, 3, 5, 7, 8, 1, 6)  # the card on each cell
 
 def check_scrabble(rules: Rules) -> None:
     if rules != TIC_TAC_TOE:
-        raise ValueError(f"Number Scrabble needs a 3x3x3 player, and this one plays on {rules}.")
+        raise ValueError(
+            f"Number Scrabble needs a player of plain 3x3x3, and this one plays on {rules}."
+        )

@@ -11,8 +11,10 @@ from ttt_data.game.rules import Boards, Integers, Item, Rules, in_batches
 
 @cache
 def symmetries(rules: Rules) -> Integers:
-    """(8 on a square board, else 4; cells). `boards[:, order]` turns boards by one such order."""
+    """(orientations, cells). `boards[:, order]` turns boards by one such order."""
     grid = np.arange(rules.cells).reshape(rules.rows, rules.columns)
+    if rules.gravity:  # down must stay down
+        return np.array([grid.ravel(), grid[:, ::-1].ravel()])
     views = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
     if rules.rows == rules.columns:
         views += [view.T for view in views]

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ttt_data.game.possible import faults, first_movers
 from ttt_data.game.rules import EMPTY, SEAT_NAMES, Boards, O, Rules, X
 
 # Text, a flat or nested list, or an array.
 BoardLike = Any
 
-_MARKS = {"x": X, "o": O} | dict.fromkeys([".", "-", "_", "e", "b", ""], EMPTY)
+MARKS = {"x": X, "o": O} | dict.fromkeys([".", "-", "_", "e", "b", ""], EMPTY)
 
 
 def board_texts(boards: Boards) -> list[str]:
@@ -23,30 +24,24 @@ def board_texts(boards: Boards) -> list[str]:
 def parse_seat(seat: str) -> int:
     if str(seat).lower() not in ("x", "o"):
         raise ValueError(f"A seat is x or o, not {seat!r}.")
-    return _MARKS[seat.lower()]
+    return MARKS[seat.lower()]
 
 
 def parse_board(board: BoardLike, rules: Rules, to_move: str | None = None) -> tuple[Boards, int]:
     """One possible board, with its marks as written, and the mark that began: (cells,), X or O."""
+    own = getattr(board, "rules", rules)  # a Board knows its rules, and who is to move
+    if (own.misere, own.gravity) != (rules.misere, rules.gravity):
+        raise ValueError(f"This board is of {own}, not {rules}. Give both the same rules.")
     marks = _read_marks(board, rules)
     text = board_texts(marks[None])[0]
-    lead = int(marks.sum())
-    if abs(lead) > 1:
-        raise ValueError(
-            f"Board {text} has {text.count('X')} X and {text.count('O')} O. Players take turns, "
-            "so the counts can differ by one at most."
-        )
-    to_move = getattr(board, "to_move", None) if to_move is None else to_move  # a Board knows
-    mover = None if to_move is None else parse_seat(to_move)
-    if mover == lead:
-        raise ValueError(f"On {text}, {SEAT_NAMES[lead]} has just moved, so it cannot be to move.")
-    sums = rules.line_sums(marks[None])
-    if sums.max() == rules.line == -sums.min():
-        raise ValueError(f"Board {text} is impossible: both X and O have a line.")
-    winner = int(rules.winners(marks[None])[0])
-    first = lead or mover or -winner or X
-    if winner and winner != (lead or -first):
-        raise ValueError(f"Board {text} is impossible: play went on after the game was won.")
+    to_move = getattr(board, "to_move", None) if to_move is None else to_move
+    mover = 0 if to_move is None else parse_seat(to_move)
+    if mover and mover == marks.sum():
+        raise ValueError(f"On {text}, {SEAT_NAMES[mover]} has just moved, so it cannot be to move.")
+    first = int(first_movers(marks[None], np.array([mover]), rules)[0])
+    for reason, found in faults(marks[None] * first, rules).items():
+        if found[0]:
+            raise ValueError(f"Board {text} is impossible: {reason}.")
     return marks, first
 
 
@@ -98,8 +93,8 @@ def _is_row(item: object) -> bool:
 def _read_mark(mark: object) -> int:
     if mark is None:
         return EMPTY
-    if isinstance(mark, str) and mark.strip().lower() in _MARKS:
-        return _MARKS[mark.strip().lower()]
+    if isinstance(mark, str) and mark.strip().lower() in MARKS:
+        return MARKS[mark.strip().lower()]
     if isinstance(mark, int | float | np.integer | np.floating) and mark in (X, O, EMPTY):
         return int(mark)
     raise ValueError(

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import EMPTY, Floats, O, Rules, X
+from ttt_data.game.rules import Floats, O, Rules, X
 from ttt_data.judge.solver import optimal_moves
-from ttt_data.policy import Policy, uniform
+from ttt_data.policy import Policy, normalise
 from ttt_data.progress import progress
 
 
@@ -63,7 +63,7 @@ def optimal_chances(player: Policy, rules: Rules) -> Floats:
     chances = []
     for _, positions in progress(list(graph.batches()), "Checking every position"):
         boards = graph.boards[positions]
-        mistakes = ~optimal_moves(positions, rules) & (boards == EMPTY)
+        mistakes = ~optimal_moves(positions, rules) & rules.legal(boards)
         at_stake = np.flatnonzero(mistakes.any(axis=1))  # elsewhere there is no need to ask
         chances.append(np.ones(len(positions)))
         if len(at_stake):
@@ -79,6 +79,6 @@ def most_wins(rules: Rules, *, safe: bool) -> dict[int, float]:
         children = graph.children[positions]
         allowed = optimal_moves(positions, rules) if safe else children >= 0
         wins[mover][positions] = (wins[mover][children] * allowed).max(axis=1)
-        at_random = uniform(graph.boards[positions])
+        at_random = normalise(children >= 0)
         wins[-mover][positions] = (wins[-mover][children] * at_random).sum(axis=1)
     return {seat: float(chances[0]) for seat, chances in wins.items()}

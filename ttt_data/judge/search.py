@@ -9,8 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules, movers
+from ttt_data.game.bits import BitRules, bit_sets
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
+from ttt_data.game.sizes import search_depth
 from ttt_data.game.text import BoardLike, parse_positions
+from ttt_data.players.models import Function
 from ttt_data.policy import normalise
 
 INFINITY = 1000
@@ -26,25 +29,23 @@ MAX_SEQUENCES = {
 class _Searcher:
     def __init__(self, rules: Rules, *, ordering: bool, table: bool) -> None:
         self.nodes = 0
-        lines = [sum(1 << cell for cell in line) for line in rules.lines.tolist()]
-        self.lines = [[line for line in lines if line >> cell & 1] for cell in range(rules.cells)]
+        self.rules = BitRules(rules)
         self.cells = list(range(rules.cells))
         if ordering:  # cells on many lines tend to be best, and a good move early prunes most
-            self.cells.sort(key=lambda cell: -len(self.lines[cell]))
+            self.cells.sort(key=lambda cell: -len(self.rules.lines[cell]))
         # position and depth -> the bounds known on its value
         self.table: dict[tuple[int, int, int], tuple[int, int]] | None = {} if table else None
 
     def moves(self, mine: int, theirs: int) -> list[int]:
-        taken = mine | theirs
-        return [cell for cell in self.cells if not taken >> cell & 1]
+        legal = self.rules.legal(mine | theirs)
+        return [cell for cell in self.cells if legal >> cell & 1]
 
     def final_value(self, mine: int, theirs: int, last: int, depth: int) -> int | None:
         """Count a node. Its value if the search ends there, else None."""
         self.nodes += 1
         empty = len(self.cells) - (mine | theirs).bit_count()
-        for line in self.lines[last]:
-            if theirs & line == line:
-                return -(1 + empty)
+        if their_result := self.rules.result(theirs, last):
+            return -their_result * (1 + empty)
         return None if empty and depth else 0
 
     def minimax(self, mine: int, theirs: int, last: int, depth: int) -> int:
@@ -107,14 +108,15 @@ def search(
     """
     rules = Rules.parse(rules)
     searcher = _Searcher(rules, ordering=ordering, table=table)
-    [(mine, theirs)] = _bit_sets(parse_positions([board], rules, to_move))
+    [(mine, theirs)] = bit_sets(parse_positions([board], rules, to_move))
     moves = searcher.moves(mine, theirs)
     if depth is not None and not (isinstance(depth, int) and depth >= 1):
         raise ValueError(f"depth must be a whole number from 1 up, not {depth!r}.")
-    depth = min(depth or len(moves), len(moves))
-    if math.perm(len(moves), depth) > MAX_SEQUENCES[pruning, table]:
+    empty = rules.cells - (mine | theirs).bit_count()
+    depth = min(depth or empty, empty)
+    if min(math.perm(empty, depth), len(moves) ** depth) > MAX_SEQUENCES[pruning, table]:
         raise ValueError(
-            f"Searching {depth} moves deep among {len(moves)} empty squares would take too long. "
+            f"Searching {depth} moves deep among {empty} empty squares would take too long. "
             "Use pruning and the table, or a smaller depth."
         )
     move, value = -1, -INFINITY
@@ -133,27 +135,24 @@ class AlphaBeta:
     """Alpha-beta as a policy, split evenly among the best moves."""
 
     rules: Rules
-
-    @property
-    def depth(self) -> int:
-        """To the end on small boards; elsewhere as deep as a move in a moment allows."""
-        return self.rules.cells if self.rules.cells <= 12 else 4 if self.rules.cells <= 25 else 3
+    depth: int
 
     def __call__(self, boards: Boards) -> Floats:
         # A table pays only when searching to the end, where one board's work serves the next.
         searcher = _Searcher(self.rules, ordering=True, table=self.depth == self.rules.cells)
         values = np.full(boards.shape, -INFINITY)
-        for row, (mine, theirs) in zip(values, _bit_sets(boards), strict=True):
+        for row, (mine, theirs) in zip(values, bit_sets(boards), strict=True):
             moves, best = searcher.moves(mine, theirs), 1 - INFINITY
+            depth = min(self.depth, self.rules.cells - (mine | theirs).bit_count())
             for cell in moves:
                 # Just under the best so far, so that an equal move gets its true value too.
-                after = (theirs, mine | 1 << cell, cell, min(self.depth, len(moves)) - 1)
+                after = (theirs, mine | 1 << cell, cell, depth - 1)
                 row[cell] = value = -searcher.alphabeta(*after, -INFINITY, 1 - best)
                 best = max(best, value)
         return normalise(values == values.max(axis=1, keepdims=True))
 
 
-def _bit_sets(boards: Boards) -> list[tuple[int, int]]:
-    bits = np.uint64(1) << np.arange(boards.shape[1], dtype=np.uint64)
-    own = boards * movers(boards)[:, None]
-    return list(zip(((own > 0) @ bits).tolist(), ((own < 0) @ bits).tolist(), strict=True))
+def alphabeta_model(rules: Rules, depth: int | None = None) -> Function:
+    """To the end on small boards; elsewhere as deep as a move in a moment allows."""
+    depth = depth or search_depth(rules)
+    return Function(AlphaBeta(rules, depth), rules, steady=True, searches=depth < rules.cells)

@@ -1,27 +1,26 @@
 """U -> S -> L: each generation plays itself, and the winners' moves train the next."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from ttt_data.datasets import frames
+from ttt_data.datasets.frames import fold, training_set, winning_moves
+from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import Rules
-from ttt_data.learners.generation import Generation, head_start, origin
-from ttt_data.learners.self_play import check_data, check_fits_memory, self_play, statistics_of
-from ttt_data.learners.settings import Settings, setting
+from ttt_data.game.sizes import is_tiny
+from ttt_data.learners.generation import Generation, Start
+from ttt_data.learners.self_play import check_fits_memory, self_play, statistics_of, symmetric
+from ttt_data.learners.settings import Settings, encoding_setting, setting
 from ttt_data.players.estimators import classifier_model
 from ttt_data.players.fitting import fit
 from ttt_data.players.player import DEFAULT_GAMMA, Player
-from ttt_data.policy import uniform
 from ttt_data.selfplay.games import MAX_GAMES
 
 CLASSIFIERS = ("mlp", "logistic", "forest")
@@ -40,6 +39,7 @@ class Classic(Settings):
     epochs: int = setting(35, "The MLP's passes over the data.", 1, 10_000)
     learning_rate: float = setting(0.02, "The size of the MLP's steps.", 1e-7, 1)
     classifier: Any = setting("mlp", "mlp, logistic or forest; in Python, any classifier.")
+    encoding: str = encoding_setting()
     keep_draws: bool = setting(False, "Also learn both sides' moves in drawn games.")
     symmetries: bool = setting(False, "Also learn every move turned and mirrored.")
     keep_data: bool = setting(False, "Also learn from the earlier generations' data.")
@@ -56,55 +56,36 @@ class Classic(Settings):
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
         # Rows hardly repeat on a large board, so a pass over them takes much longer.
-        return {} if rules.cells <= 9 else {"games": 20_000, "epochs": 15}
+        return {} if is_tiny(rules) else {"games": 20_000, "epochs": 15}
+
+    def name_of(self, generation: int) -> str:
+        return {1: "S", 2: "L"}.get(generation, f"L{generation - 1}")
 
 
 def learn(
-    settings: Classic, resume: Player | None = None, data: pd.DataFrame | None = None
+    settings: Classic, start: Start, data: pd.DataFrame | None = None
 ) -> Iterator[Generation]:
     """With `data`, the first generation learns from those moves instead of playing games."""
-    rules, rng = settings.rules, np.random.default_rng(settings.seed)
-    done, games = head_start(resume, settings)
-    if resume and not done:  # fitted by hand, as in the notebooks: go by its name
-        done = next((number for number in range(1, 100) if name_of(number) == resume.name), 0)
-    player = replace(resume, gamma=settings.gamma) if resume else Player("U", uniform, rules)
-    check_data(data, rules)
-    earlier = None
-    for generation in range(done + 1, done + settings.generations + 1):
-        if data is None:
-            moves = self_play_moves(player, settings, rng)
-            games += settings.games
-        else:
-            moves, data = frames.winning_moves(data, settings.keep_draws), None
-        if moves.empty and generation > done + 2:  # keep the generations so far
-            warnings.warn(f"Stopping at {player.name}: it only draws against itself.", stacklevel=2)
-            return
-        if settings.symmetries and len(moves):
-            moves = frames.fold(frames.with_symmetries(frames.fold(moves), rules))
+    rules, player, earlier = settings.rules, start.player, None
+    winners = partial(winning_moves, keep_draws=settings.keep_draws)
+    for _ in range(settings.generations):
+        player = replace(player, gamma=settings.gamma, randomness=settings.randomness)
+        games = settings.games if data is None else 0
+        moves = self_play(player, games, start.rng, winners) if data is None else winners(data)
+        if settings.symmetries:
+            moves = symmetric(moves, rules)
         if settings.keep_data:
-            moves = earlier = frames.fold(pd.concat([earlier, moves]))
+            moves = earlier = fold(pd.concat([earlier, moves]))
 
-        classifier = fit(make_classifier(settings), *frames.training_set(moves))
-        player = Player(
-            name_of(generation),
-            classifier_model(classifier, rules),
-            rules,
-            settings.gamma,
-            origin=origin(settings, generation, games),
-            estimator=classifier,
-        )
-        yield Generation(player, statistics_of(moves), moves)
+        rows = training_set(moves, encoding=settings.encoding, board=rules)
+        player, data = player_of(fit(make_classifier(settings), *rows), settings), None
+        yield Generation(player, statistics_of(moves), moves, games)
 
 
-def name_of(generation: int) -> str:
-    return {1: "S", 2: "L"}.get(generation, f"L{generation - 1}")
-
-
-def self_play_moves(player: Player, settings: Classic, rng: np.random.Generator) -> pd.DataFrame:
-    """The winning moves of the player's games against itself."""
-    player = replace(player, randomness=settings.randomness)
-    keep = partial(frames.winning_moves, keep_draws=settings.keep_draws)
-    return self_play(player, settings.games, rng, keep)
+def player_of(classifier: Any, settings: Classic) -> Player:
+    model = classifier_model(classifier, settings.rules, settings.encoding)
+    for_joblib = classifier if settings.encoding == STANDARD else None
+    return Player("classic", model, settings.rules, settings.gamma, estimator=for_joblib)
 
 
 def make_classifier(settings: Classic) -> Any:

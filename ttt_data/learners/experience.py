@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ttt_data.game.rules import EMPTY, Boards, Flags, Floats, Integers, O, Rules, X, movers, place
+from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules, movers, place
 from ttt_data.learners.settings import Settings, setting
 from ttt_data.policy import TIE_TOLERANCE, Policy, sample
 
@@ -23,15 +23,10 @@ class Reinforcement(Settings):
     discount: float = setting(0.95, "What a reward is worth one move earlier.", 0, 1)
     exploration: float = setting(1.0, "Share of random moves at the start.", 0, 1)
     final_exploration: float = setting(0.3, "And at the end. It falls in a straight line.", 0, 1)
-    illegal_moves: bool = setting(False, "Let it try taken squares, which loses the game.")
+    illegal_moves: bool = setting(False, "Let it try illegal moves, which loses the game.")
 
     def exploration_at(self, progress: float) -> float:
         return self.exploration + (self.final_exploration - self.exploration) * progress
-
-    def is_report_due(self, played: int, batch: int) -> bool:
-        """Whether the last `batch` of the games played so far ended a generation."""
-        before, now = (games * self.generations // self.games for games in (played - batch, played))
-        return now > before
 
 
 class Steps(NamedTuple):
@@ -42,31 +37,37 @@ class Steps(NamedTuple):
     rewards: Floats  # +1 for a win, -1 for a loss or an illegal move, else 0
     after: Boards  # the next board on which the learner moves: in self-play, for the other side
     finished: Flags
-    missed: Flags  # its favourite move was a taken square, whether or not it played that
+    missed: Flags  # its favourite move was illegal, whether or not it played that
+
+    @classmethod
+    def join(cls, parts: list["Steps"]) -> "Steps":
+        return cls._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
+
+    def pick(self, rows: slice | Integers) -> "Steps":
+        return Steps._make(column[rows] for column in self)
 
 
-def allowed_moves(boards: Boards, illegal_moves: bool) -> Flags:
-    return np.asarray((boards == EMPTY) | illegal_moves)
+def allowed_moves(boards: Boards, settings: Reinforcement) -> Flags:
+    return np.asarray(settings.rules.legal(boards) | settings.illegal_moves)
 
 
 def targets(
     steps: Steps,
     next_values: Floats,
-    discount: float,
+    settings: Reinforcement,
     choosing_values: Floats | None = None,
-    illegal_moves: bool = False,
 ) -> Floats:
     """The reward, plus the discounted value of the best move on the next board.
 
     Double DQN passes `choosing_values`: one network picks that move, and the other values it.
     """
     choosing = next_values if choosing_values is None else choosing_values
-    best = np.where(allowed_moves(steps.after, illegal_moves), choosing, -np.inf).argmax(axis=1)
+    best = np.where(allowed_moves(steps.after, settings), choosing, -np.inf).argmax(axis=1)
     future = next_values[np.arange(len(best)), best]
     # What is good for the other side is bad for this one. That is how the loser's last move
     # comes to feel the loss.
     same_side = movers(steps.boards) * movers(steps.after)
-    return steps.rewards + np.where(steps.finished, 0, discount * same_side * future)
+    return steps.rewards + np.where(steps.finished, 0, settings.discount * same_side * future)
 
 
 def play_steps(
@@ -87,22 +88,22 @@ def play_steps(
         second = rng.random(n_games) < 0.5
         boards[second] = place(boards[second], sample(opponent(boards[second]), rng))
     while len(boards):
-        allowed = allowed_moves(boards, settings.illegal_moves)
+        allowed = allowed_moves(boards, settings)
         # A little noise breaks ties at random, and noise alone picks a random move.
         noise = np.where(allowed, rng.random(boards.shape), -np.inf)
         favourites = (values(boards) + TIE_TOLERANCE * noise).argmax(axis=1)
         moves = np.where(rng.random(len(boards)) < exploration, noise.argmax(axis=1), favourites)
 
-        rows = np.arange(len(boards))
-        illegal = boards[rows, moves] != EMPTY
+        rows, legal = np.arange(len(boards)), rules.legal(boards)
+        illegal = ~legal[rows, moves]
         after = np.where(illegal[:, None], boards, place(boards, moves))
         if opponent is not None:
             going = ~(illegal | rules.finished(after))
             after[going] = place(after[going], sample(opponent(after[going]), rng))
         winners = rules.winners(after)
         rewards = np.where(illegal, -1.0, winners * movers(boards))
-        finished = illegal | (winners != 0) | after.all(axis=1)
-        missed = boards[rows, favourites] != EMPTY
+        finished = illegal | rules.finished(after)
+        missed = ~legal[rows, favourites]
         turns.append(Steps(boards, moves, rewards, after, finished, missed))
         boards = after[~finished]
     return turns
@@ -110,23 +111,19 @@ def play_steps(
 
 def critical(boards: Boards, moves: Integers, rules: Rules) -> Flags:
     """Whether each move wins at once, or blocks a line that would."""
-    rows = np.arange(len(boards))
-    found = np.zeros(len(boards), dtype=bool)
-    for mark in (X, O):
-        marked = boards.copy()
-        marked[rows, moves] = mark
-        found |= rules.winners(marked) != 0
-    return np.asarray(found & (boards[rows, moves] == EMPTY))
+    wins, blocks = rules.wins_and_blocks(boards)
+    return np.asarray((wins | blocks)[np.arange(len(boards)), moves])
 
 
 class Tally:
     """The statistics of one generation."""
 
     def __init__(self) -> None:
-        self.steps = self.misses = self.updates = 0
+        self.games = self.steps = self.misses = self.updates = 0
         self.squared_error = 0.0
 
     def count(self, steps: Steps) -> None:
+        self.games += int(steps.finished.sum())
         self.steps += len(steps.moves)
         self.misses += int(steps.missed.sum())
 

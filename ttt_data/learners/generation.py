@@ -1,4 +1,4 @@
-"""What every learner yields."""
+"""What every learner is given, and what it yields."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -7,11 +7,39 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ttt_data.game.rules import Rules
+from ttt_data.game.encoding import count_inputs
 from ttt_data.learners.settings import Settings
 from ttt_data.players.models import Network
 from ttt_data.players.player import Player
 from ttt_data.version import library_versions
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """Where training begins: at U, or at a saved player with what lies behind it."""
+
+    player: Player
+    rng: np.random.Generator
+    generations: int = 0
+    games: int = 0
+
+    def network(self, hidden: tuple[int, ...], encoding: str, holds: str = "logits") -> Network:
+        """The network to go on from, or random weights on the scale that scikit-learn uses."""
+        rules, network = self.player.rules, self.player.network
+        if network is None:
+            layers = []
+            for inputs, outputs in pairwise([count_inputs(encoding, rules), *hidden, rules.cells]):
+                weights = self.rng.uniform(-1, 1, (inputs, outputs)) * np.sqrt(
+                    6 / (inputs + outputs)
+                )
+                layers.append((weights.astype(np.float32), np.zeros(outputs, dtype=np.float32)))
+            return Network(tuple(layers), rules, encoding=encoding, holds=holds)
+        if (network.hidden, network.encoding) != (hidden, encoding):
+            raise ValueError(
+                f"{self.player.name} has other layers or another encoding than {hidden} and "
+                f"{encoding}. Leave both out."
+            )
+        return network
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +49,7 @@ class Generation:
     player: Player
     statistics: dict[str, float] = field(default_factory=dict)
     data: pd.DataFrame | None = None  # the moves it was trained on
+    games: int = 0  # played since the last generation
 
 
 def origin(settings: Settings, generation: int, games: int) -> dict[str, Any]:
@@ -33,39 +62,3 @@ def origin(settings: Settings, generation: int, games: int) -> dict[str, Any]:
         "games": games,
         "versions": library_versions(),
     }
-
-
-def head_start(resume: Player | None, settings: Settings) -> tuple[int, int]:
-    """The generations and games behind a player to go on from. Refuses one that does not fit."""
-    if resume is None:
-        return 0, 0
-    if resume.rules != settings.rules:
-        raise ValueError(
-            f"{resume.name} plays on {resume.rules}, not {settings.rules}. "
-            f"Resume it with --board {resume.rules}."
-        )
-    if resume.origin.get("recipe") not in (settings.recipe, *settings.also_resumes):
-        raise ValueError(
-            f"{resume.name} is another kind of player. "
-            f"Resume from one that {settings.recipe} trained."
-        )
-    return resume.origin.get("generation", 0), resume.origin.get("games", 0)
-
-
-def starting_network(
-    resume: Player | None,
-    hidden: tuple[int, ...],
-    rules: Rules,
-    rng: np.random.Generator,
-    **details: str,
-) -> Network:
-    """The network to go on from, or random weights on the scale that scikit-learn starts from."""
-    if resume is not None:
-        if not isinstance(resume.model, Network) or resume.model.hidden != hidden:
-            raise ValueError(f"{resume.name} has other layers than {hidden}. Leave layers out.")
-        return resume.model
-    layers = []
-    for inputs, outputs in pairwise([2 * rules.cells, *hidden, rules.cells]):
-        weights = rng.uniform(-1, 1, (inputs, outputs)) * np.sqrt(6 / (inputs + outputs))
-        layers.append((weights.astype(np.float32), np.zeros(outputs, dtype=np.float32)))
-    return Network(tuple(layers), **details)

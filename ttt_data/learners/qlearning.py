@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import Rules
+from ttt_data.game.rules import Floats, Rules
+from ttt_data.game.sizes import check_fits_a_table, is_tiny
 from ttt_data.learners.experience import (
     Reinforcement,
     Steps,
@@ -17,9 +18,10 @@ from ttt_data.learners.experience import (
     play_steps,
     targets,
 )
-from ttt_data.learners.generation import Generation, head_start, origin
+from ttt_data.learners.generation import Generation, Start
+from ttt_data.learners.schedules import batches
 from ttt_data.learners.settings import setting
-from ttt_data.players.models import Table, check_table_fits
+from ttt_data.players.models import Table
 from ttt_data.players.player import Player
 
 BATCH = 1000  # games played side by side between updates
@@ -36,43 +38,42 @@ class QLearning(Reinforcement):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_table_fits(self.rules)
+        check_fits_a_table(self.rules)
+        if self.shaping and self.rules.misere:
+            raise ValueError("In misere no move wins at once, so shaping has nothing to pay for.")
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
-        return {} if rules.cells <= 9 else {"games": 5_000_000}
+        return {} if is_tiny(rules) else {"games": 5_000_000}
 
 
 def learn(
-    settings: QLearning, resume: Player | None = None, opponent: Player | None = None
+    settings: QLearning, start: Start, opponent: Player | None = None
 ) -> Iterator[Generation]:
-    rules, graph = settings.rules, position_graph(settings.rules)
-    generation, earlier = head_start(resume, settings)
-    rng = np.random.default_rng([settings.seed, earlier])
-    start = resume.model.rows if resume and isinstance(resume.model, Table) else 0
-    table = Table(np.zeros(graph.boards.shape) + start, rules, "values")
-    played, tally = 0, Tally()
-    while played < settings.games:
-        batch = min(BATCH, settings.games - played, -(-settings.games // settings.generations))
-        played += batch
-        exploration = settings.exploration_at((earlier + played) / (earlier + settings.games))
-        turns = play_steps(table.outputs, opponent, batch, exploration, settings, rng)
+    rules, tally = settings.rules, Tally()
+    table = Table(first_values(start.player), rules, "values")
+    for batch in batches(settings.games, BATCH, settings.generations, start):
+        exploration = settings.exploration_at(batch.done)
+        turns = play_steps(table.outputs, opponent, batch.games, exploration, settings, start.rng)
         for steps in reversed(turns):  # last moves first, so that a result travels all the way
             update(table, steps, settings, tally)
 
-        if settings.is_report_due(played, batch):
-            generation += 1
+        if batch.ends_generation:
             frozen = Table(table.rows.round(5), rules, "values")  # short numbers, a small file
-            made = origin(settings, generation, earlier + played)
-            player = Player("Q", frozen, rules, math.inf, origin=made)
-            yield Generation(player, tally.statistics(exploration, settings))
+            player = Player("Q", frozen, rules, gamma=math.inf)
+            yield Generation(player, tally.statistics(exploration, settings), games=tally.games)
             tally = Tally()
+
+
+def first_values(player: Player) -> Floats:
+    boards = position_graph(player.rules).boards
+    return np.array(player.model.outputs(boards)) if player.has_values else np.zeros(boards.shape)
 
 
 def update(table: Table, steps: Steps, settings: QLearning, tally: Tally) -> None:
     """Move the value of each step's move toward its target, in place."""
     next_values = table.outputs(steps.after)
-    goals = targets(steps, next_values, settings.discount, None, settings.illegal_moves)
+    goals = targets(steps, next_values, settings)
     if settings.shaping:
         goals += settings.shaping * critical(steps.boards, steps.moves, table.rules)
     entries = position_graph(table.rules).find(steps.boards), steps.moves

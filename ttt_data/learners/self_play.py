@@ -7,6 +7,7 @@ import pandas as pd
 
 from ttt_data.datasets import frames
 from ttt_data.game.rules import Rules
+from ttt_data.game.sizes import fits_a_table
 from ttt_data.game.symmetry import distinct
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import play
@@ -31,17 +32,17 @@ def self_play(
     return moves
 
 
+def symmetric(moves: pd.DataFrame, rules: Rules) -> pd.DataFrame:
+    """Each move in every orientation, with equal rows folded into one."""
+    return frames.fold(frames.with_symmetries(frames.fold(moves), rules)) if len(moves) else moves
+
+
 def statistics_of(moves: pd.DataFrame) -> dict[str, float]:
     positions, _ = distinct(frames.boards_and_moves(moves)[0])
     return {"rows": frames.count_moves(moves), "positions": len(positions)}
 
 
-def check_data(data: pd.DataFrame | None, rules: Rules) -> None:
-    if data is not None and frames.boards_and_moves(data)[0].shape[1] != rules.cells:
-        raise ValueError(f"The data is from another board than {rules}. Give its board too.")
-
-
 def check_fits_memory(n_games: int, symmetries: bool, rules: Rules) -> None:
     limit = MAX_LARGE_BOARD_CELLS // rules.cells**2 // (8 if symmetries else 1)
-    if rules.cells > 12 and n_games > limit:
+    if not fits_a_table(rules) and n_games > limit:
         raise ValueError(f"On {rules}, at most {limit:,} games fit in memory. Play fewer.")

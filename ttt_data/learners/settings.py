@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from ttt_data.game.encoding import ENCODINGS, STANDARD, count_inputs
 from ttt_data.game.rules import Rules
 
 MAX_LAYERS, MAX_UNITS = 8, 2048
@@ -17,6 +18,10 @@ def setting(default: Any, about: str, low: float = 0, high: float = math.inf) ->
     return field(default=default, metadata={"about": about, "low": low, "high": high})
 
 
+def encoding_setting(default: str = STANDARD) -> Any:
+    return setting(default, f"How a board becomes inputs: {', '.join(ENCODINGS)}.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """What every recipe has. Values may be given as text, as typed on a command line."""
@@ -25,9 +30,10 @@ class Settings:
     also_resumes: ClassVar[tuple[str, ...]] = ()  # other origins of players to go on from
 
     seed: int = setting(0, "The same seed gives the same player.", high=2**32 - 1)
-    board: str = setting("3x3x3", "Rows x columns x line length.")
+    board: str = setting("3x3x3", "Rows x columns x line length, then -misere or -gravity.")
 
     def __post_init__(self) -> None:
+        self.rules.check_has_name()
         object.__setattr__(self, "board", str(self.rules))
         for spec in fields(self):
             value, limits = getattr(self, spec.name), spec.metadata
@@ -37,6 +43,8 @@ class Settings:
                 value = _switch(spec.name, value)
             elif spec.name == "layers":
                 value = _layers(value)
+            elif spec.name == "encoding":
+                count_inputs(value, self.rules)  # refuses an unknown one
             object.__setattr__(self, spec.name, value)
 
     @classmethod
@@ -55,6 +63,20 @@ class Settings:
     @property
     def rules(self) -> Rules:
         return Rules.parse(self.board)
+
+    @property
+    def learner(self) -> str:
+        """The module whose `learn` trains by these settings."""
+        return type(self).__module__
+
+    @property
+    def max_games(self) -> float:
+        """Training ends with the generation that passes this many."""
+        return math.inf
+
+    def name_of(self, generation: int) -> str | None:
+        """For a recipe whose generations each have a name of their own."""
+        return None
 
     def plain(self) -> dict[str, Any]:
         """The settings as JSON can hold them."""

@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ttt_data.datasets.frames import boards_and_moves
-from ttt_data.game.encoding import one_hot
-from ttt_data.game.rules import Rules
 from ttt_data.game.symmetry import distinct, symmetries, turn
-from ttt_data.players.estimators import classifier_of, network_of
+from ttt_data.players.estimators import classifier_of, with_weights_of
 from ttt_data.players.fitting import fitting
 from ttt_data.players.models import Network
 
@@ -15,18 +13,22 @@ CHUNK = 32_768  # positions looked at between two fits
 # The network agrees with a label when all other moves together get less than this. With eight
 # labelled moves or fewer, its top move is then one of them.
 SURE = 0.1
+# A row is fitted with a chance in proportion to the doubt about it, and always from this doubt up:
+# half of SURE, so that rows near the line are pushed well clear of it.
+ALWAYS_FITTED = 0.05
+REMINDER = 0.02  # the chance for a row that it knows, so that it does not forget them
 
 
 def teach(
     network: Network,
     data: pd.DataFrame,
-    rules: Rules,
     epochs: int,
     batch_size: int,
     learning_rate: float,
     rng: np.random.Generator,
 ) -> tuple[Network, bool]:
     """Train on `data` in every orientation. Also says whether there was anything to learn."""
+    rules = network.rules
     rows, moves = boards_and_moves(data)
     boards, places = distinct(rows)
     labels = np.zeros(boards.shape, dtype=bool)
@@ -41,18 +43,17 @@ def teach(
             orientations, chosen = np.divmod(order[start : start + CHUNK], len(boards))
             shown = turn(boards[chosen], orientations, rules)
             right = turn(labels[chosen], orientations, rules)
-            outputs = network_of(classifier).outputs(shown, np.float32)
+            outputs = with_weights_of(classifier, network).outputs(shown, np.float32)
             weights = np.exp(outputs - outputs.max(axis=1, keepdims=True))
             doubt = 1 - (weights * right).sum(axis=1) / weights.sum(axis=1)
             if doubt.max() < SURE:
                 continue
-            # Spend the time on what it gets wrong, with a little of what it knows.
-            hard = rng.random(len(doubt)) < 0.02 + 20 * doubt
+            hard = rng.random(len(doubt)) < REMINDER + doubt / ALWAYS_FITTED
             # One right move is enough, and the one it already likes best is the easiest to learn.
             favourites = np.where(right, outputs, -np.inf).argmax(axis=1)
             with fitting():
-                classifier.partial_fit(one_hot(shown[hard]), favourites[hard])
+                classifier.partial_fit(network.inputs(shown[hard]), favourites[hard])
             fits += 1
         if fits == fits_before:
             break
-    return network_of(classifier), fits > 0
+    return with_weights_of(classifier, network), fits > 0

@@ -1,51 +1,80 @@
 """The games behind the rollout recipe: where to try moves, and how the trials end."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from ttt_data.datasets.frames import build_frame
 from ttt_data.game.rules import EMPTY, Boards, Flags, Floats, O, Rules, X, movers, place
 from ttt_data.game.symmetry import distinct_positions
-from ttt_data.policy import Policy, explore, uniform
-from ttt_data.selfplay.games import play
-from ttt_data.selfplay.tree import GameTree, every_reply, won_by
+from ttt_data.players.models import Network
+from ttt_data.policy import Policy, at_random
+from ttt_data.selfplay.tree import GameTree, won_by
+
+ROUNDING = 1e-9  # results this close are equal
 
 
-def openings(rules: Rules, width: int, rng: np.random.Generator) -> Boards:
+@dataclass
+class Labeller:
+    """Finds the best moves of positions by trying them all."""
+
+    rules: Rules
+    tie_break: bool
+    is_sound: bool = False  # whether the network's own moves have once all been among the best
+
+    def best_moves(
+        self, network: Network, boards: Boards
+    ) -> tuple[pd.DataFrame, dict[str, float], int]:
+        """The trials that ended best, as a dataset; some statistics; and the number of trials."""
+        player = first_choice(network)
+        results = try_every_move(player, boards, self.rules)
+        best, chosen, n_trials = (
+            best_of(results),
+            player(boards) > 0,
+            int(np.isfinite(results).sum()),
+        )
+        self.is_sound |= bool(best[chosen].all())
+        if self.tie_break and self.is_sound:  # ties cost many trials, so they wait for the rest
+            best, more = break_ties(player, boards, best, self.rules)
+            n_trials += more
+        statistics = {"positions": len(boards), "corrected": int((~best[chosen]).sum())}
+        return best_moves_frame(boards, results, best), dict(statistics), n_trials
+
+
+def openings(rules: Rules, width: int, seed: int) -> Boards:
     """The positions after any number of moves, or `width` at random where a ply has more."""
-    plies = [rules.empty()]
+    plies, rng = [rules.empty()], np.random.default_rng(seed)
     while len(plies[-1]):
-        rows, moves = np.nonzero(plies[-1] == EMPTY)
+        rows, moves = np.nonzero(rules.legal(plies[-1]))
         reached = distinct_positions([place(plies[-1][rows], moves)], rules)
         plies.append(rng.permutation(reached)[:width])
     return np.concatenate(plies)
 
 
-def own_positions(player: Policy, n_games: int, rules: Rules, rng: np.random.Generator) -> Boards:
-    """Positions from the player's games against itself, with some random moves for variety."""
-    varied = explore(player, 0.25)
-    games = play(varied, varied, n_games, rng, rules)
-    return games.boards()[:, :-1][games.moves >= 0]
+def first_choice(network: Network) -> Policy:
+    """The network's top move and no other, so that one trial is one game."""
 
+    def choose(boards: Boards) -> Floats:
+        outputs = np.where(
+            network.rules.legal(boards), network.outputs(boards, np.float32), -np.inf
+        )
+        return np.asarray(np.eye(boards.shape[1])[outputs.argmax(axis=1)])
 
-def lost_lines(player: Policy, rules: Rules) -> tuple[Boards, int]:
-    """The positions on the way to any loss when the opponent tries every reply, and the games."""
-    trees = {seat: every_reply(player, seat, rules) for seat in (X, O)}
-    lines = [tree.leading_to(won_by(-seat, rules)) for seat, tree in trees.items()]
-    return np.concatenate(lines), sum(tree.count_games() for tree in trees.values())
+    return choose
 
 
 def try_every_move(player: Policy, boards: Boards, rules: Rules) -> Floats:
     """Make each move, let the player finish both sides, and see how it ends for who moved.
 
-    Above 0 is a win, and the quicker the higher; -inf is an occupied cell: (boards, cells).
+    Above 0 is a win, and the quicker the higher; -inf is an illegal move: (boards, cells).
     """
 
     def result_for_x(finished: Boards) -> Floats:
         spare = np.count_nonzero(finished == EMPTY, axis=1)
         return np.asarray(rules.winners(finished) * (1.0 + spare))
 
-    rows, moves = np.nonzero(boards == EMPTY)
+    rows, moves = np.nonzero(rules.legal(boards))
     tree = GameTree(player, player, place(boards[rows], moves), rules, turned=True)
     results = np.full(boards.shape, -np.inf)
     results[rows, moves] = tree.expected(result_for_x) * movers(boards)[rows]
@@ -53,7 +82,7 @@ def try_every_move(player: Policy, boards: Boards, rules: Rules) -> Floats:
 
 
 def best_of(results: Floats) -> Flags:
-    return np.asarray(results >= results.max(axis=1, keepdims=True) - 1e-9)
+    return np.asarray(results >= results.max(axis=1, keepdims=True) - ROUNDING)
 
 
 def break_ties(player: Policy, boards: Boards, best: Flags, rules: Rules) -> tuple[Flags, int]:
@@ -62,7 +91,7 @@ def break_ties(player: Policy, boards: Boards, best: Flags, rules: Rules) -> tup
     Every reply of U is played once, which takes fewer games than sampling and leaves no noise.
     """
     wins, games = np.where(best, 0.0, -np.inf), 0
-    for seat, sides in {X: (player, uniform), O: (uniform, player)}.items():
+    for seat, sides in {X: (player, at_random(rules)), O: (at_random(rules), player)}.items():
         tied = (best.sum(axis=1) > 1) & (movers(boards) == seat)
         rows, moves = np.nonzero(best & tied[:, None])
         tree = GameTree(*sides, place(boards[rows], moves), rules, turned=True)
@@ -74,6 +103,6 @@ def break_ties(player: Policy, boards: Boards, best: Flags, rules: Rules) -> tup
 def best_moves_frame(boards: Boards, results: Floats, best: Flags) -> pd.DataFrame:
     """The standard dataset, with a row for each trial that ended best in its position."""
     rows, moves = np.nonzero(best)
-    trials = np.flatnonzero(best[boards == EMPTY])
+    trials = np.flatnonzero(best[np.isfinite(results)])
     winners = np.sign(results[rows, moves]).astype(np.int8) * movers(boards)[rows]
     return build_frame(trials, boards[rows], moves, winners)

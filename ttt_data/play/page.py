@@ -7,17 +7,21 @@ import math
 import tempfile
 import webbrowser
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from string import Template
 
+from ttt_data.game.encoding import LEVELS
+from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.game.scrabble import CARDS, check_scrabble
+from ttt_data.game.sizes import fits_a_table, has_single_digits
 from ttt_data.game.text import parse_seat
+from ttt_data.judge.weaknesses import can_walk
 from ttt_data.players.json_format import to_document
-from ttt_data.players.models import MAX_TABLE_CELLS
 from ttt_data.players.player import Player, shared_rules
 from ttt_data.policy import TIE_TOLERANCE
 from ttt_data.reports.scores import match, percent, score
-from ttt_data.reports.weaknesses import can_walk, weaknesses
+from ttt_data.reports.weaknesses import weaknesses
 from ttt_data.storage import write_whole
 
 WEB = Path(__file__).parent / "web"
@@ -25,7 +29,7 @@ WEB = Path(__file__).parent / "web"
 
 def script() -> str:
     """The files are joined, not imported, because a page opened from disk cannot import."""
-    return "\n".join(asset(name) for name in ("model.js", "view.js", "game.js"))
+    return "\n".join(asset(name) for name in ("rules.js", "model.js", "view.js", "game.js"))
 
 
 def asset(name: str) -> str:
@@ -53,10 +57,10 @@ def pack(players: Sequence[Player], seat: str, scrabble: bool) -> str:
     if scrabble:
         check_scrabble(rules)
     setup = {
-        "rules": {"rows": rules.rows, "columns": rules.columns, "line": rules.line},
-        "lines": rules.lines.tolist(),
-        "cards": CARDS if str(rules) == "3x3x3" else None,
-        "hints": rules.cells <= MAX_TABLE_CELLS,
+        "rules": asdict(rules) | {"lines": rules.lines.tolist(), "levels": LEVELS},
+        "cards": CARDS if rules == TIC_TAC_TOE else None,
+        "hints": fits_a_table(rules),
+        "digits": has_single_digits(rules),
         "tolerance": TIE_TOLERANCE,
         "seat": parse_seat(seat),
         "scrabble": scrabble,
@@ -68,7 +72,7 @@ def pack(players: Sequence[Player], seat: str, scrabble: bool) -> str:
 
 def strength(player: Player) -> dict[str, object]:
     """Rows of a measure, its value as X and its value as O; and how they were measured."""
-    is_small = player.rules.cells <= MAX_TABLE_CELLS
+    is_small = fits_a_table(player.rules)
     result = score(player) if is_small else match(player, "U", games=10_000)
     seats = result.as_x, result.as_o
     rows = [["Beats a random player", *(percent(seat.win) for seat in seats)]]

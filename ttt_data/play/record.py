@@ -6,8 +6,8 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from ttt_data.datasets.layouts import RECORD_HEADER
 from ttt_data.game.rules import Rules
+from ttt_data.reading.layouts import RECORD_HEADER
 
 
 def check_record(path: Path) -> None:
@@ -25,7 +25,7 @@ def append_game(
 ) -> None:
     # A spreadsheet would run a name that starts like a formula.
     safe_names = ["'" * name.lstrip().startswith(tuple("=+-@")) + name for name in names]
-    squares = " ".join(str(cell + 1) for cell in moves)
+    squares = " ".join(str(rules.number_of(cell)) for cell in moves)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     with path.open("a+b", buffering=0) as file:

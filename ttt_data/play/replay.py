@@ -1,7 +1,7 @@
 """Watch two players play."""
 
+from ttt_data.board import Board, Gallery
 from ttt_data.catalog import PlayerLike, load_pair, play_games
-from ttt_data.charts.board import Board, Gallery
 from ttt_data.selfplay.games import Seed
 
 
@@ -12,9 +12,13 @@ def replay(x: PlayerLike, o: PlayerLike, seed: Seed = 0) -> Gallery:
     board, pictures = Board(rules=rules), []
     for ply, cell in enumerate(moves[moves >= 0].tolist()):
         player = players[ply % 2]
-        caption = f"{player.name} ({board.to_move}) plays {cell + 1}"
+        caption = f"{player.name} ({board.to_move}) plays {rules.number_of(cell)}"
         heat = player.probabilities(board)[0]
         pictures.append(Board(board, rules=rules, heat=heat, ring=cell, caption=caption))
         board = board.play(cell)
-    ending = "A draw" if board.winner == "draw" else f"{player.name} ({board.winner}) wins"
+    ending = (
+        "A draw"
+        if board.winner == "draw"
+        else f"{players[board.winner == 'O'].name} ({board.winner}) wins"
+    )
     return Gallery([*pictures, Board(board, rules=rules, caption=ending)])

@@ -9,7 +9,7 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
-from ttt_data.charts.board import Board
+from ttt_data.board import Board
 from ttt_data.game.scrabble import CARDS
 from ttt_data.play.record import append_game
 from ttt_data.players.player import Player
@@ -30,7 +30,8 @@ class Terminal:
     )
 
     def run(self) -> None:
-        goal = f"Get {self.player.rules.line} in a row."
+        rules = self.player.rules
+        goal = f"{rules.line} in a row loses." if rules.misere else f"Get {rules.line} in a row."
         if self.scrabble:
             goal = "Take cards in turn: the first to hold three that sum to 15 wins."
         self.console.print(f"You are {self.seat}, against {self.player.name}. {goal} q quits.")
@@ -73,7 +74,11 @@ class Terminal:
         return "you" if board.winner == self.seat else "model"
 
     def _number(self, cell: int) -> int:
-        return CARDS[cell] if self.scrabble else cell + 1
+        return CARDS[cell] if self.scrabble else self.player.rules.number_of(cell)
+
+    def _free(self, board: Board) -> dict[int, int]:
+        """The numbers that may be chosen, in order, each with its cell."""
+        return dict(sorted((self._number(cell), cell) for cell in board.legal_moves))
 
     def _numbers(self, board: Board, mark: str) -> dict[int, int]:
         """The squares or cards that have this mark, in order, each with its cell."""
@@ -86,7 +91,7 @@ class Terminal:
         return f" with {' + '.join(map(str, book))} = 15"
 
     def _model_move(self, board: Board) -> int:
-        free = self._numbers(board, ".").items()
+        free = self._free(board).items()
         if self.show:
             chances = self.player.probabilities(board)[0]
             listed = "  ".join(f"{number}: {chances[cell]:.0%}" for number, cell in free)
@@ -96,16 +101,18 @@ class Terminal:
             listed = "  ".join(f"{number}: {values[cell]:+.2f}" for number, cell in free)
             self.console.print(f"{self.player.name}'s move values  {listed}")
         cell = self.player.move(board, seed=self.rng)
-        verb = "takes card" if self.scrabble else "plays square"
+        verb = "takes card" if self.scrabble else f"plays {self.player.rules.noun}"
         self.console.print(f"{self.player.name} {verb} {self._number(cell)}.")
         return cell
 
     def _ask_move(self, board: Board) -> int:
-        noun, last = "card" if self.scrabble else "square", self.player.rules.cells
-        free = {str(number): cell for number, cell in self._numbers(board, ".").items()}
+        rules = self.player.rules
+        noun, last = "card" if self.scrabble else rules.noun, rules.choices
+        free = {str(number): cell for number, cell in self._free(board).items()}
         while (answer := self._ask(f"Your {noun}: ")) not in free:
             if answer in map(str, range(1, last + 1)):
-                self.console.print(f"{noun.title()} {answer} is taken. Choose another.")
+                state = "full" if rules.gravity else "taken"
+                self.console.print(f"{noun.title()} {answer} is {state}. Choose another.")
             else:
                 self.console.print(f"Type a {noun} from 1 to {last}, or q to quit.")
         return free[answer]
@@ -127,9 +134,11 @@ class Terminal:
                 cards = " ".join(map(str, self._numbers(board, mark))) or "-"
                 self.console.print(Text.assemble(f"{name}: ", (cards, _STYLES.get(mark, ""))))
         else:
-            columns, width = self.player.rules.columns, len(str(self.player.rules.cells))
+            columns, width = self.player.rules.columns, len(str(self.player.rules.choices))
+            numbers = np.flatnonzero(self.player.rules.legal(np.asarray(board)[None]))
+            free = {cell: self._number(cell) for cell in numbers.tolist()}
             squares = [
-                Text(f" {cell + 1 if mark == '.' else mark:>{width}} ", _STYLES.get(mark, "dim"))
+                Text(f" {free.get(cell, mark.strip('.')):>{width}} ", _STYLES.get(mark, "dim"))
                 for cell, mark in enumerate(str(board))
             ]
             rows = [

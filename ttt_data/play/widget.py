@@ -6,8 +6,8 @@ from typing import Any
 import anywidget
 import traitlets
 
+from ttt_data.board import Board
 from ttt_data.catalog import PlayerLike, load
-from ttt_data.charts.board import Board
 from ttt_data.play.page import asset, pack, script
 
 _ENTRY = "export default { render: ({ model, el }) => mount(el, model.get('data')) };"

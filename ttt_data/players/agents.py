@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Flags, Floats, Rules
+from ttt_data.game.sizes import fits_a_table
 from ttt_data.game.text import board_texts
-from ttt_data.players.models import MAX_TABLE_CELLS, Table
+from ttt_data.players.models import Function, Table
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 from ttt_data.progress import progress
 from ttt_data.version import library_versions
@@ -56,11 +57,13 @@ def as_player(
     def ask(boards: Boards) -> Floats:
         texts = progress(board_texts(boards), f"Asking {name}")
         with redirect_stdout(sys.stderr):  # what it prints must not mix with our results
-            return np.array([_answer(agent, name, text) for text in texts])
+            return np.array(
+                [_answer(agent, name, *row) for row in zip(texts, rules.legal(boards), strict=True)]
+            )
 
     gamma = 1 if gamma is None else gamma
-    if rules.cells > MAX_TABLE_CELLS:  # too many positions: ask once, as each comes up in a game
-        return Player(name, ask, rules, gamma, origin={"settings": {"asks": 1}})
+    if not fits_a_table(rules):  # too many positions: ask once, as each comes up in a game
+        return Player(name, Function(ask, rules, steady=False), rules, gamma)
     graph = position_graph(rules)
     boards, rows = graph.boards[~graph.finished], np.zeros(graph.boards.shape)
     with _seeded(seed):
@@ -75,19 +78,19 @@ def as_player(
     return Player(name, Table(rows, rules), rules, gamma, origin={"settings": {"asks": asks}})
 
 
-def _answer(agent: Agent, name: str, board: str) -> Floats:
+def _answer(agent: Agent, name: str, board: str, legal: Flags) -> Floats:
     try:
         answer = agent(board)
     except (Exception, SystemExit) as error:
         raise ValueError(f"On board {board}, {name} raised {error!r}.") from error
     try:
-        return _as_probabilities(answer, board)
+        return _as_probabilities(answer, legal)
     except ValueError as error:
         raise ValueError(f"On board {board}, {name} returned {answer!r:.200}: {error}.") from None
 
 
-def _as_probabilities(answer: Any, board: str) -> Floats:
-    cells = len(board)
+def _as_probabilities(answer: Any, legal: Flags) -> Floats:
+    cells = len(legal)
     if isinstance(answer, int | np.integer) and not isinstance(answer, bool):
         answer = {answer: 1}
     if isinstance(answer, Mapping):
@@ -100,9 +103,9 @@ def _as_probabilities(answer: Any, board: str) -> Floats:
         raise ValueError(f"it must be a cell from 0 to {cells - 1}, or {cells} chances") from None
     if not (weights.min() >= 0 and 0 < weights.sum() < np.inf):
         raise ValueError("probabilities must be numbers from 0 up, and not all 0")
-    weights *= [mark == "." for mark in board]
+    weights *= legal
     if not weights.any():
-        raise ValueError("that cell is taken")
+        raise ValueError("that cell is taken, or has nothing under it")
     return np.asarray(weights / weights.sum())
 
 

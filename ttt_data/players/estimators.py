@@ -1,34 +1,35 @@
 """From scikit-learn estimators to models, and back."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from ttt_data.game.encoding import one_hot
+from ttt_data.game.encoding import STANDARD, count_inputs, encode
 from ttt_data.game.rules import Boards, Floats, Rules
 from ttt_data.players.fitting import fitting
-from ttt_data.players.models import Network
-from ttt_data.policy import Policy, mask
+from ttt_data.players.models import Function, Model, Network
 
 
-def classifier_model(classifier: Any, rules: Rules) -> Policy:
-    """A fitted classifier on the one-hot inputs, as a policy."""
-    _check_classifier(classifier, rules)
+def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD) -> Model:
+    """A fitted classifier on these inputs, as a model."""
+    width = count_inputs(encoding, rules)
+    _check_classifier(classifier, width, rules)
     classes = np.asarray(classifier.classes_).astype(int)
     names = getattr(classifier, "feature_names_in_", None)
-    order = _input_order(names, rules)
-    if isinstance(classifier, MLPClassifier) and classifier.out_activation_ == "softmax":
-        (first, first_biases), *rest = network_of(classifier).layers
+    order = _input_order(names, width)
+    if getattr(classifier, "out_activation_", None) == "softmax":  # an MLP: take its weights
+        (first, first_biases), *rest = _layers_of(classifier)
         *hidden, (last, last_biases) = (first[np.argsort(order)], first_biases), *rest
         # A move that never occurred in the data has no output. Give it one that is never chosen.
         weights = np.zeros((len(last), rules.cells), dtype=np.float32)
         biases = np.full(rules.cells, -1e4, dtype=np.float32)
         weights[:, classes], biases[classes] = last, last_biases
-        return Network((*hidden, (weights, biases)), classifier.activation)
+        return Network((*hidden, (weights, biases)), rules, classifier.activation, encoding)
 
     def predict(boards: Boards) -> Floats:
-        inputs: Any = one_hot(boards)[:, order]
+        inputs: Any = encode(boards, encoding, rules)[:, order]
         if names is not None:
             import pandas as pd
 
@@ -40,54 +41,65 @@ def classifier_model(classifier: Any, rules: Rules) -> Policy:
             weights[np.arange(len(boards)), classifier.predict(inputs).astype(int)] = 1
         if not np.isfinite(weights).all():
             raise ValueError(f"{type(classifier).__name__} gave probabilities that are no numbers.")
-        return mask(weights, boards)
+        return weights
 
-    return predict
-
-
-def network_of(mlp: Any, **details: str) -> Network:
-    """A frozen copy of an MLP's weights."""
-    layers = zip(mlp.coefs_, mlp.intercepts_, strict=True)
-    copies = tuple((w.astype(np.float32), b.astype(np.float32)) for w, b in layers)
-    return Network(copies, mlp.activation, **details)
+    return Function(predict, rules, steady=True)
 
 
 def classifier_of(network: Network, **parameters: Any) -> Any:
     """A plain MLPClassifier with the network's weights, which can predict or train on."""
-    cells = len(network.layers[-1][1])
-    classifier = MLPClassifier(network.hidden, network.activation, random_state=0)
-    classifier.set_params(**parameters)
-    with fitting():  # one step on blank boards sets the estimator up
-        blank, moves = np.zeros((cells, 2 * cells), dtype=np.float32), np.arange(cells)
-        classifier.partial_fit(blank, moves, classes=moves)
-    # That step was no training, so it leaves no record.
-    vars(classifier).update(loss_curve_=[], best_loss_=np.inf, n_iter_=0, t_=0)
-    del classifier.loss_
-    return with_weights(classifier, network)
+    classifier = MLPClassifier(network.hidden, network.activation, random_state=0, **parameters)
+    moves = np.arange(network.rules.cells)
+    return _set_up(classifier, network, moves, classes=moves)
 
 
-def with_weights(mlp: Any, network: Network) -> Any:
+def regressor_of(network: Network, **parameters: Any) -> Any:
+    """The same for a network of values."""
+    regressor = MLPRegressor(
+        hidden_layer_sizes=network.hidden,
+        activation=network.activation,
+        random_state=0,
+        **parameters,
+    )
+    return _set_up(regressor, network, np.zeros((1, network.rules.cells), dtype=np.float32))
+
+
+def with_weights_of(mlp: Any, network: Network) -> Network:
+    """The network, with a frozen copy of the MLP's present weights."""
+    return replace(network, layers=_layers_of(mlp))
+
+
+def _layers_of(mlp: Any) -> tuple[tuple[Any, Any], ...]:
+    layers = zip(mlp.coefs_, mlp.intercepts_, strict=True)
+    return tuple((w.astype(np.float32), b.astype(np.float32)) for w, b in layers)
+
+
+def _set_up(mlp: Any, network: Network, labels: Any, **options: Any) -> Any:
+    """An MLP takes its shape from its first step, so make one on blank boards, and undo it."""
+    with fitting():
+        mlp.partial_fit(network.inputs(network.rules.empty(len(labels))), labels, **options)
     mlp.coefs_ = [weights.copy() for weights, _ in network.layers]
     mlp.intercepts_ = [biases.copy() for _, biases in network.layers]
-    vars(mlp).pop("_optimizer", None)  # its momentum belongs to the weights just replaced
+    vars(mlp).update(loss_curve_=[], best_loss_=np.inf, n_iter_=0, t_=0)
+    del mlp.loss_, mlp._optimizer
     return mlp
 
 
-def _input_order(names: Any, rules: Rules) -> list[int]:
+def _input_order(names: Any, width: int) -> list[int]:
     """Which of our inputs each of the classifier's is, by the names x1, x2, ... if it has them."""
-    standard = [f"x{number + 1}" for number in range(2 * rules.cells)]
+    standard = [f"x{number + 1}" for number in range(width)]
     given = [] if names is None else [str(name).lower() for name in names]
     return [standard.index(name) for name in (given if set(given) == set(standard) else standard)]
 
 
-def _check_classifier(classifier: Any, rules: Rules) -> None:
+def _check_classifier(classifier: Any, width: int, rules: Rules) -> None:
     kind = type(classifier).__name__
     if not (hasattr(classifier, "predict") and hasattr(classifier, "classes_")):
         raise ValueError(f"This {kind} is not a fitted scikit-learn classifier.")
-    inputs = getattr(classifier, "n_features_in_", 2 * rules.cells)
-    if inputs != 2 * rules.cells:
+    inputs = getattr(classifier, "n_features_in_", width)
+    if inputs != width:
         raise ValueError(
-            f"This {kind} takes {inputs} inputs, but {rules} has {2 * rules.cells}. "
+            f"This {kind} takes {inputs} inputs, but {rules} has {width}. "
             "If it is for another board, give that board."
         )
     one_per_label = getattr(classifier, "n_outputs_", 1) > 1 and (

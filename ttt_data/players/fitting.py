@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import threadpool_limits
 
@@ -27,11 +29,24 @@ def fit(
     classifier = clone(classifier)
     # One thread is as fast on networks this small, and gives the same sums on any number of cores.
     with fitting(), threadpool_limits(1):
-        if has_fit_parameter(classifier, "sample_weight"):
-            return classifier.fit(inputs, cells, sample_weight=weights)
+        if keyword := _weights_keyword(classifier):
+            return classifier.fit(inputs, cells, **{keyword: weights})
         scale = min(1 / weights.min(), MAX_REPEATED_ROWS / len(cells))
         rows = np.arange(len(cells)).repeat(np.maximum(1, np.round(weights * scale)).astype(int))
         return classifier.fit(inputs[rows], cells[rows])
+
+
+def _weights_keyword(classifier: Any) -> str | None:
+    """How `fit` takes weights. A wrapper must train just as the classifier inside it does."""
+    if isinstance(classifier, Pipeline):
+        step, last = classifier.steps[-1]
+        inner = _weights_keyword(last)
+        return inner and f"{step}__{inner}"
+    if isinstance(classifier, GridSearchCV | RandomizedSearchCV):
+        return _weights_keyword(classifier.estimator)
+    if has_fit_parameter(classifier, "sample_weight"):
+        return "sample_weight"
+    return None
 
 
 @contextmanager
@@ -43,6 +58,7 @@ def fitting() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Training interrupted by user")
         warnings.filterwarnings("ignore", "Got `batch_size`")  # few rows make one small batch
+        warnings.filterwarnings("ignore", "The least populated class")
         warnings.filterwarnings("ignore", "The number of unique classes")
         warnings.simplefilter("ignore", ConvergenceWarning)  # the number of epochs is a setting
         try:

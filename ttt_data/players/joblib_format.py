@@ -14,20 +14,20 @@ from sklearn.exceptions import InconsistentVersionWarning
 from ttt_data.game.rules import Rules
 from ttt_data.players.estimators import classifier_model, classifier_of
 from ttt_data.players.json_format import holds_a_player, read_json
-from ttt_data.players.models import Network
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 
 
 def to_joblib(player: Player) -> bytes:
     if not player.is_classifier:
         raise ValueError(
-            f"{player.name} has no scikit-learn classifier to put in a .joblib. Export it as .json."
+            f"A .joblib holds a classifier on the standard inputs, and {player.name} is none. "
+            "Export it as .json."
         )
     estimator = copy.copy(player.estimator)
-    if isinstance(player.model, Network):
+    if player.network:
         has_every_move = len(getattr(estimator, "classes_", ())) == player.rules.cells
         if not has_every_move or hasattr(estimator, "feature_names_in_"):
-            estimator = classifier_of(player.model)
+            estimator = classifier_of(player.network)
         vars(estimator).pop("_optimizer", None)  # of no use once trained, and twice the weights
     buffer = io.BytesIO()
     joblib.dump(estimator, buffer, compress=3)
@@ -50,8 +50,7 @@ def read_joblib(path: Path, rules: Rules) -> Player:
     except ValueError as error:
         raise ValueError(f"{path} is not a player. {error}") from error
     rules = twin.rules if twin else rules
-    openings = np.eye(rules.cells, dtype=np.int8)
-    if twin and not np.allclose(twin.model(openings), model(openings), atol=1e-4):
+    if twin and not _play_alike(twin, replace(twin, model=model)):
         warnings.warn(
             f"{beside} holds another player than {path}, so it is not used.", stacklevel=2
         )
@@ -59,6 +58,13 @@ def read_joblib(path: Path, rules: Rules) -> Player:
     if twin is None:
         return Player(path.stem, model, rules, DEFAULT_GAMMA, estimator=estimator)
     return replace(twin, model=model, estimator=estimator)
+
+
+def _play_alike(first: Player, second: Player) -> bool:
+    rules = first.rules
+    openings = np.eye(rules.cells, dtype=np.int8)[rules.legal(rules.empty())[0]]
+    one, other = (replace(player, gamma=1, randomness=0)(openings) for player in (first, second))
+    return np.allclose(one, other, atol=1e-4)
 
 
 def _unpickle(path: Path) -> Any:

@@ -3,51 +3,60 @@
 import base64
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ttt_data.game.encoding import ENCODINGS, STANDARD, count_inputs
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
+from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.text import board_texts
-from ttt_data.players.models import (
-    ACTIVATIONS,
-    ENCODINGS,
-    Network,
-    Table,
-    Weights,
-    check_table_fits,
-    tabulate,
-)
+from ttt_data.players.models import ACTIVATIONS, Network, Table, Weights, tabulate
 from ttt_data.players.player import Player
-from ttt_data.policy import uniform
 
 FORMAT = "ttt_data player"
-VERSION = 1
+VERSION = 2
+VERSION_1_ENCODINGS = ("text", STANDARD, "mover-opponent")
 MAX_BYTES = 200_000_000
 _ORIGIN = ("recipe", "settings", "seed", "generation", "games", "versions")
 
 
 def to_document(player: Player) -> dict[str, Any]:
-    model, rules = player.model, player.rules
-    if model is uniform:  # equal outputs, on a board of any size
-        zeros = np.zeros((2 * rules.cells, rules.cells), dtype=np.float32)
-        model = Network(((zeros, zeros[0]),))
-    if not isinstance(model, Network | Table):
-        model = tabulate(model, rules)
+    rules, model = player.rules, saved_model(player)
+    rules.check_has_name()
+    encoding = model.encoding if isinstance(model, Network) else "text"
+    # A file that uses nothing new stays version 1, which earlier releases can read.
+    is_new = rules.misere or rules.gravity or encoding not in VERSION_1_ENCODINGS
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 2 if is_new else 1,
         "name": player.name,
         "board": str(rules),
-        "encoding": model.encoding if isinstance(model, Network) else "text",
+        "encoding": encoding,
         "gamma": "inf" if player.gamma == math.inf else float(player.gamma),
         "randomness": float(player.randomness),
         **{key: player.origin.get(key) for key in _ORIGIN},
         "holds": model.holds,
         **(_network_fields(model) if isinstance(model, Network) else _table_fields(model)),
     }
+
+
+def saved_model(player: Player) -> Network | Table:
+    """A file holds no code, so a function is saved as a table of its answers."""
+    rules = player.rules
+    if isinstance(player.model, Network | Table):
+        return player.model
+    plain = replace(player, gamma=1, randomness=0)
+    if plain.is_uniform:  # equal outputs, on a board of any size
+        zeros = np.zeros((count_inputs(STANDARD, rules), rules.cells), dtype=np.float32)
+        return Network(((zeros, zeros[0]),), rules)
+    check_fits_a_table(rules)
+    if not plain.is_steady:
+        raise ValueError(f"{player.name} answers differently each time, so it cannot be saved.")
+    return tabulate(plain, rules)
 
 
 def to_json(player: Player) -> bytes:
@@ -87,7 +96,7 @@ def read_json(path: Path) -> Player:
 
 
 def _from_document(document: dict[str, Any]) -> Player:
-    _require(document["version"] == VERSION, "its version is unknown")
+    _require(document["version"] in (1, VERSION), "its version is unknown")
     rules = Rules.parse(document["board"])
     model = (_read_table if "table" in document else _read_network)(document, rules)
     origin = {key: document[key] for key in _ORIGIN if document.get(key) is not None}
@@ -103,7 +112,8 @@ def _network_fields(network: Network) -> dict[str, Any]:
 
 
 def _read_network(document: dict[str, Any], rules: Rules) -> Network:
-    layers, width = [], 2 * rules.cells
+    _require(document["encoding"] in ENCODINGS, "its encoding is unknown")
+    layers, width = [], count_inputs(document["encoding"], rules)
     for layer in document["layers"]:
         weights, biases = _unpack(layer["weights"]), _unpack(layer["biases"])
         _require(len(weights) == width * len(biases) > 0, "its layers do not fit together")
@@ -111,9 +121,10 @@ def _read_network(document: dict[str, Any], rules: Rules) -> Network:
         width = len(biases)
     _require(width == rules.cells, "it has not one output per cell")
     _require(document["activation"] in ACTIVATIONS, "its activation is unknown")
-    _require(document["encoding"] in ENCODINGS, "its encoding is unknown")
     _require(document["holds"] in ("logits", "values"), "its outputs are of an unknown kind")
-    return Network(tuple(layers), document["activation"], document["encoding"], document["holds"])
+    return Network(
+        tuple(layers), rules, document["activation"], document["encoding"], document["holds"]
+    )
 
 
 def _table_fields(table: Table) -> dict[str, Any]:
@@ -124,7 +135,7 @@ def _table_fields(table: Table) -> dict[str, Any]:
 
 
 def _read_table(document: dict[str, Any], rules: Rules) -> Table:
-    check_table_fits(rules)
+    check_fits_a_table(rules)
     graph = position_graph(rules)
     texts = board_texts(graph.boards[~graph.finished])
     listed = np.array([document["table"][text] for text in texts], dtype=np.float64)

@@ -1,18 +1,23 @@
-"""What a player knows: a network or a table. Each is a policy, and needs only NumPy."""
+"""What a player knows: a network, a table or a function. Each gives a number to every cell.
+
+`holds` says what those are: probabilities, or else logits or move values, whose softmax gives the
+probabilities. No model needs to know which moves are legal.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt_data.game.encoding import one_hot
+from ttt_data.game.encoding import STANDARD, encode
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import Boards, Floats, Rules, in_batches, movers
-from ttt_data.policy import Policy, mask, softmax
-
-MAX_TABLE_CELLS = 12  # 3x4 has 80,000 unfinished positions; 4x4 has millions
+from ttt_data.game.rules import Boards, Floats, Rules, in_batches
+from ttt_data.game.sizes import check_fits_a_table, is_tiny
+from ttt_data.policy import Policy, uniform
+from ttt_data.selfplay.games import play
 
 Weights = NDArray[np.float32]
 
@@ -22,34 +27,34 @@ ACTIVATIONS: dict[str, Callable[[NDArray[Any]], NDArray[Any]]] = {
     "logistic": lambda sums: (1 + np.tanh(sums / 2)) / 2,
     "identity": lambda sums: sums,
 }
-ENCODINGS: dict[str, Callable[[Boards], NDArray[np.float32]]] = {
-    "x-o": one_hot,
-    "mover-opponent": lambda boards: one_hot(boards * movers(boards)[:, None]),
-}
+PROBED_GAMES = 50  # whose positions show whether a function is steady, on a board that is not tiny
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """A multilayer perceptron with one output per cell. The probabilities are their softmax."""
+    """A multilayer perceptron with one output per cell."""
 
     layers: tuple[tuple[Weights, Weights], ...]  # weights (inputs, outputs), biases (outputs,)
+    rules: Rules
     activation: str = "relu"
-    encoding: str = "x-o"
-    holds: str = "logits"  # or "values", if the outputs say what each move is worth
-
-    def __call__(self, boards: Boards) -> Floats:
-        return softmax(self.outputs(boards), boards)
+    encoding: str = STANDARD
+    holds: str = "logits"
+    is_steady: ClassVar[bool] = True
+    searches: ClassVar[bool] = False
 
     @property
     def hidden(self) -> tuple[int, ...]:
         return tuple(len(biases) for _, biases in self.layers[:-1])
+
+    def inputs(self, boards: Boards) -> Weights:
+        return encode(boards, self.encoding, self.rules)
 
     def outputs(self, boards: Boards, dtype: type[np.floating[Any]] = np.float64) -> Floats:
         """In float64, so that ties fall alike on every machine. Learners ask for fast float32."""
         layers = [(w.astype(dtype, copy=False), b.astype(dtype)) for w, b in self.layers]
 
         def forward(batch: Boards) -> Floats:
-            signal: NDArray[Any] = ENCODINGS[self.encoding](batch)
+            signal: NDArray[Any] = self.inputs(batch)
             for depth, (weights, biases) in enumerate(layers):
                 signal = (ACTIVATIONS[self.activation](signal) if depth else signal) @ weights
                 signal += biases
@@ -64,27 +69,58 @@ class Table:
 
     rows: Floats  # (positions, cells)
     rules: Rules
-    holds: str = "probabilities"  # or "values", whose softmax gives the probabilities
-
-    def __call__(self, boards: Boards) -> Floats:
-        return (softmax if self.holds == "values" else mask)(self.outputs(boards), boards)
+    holds: str = "probabilities"
+    is_steady: ClassVar[bool] = True
+    searches: ClassVar[bool] = False
 
     def outputs(self, boards: Boards) -> Floats:
         return self.rows[position_graph(self.rules).find(boards)]
 
 
+@dataclass(frozen=True, eq=False)
+class Function:
+    """Code that weighs the cells of a batch of boards."""
+
+    weigh: Callable[[Boards], Any]
+    rules: Rules
+    steady: bool | None = None  # whether a board always gets the same answer; None finds out
+    searches: bool = False  # anew for every move, so that few games can be afforded
+    holds: ClassVar[str] = "probabilities"
+
+    def __call__(self, boards: Boards) -> Floats:
+        return self.outputs(boards)
+
+    def outputs(self, boards: Boards) -> Floats:
+        weights = np.asarray(self.weigh(boards), dtype=np.float64)
+        if weights.shape != boards.shape or not 0 <= weights.min() <= weights.max() < 1e300:
+            raise ValueError(
+                "A model must give each board a row with a weight for every cell, from 0 up. "
+                "For a function of one board, use as_player."
+            )
+        return weights
+
+    @cached_property
+    def is_steady(self) -> bool:
+        if self.steady is not None:
+            return self.steady
+        if is_tiny(self.rules):
+            graph = position_graph(self.rules)
+            boards = graph.boards[~graph.finished]
+        else:
+            games = play(uniform, uniform, PROBED_GAMES, 0, self.rules)
+            boards = games.boards()[:, :-1][games.moves >= 0]
+        # The opening is in every game, so a coin tossed only there must show too.
+        boards = np.concatenate([boards, self.rules.empty(100)])
+        return np.allclose(self.outputs(boards), self.outputs(boards[::-1].copy())[::-1], atol=1e-6)
+
+
+Model = Network | Table | Function
+
+
 def tabulate(policy: Policy, rules: Rules) -> Table:
     """Any policy as a table of its answers."""
-    check_table_fits(rules)
+    check_fits_a_table(rules)
     graph = position_graph(rules)
     rows = np.zeros(graph.boards.shape)
     rows[~graph.finished] = policy(graph.boards[~graph.finished])
     return Table(rows, rules)
-
-
-def check_table_fits(rules: Rules) -> None:
-    if rules.cells > MAX_TABLE_CELLS:
-        raise ValueError(
-            f"Board {rules} is too large for a table of moves: the limit is {MAX_TABLE_CELLS} "
-            "cells. Use a network instead, such as the rollout recipe trains."
-        )

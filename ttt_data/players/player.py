@@ -6,11 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.charts.board import Board
-from ttt_data.game.rules import EMPTY, TIC_TAC_TOE, Boards, Floats, Rules
+from ttt_data.board import Board
+from ttt_data.game.encoding import STANDARD
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.text import BoardLike, parse_positions
-from ttt_data.players.models import Network, Table
-from ttt_data.policy import Policy, explore, sample, sharpen
+from ttt_data.players.models import Function, Model, Network
+from ttt_data.policy import (
+    check_gamma,
+    check_randomness,
+    explore,
+    mask,
+    normalise,
+    sample,
+    sharpen,
+    softmax,
+    uniform,
+)
 from ttt_data.selfplay.games import Seed, make_rng
 
 DEFAULT_GAMMA = 3.0
@@ -21,7 +32,7 @@ class Player:
     """A model, and how boldly it is played. It never changes, so threads can share one."""
 
     name: str
-    model: Policy = field(repr=False)
+    model: Any = field(repr=False)  # a Model, or a function from a batch of boards to weights
     rules: Rules = TIC_TAC_TOE
     gamma: float = 1.0
     randomness: float = 0.0
@@ -31,11 +42,22 @@ class Player:
     estimator: Any = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        self._policy()  # refuses a bad gamma or randomness now, not at the first move
+        check_gamma(self.gamma)
+        check_randomness(self.randomness)
+        object.__setattr__(self, "rules", Rules.parse(self.rules))
+        if not isinstance(self.model, Model):
+            if not callable(self.model):
+                raise ValueError(f"{self.model!r:.80} is no model. as_player can make it a player.")
+            object.__setattr__(self, "model", Function(self.model, self.rules))
 
     def __call__(self, boards: Boards) -> Floats:
-        """The policy, on arrays as the package keeps them."""
-        return self._policy()(boards) if len(boards) else np.zeros(boards.shape)
+        """The policy, on arrays as the package keeps them. No model can get past its mask."""
+        legal = self.rules.legal(boards)
+        if self.is_uniform or not len(boards):
+            return normalise(legal)
+        to_chances = mask if self.model.holds == "probabilities" else softmax
+        chances = sharpen(to_chances(self.model.outputs(boards), legal), self.gamma)
+        return explore(chances, self.randomness, legal)
 
     def probabilities(
         self, boards: Iterable[BoardLike] | Board, to_move: str | None = None
@@ -47,27 +69,12 @@ class Player:
         """Draw a move: a cell, counted row by row from 0."""
         return int(sample(self.probabilities([board], to_move), make_rng(seed))[0])
 
-    @property
-    def is_classifier(self) -> bool:
-        is_network = isinstance(self.model, Network) and self.model.holds == "logits"
-        return is_network or self.estimator is not None
-
-    @property
-    def has_values(self) -> bool:
-        return isinstance(self.model, Network | Table) and self.model.holds == "values"
-
-    @property
-    def asks(self) -> int:
-        """How many answers per position estimate a user's function; 0 if nothing is estimated."""
-        settings = self.origin.get("settings")
-        return int(settings.get("asks", 0)) if isinstance(settings, dict) else 0
-
     def values(self, boards: Iterable[BoardLike] | Board, to_move: str | None = None) -> Floats:
-        """What Q or a DQN thinks each move is worth, NaN where occupied: (boards, cells)."""
-        if not (isinstance(self.model, Network | Table) and self.has_values):
+        """What Q or a DQN thinks each move is worth, NaN where illegal: (boards, cells)."""
+        if not self.has_values:
             raise ValueError(f"{self.name} has no move values. Ask for its probabilities.")
         positions = self._positions(boards, to_move)
-        return np.where(positions == EMPTY, self.model.outputs(positions), np.nan)
+        return np.where(self.rules.legal(positions), self.model.outputs(positions), np.nan)
 
     def show(self, board: BoardLike, to_move: str | None = None) -> Board:
         """The board with this player's probabilities as a heat map, for a notebook."""
@@ -75,8 +82,43 @@ class Player:
         caption = f"{self.name}, gamma {self.gamma:g}"
         return Board(board, rules=self.rules, to_move=to_move, heat=heat, caption=caption)
 
-    def _policy(self) -> Policy:
-        return explore(sharpen(self.model, self.gamma), self.randomness)
+    # What a player declares about itself, so that nobody need ask what kind its model is.
+
+    @property
+    def network(self) -> Network | None:
+        return self.model if isinstance(self.model, Network) else None
+
+    @property
+    def is_uniform(self) -> bool:
+        return self.gamma == 0 or getattr(self.model, "weigh", None) is uniform
+
+    @property
+    def is_classifier(self) -> bool:
+        """Whether it can be a .joblib: a classifier on the standard inputs."""
+        if self.network:
+            return (self.network.holds, self.network.encoding) == ("logits", STANDARD)
+        return self.estimator is not None
+
+    @property
+    def has_values(self) -> bool:
+        return bool(self.model.holds == "values")
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether a board always gets the same probabilities, as an exact score needs."""
+        return self.is_uniform or bool(self.model.is_steady)
+
+    @property
+    def searches(self) -> bool:
+        """Whether each move costs a search, so that few games can be afforded."""
+        return bool(self.model.searches)
+
+    @property
+    def asks(self) -> int:
+        """How many answers per position estimate a user's function; 0 if nothing is estimated."""
+        settings = self.origin.get("settings")
+        asks = settings.get("asks") if isinstance(settings, dict) else 0
+        return asks if isinstance(asks, int) and asks > 0 else 0
 
     def _positions(self, boards: Iterable[BoardLike] | Board, to_move: str | None) -> Boards:
         listed = [boards] if isinstance(boards, str | Board) else list(boards)

@@ -1,35 +1,24 @@
-"""Scores of players: exact wherever the positions fit, and otherwise sampled, with intervals."""
+"""The judge's scores of players given by name, as tables to read."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from html import escape
 from typing import Any
 
-import numpy as np
-
 from ttt_data.catalog import PlayerLike, load, load_pair
-from ttt_data.game.graph import MAX_CELLS
 from ttt_data.game.rules import O, X
+from ttt_data.game.sizes import search_depth
 from ttt_data.judge import exact as exactly
-from ttt_data.judge.search import AlphaBeta
+from ttt_data.judge.scores import (
+    RESULTS,
+    SAMPLED_GAMES,
+    SEARCHED_GAMES,
+    SeatScore,
+    is_exact,
+    sampled,
+)
+from ttt_data.judge.search import alphabeta_model
 from ttt_data.players.player import Player
-from ttt_data.progress import progress
-from ttt_data.selfplay.games import Seed, check_game_count, make_rng, play
-
-RESULTS = ("win", "draw", "loss")
-SAMPLED_GAMES = 10_000  # per seat
-SEARCHED_GAMES = 50  # per seat, where one side searches at every move
-
-
-@dataclass(frozen=True)
-class SeatScore:
-    """Fractions of 1. `intervals` has a 95% interval for each result that was sampled."""
-
-    win: float
-    draw: float
-    loss: float
-    worst_case_loss: float | None = None
-    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
+from ttt_data.selfplay.games import Seed, make_rng
 
 
 @dataclass(frozen=True)
@@ -107,7 +96,7 @@ def match(
     """`player` against `opponent` in each seat: exactly if possible, unless `games` are given."""
     player, opponent = players = load_pair(player, opponent)
     rules, heading = player.rules, " against ".join(map(_as_played, players))
-    if _is_exact(players, exact, games):
+    if is_exact(players, exact, games):
         seats = [SeatScore(*exactly.outcomes(player, opponent, seat, rules)) for seat in (X, O)]
         asks = max(each.asks for each in players)
         method = f"estimated from {asks} answers per position" if asks else "exact"
@@ -115,9 +104,9 @@ def match(
             player.name, opponent.name, seats[0], seats[1], not asks, method, heading=heading
         )
     if games is None:
-        games = SEARCHED_GAMES if any(map(_searches, players)) else SAMPLED_GAMES
+        games = SEARCHED_GAMES if player.searches or opponent.searches else SAMPLED_GAMES
     rng = make_rng(seed)
-    seats = [_sampled(player, opponent, seat, games, rng) for seat in (X, O)]
+    seats = [sampled(player, opponent, seat, games, rng) for seat in (X, O)]
     method = f"estimated from {games:,} games per seat, with 95% intervals"
     return Score(player.name, opponent.name, seats[0], seats[1], False, method, heading=heading)
 
@@ -132,9 +121,10 @@ def score(
     player = load(player)
     rules = player.rules
     result = match(player, "U", exact=exact, games=games, seed=seed)
-    if not _is_exact([player], exact, games):
-        model = AlphaBeta(rules)
-        searcher = Player(f"alphabeta to depth {model.depth}", model, rules)
+    if not is_exact([player], exact, games):
+        searcher = Player(
+            f"alphabeta to depth {search_depth(rules)}", alphabeta_model(rules), rules
+        )
         return replace(
             result, against_search=match(player, searcher, games=SEARCHED_GAMES, seed=seed)
         )
@@ -150,41 +140,3 @@ def _as_played(player: Player) -> str:
     gamma = f" at gamma {player.gamma:g}" * (player.gamma != 1)
     randomness = f" with randomness {player.randomness:g}" * (player.randomness != 0)
     return player.name + gamma + randomness
-
-
-def _searches(player: Player) -> bool:
-    return isinstance(player.model, AlphaBeta) and player.model.depth < player.rules.cells
-
-
-def _is_exact(players: Iterable[Player], exact: bool | None, games: int | None) -> bool:
-    if exact and games is not None:
-        raise ValueError("An exact score plays no games. Ask for one or the other.")
-    for player in players:
-        if player.rules.cells > MAX_CELLS or _searches(player) or player.asks == 1:
-            if exact:
-                raise ValueError(
-                    f"Board {player.rules} has too many positions to score {player.name} exactly. "
-                    "Leave out the exact option for a sampled score with intervals."
-                )
-            return False
-    return games is None if exact is None else exact
-
-
-def _sampled(
-    player: Player, opponent: Player, seat: int, games: int, rng: np.random.Generator
-) -> SeatScore:
-    from scipy.stats import binomtest
-
-    check_game_count(games, player.rules)
-    x, o = (player, opponent) if seat == X else (opponent, player)
-    step = 5 if _searches(x) or _searches(o) else 100_000
-    counts = np.zeros(3, dtype=int)
-    for first in progress(range(0, games, step), f"{x.name} against {o.name}"):
-        winners = play(x, o, min(step, games - first), rng, player.rules).winners
-        counts += np.bincount(1 - seat * winners, minlength=3)
-    intervals = {}
-    for result, count in zip(RESULTS, counts.tolist(), strict=True):
-        low, high = binomtest(count, games).proportion_ci(method="wilson")
-        intervals[result] = float(low), float(high)
-    win, draw, loss = (counts / games).tolist()
-    return SeatScore(win, draw, loss, intervals=intervals)

@@ -10,11 +10,14 @@ from ttt_data.catalog import PlayerLike, load
 from ttt_data.datasets.frames import boards_and_moves
 from ttt_data.datasets.seen import read_seen
 from ttt_data.game.graph import BATCH, position_graph
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, O, Rules, X
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, O, Rules, X, movers
+from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.symmetry import symmetries
+from ttt_data.game.text import board_texts
 from ttt_data.judge.exact import most_wins, optimal_chances
-from ttt_data.judge.solver import optimal_moves
-from ttt_data.reports.scores import RESULTS, Score, score
+from ttt_data.judge.scores import RESULTS
+from ttt_data.judge.solver import optimal_moves, solve
+from ttt_data.reports.scores import Score, score
 from ttt_data.storage import PathLike
 
 
@@ -36,6 +39,27 @@ def ceilings(board: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
     rows = [most_wins(Rules.parse(board), safe=safe) for safe in (False, True)]
     table = pd.DataFrame(rows, index=["at any risk", "in perfect play"])
     return table.rename(columns={X: "win_x", O: "win_o"})
+
+
+def positions(board: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
+    """Every position: its `board`, who is `to_move`, its `value` and its `optimal_moves`.
+
+    The value is what best play gives the side to move: 1, 0 or -1. A `finished` position has no
+    optimal moves.
+    """
+    rules = Rules.parse(board)
+    check_fits_a_table(rules)
+    graph = position_graph(rules)
+    sides, optimal = movers(graph.boards), optimal_moves(np.arange(len(graph)), rules)
+    return pd.DataFrame(
+        {
+            "board": board_texts(graph.boards),
+            "to_move": np.where(sides == X, "X", "O"),
+            "value": np.sign(solve(rules)) * sides.astype(int),
+            "optimal_moves": [np.flatnonzero(row).tolist() for row in optimal],
+            "finished": graph.finished,
+        }
+    )
 
 
 def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
@@ -71,6 +95,6 @@ def optimal_share_of(frame: pd.DataFrame, rules: Rules) -> float:
     flags = []
     for start in range(0, len(frame), BATCH):
         boards, moves = boards_and_moves(frame.iloc[start : start + BATCH])
-        positions, places = np.unique(position_graph(rules).find(boards), return_inverse=True)
-        flags.append(optimal_moves(positions, rules)[places, moves])
+        numbers, places = np.unique(position_graph(rules).find(boards), return_inverse=True)
+        flags.append(optimal_moves(numbers, rules)[places, moves])
     return float(np.average(np.concatenate(flags), weights=frame.get("count")))

@@ -1,26 +1,17 @@
 """How to beat a player, and where it goes wrong."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
 from itertools import groupby
 
-import numpy as np
-
+from ttt_data.board import Board, Gallery
 from ttt_data.catalog import PlayerLike, load
-from ttt_data.charts.board import Board, Gallery
-from ttt_data.game.graph import MAX_CELLS, position_graph
-from ttt_data.game.rules import SEAT_NAMES, Boards, Integers, O, Rules, X, movers
-from ttt_data.game.symmetry import canonical
-from ttt_data.game.text import board_texts
-from ttt_data.judge.exact import reach
-from ttt_data.judge.solver import move_values, optimal_moves
-from ttt_data.players.models import MAX_TABLE_CELLS, Network
+from ttt_data.game.rules import Rules
+from ttt_data.judge.weaknesses import can_walk, likeliest_mistakes, lost_games
 from ttt_data.players.player import Player
-from ttt_data.policy import uniform
 from ttt_data.reports.scores import percent
-from ttt_data.selfplay.tree import check_walkable, every_reply, won_by
+from ttt_data.selfplay.tree import check_walkable
 
 
 @dataclass(frozen=True)
@@ -28,9 +19,10 @@ class LostGame:
     seat: str  # the beaten player's
     moves: tuple[int, ...]  # cells
     chance: float  # that the player makes its moves of this game, if the opponent makes the others
+    rules: Rules = field(repr=False)
 
     def __str__(self) -> str:
-        squares = " ".join(str(cell + 1) for cell in self.moves)
+        squares = " ".join(str(self.rules.number_of(cell)) for cell in self.moves)
         chance = percent(self.chance)
         return f"As {self.seat} it loses the game {squares}, and plays along {chance} of the time."
 
@@ -39,12 +31,14 @@ class LostGame:
 class Mistake:
     board: str
     move: int  # a cell
-    kind: str  # missed win, missed block, walks into a fork, or missed forced win
+    kind: str  # such as missed block; docs/commands.md lists them
     chance: float  # that the player makes this move on this board
     frequency: float  # that a game against U has this mistake, with the player in this seat
+    rules: Rules = field(repr=False)
 
     def __str__(self) -> str:
-        return f"{self.board}  square {self.move + 1}, {percent(self.chance)} likely: {self.kind}"
+        move = f"{self.rules.noun} {self.rules.number_of(self.move)}"
+        return f"{self.board}  {move}, {percent(self.chance)} likely: {self.kind}"
 
 
 @dataclass(frozen=True)
@@ -62,7 +56,8 @@ class Weaknesses:
     @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:
         """The likeliest moves that are not optimal. Unlike `games`, these need the solver."""
-        return likeliest_mistakes(self.player, self._count)
+        found = likeliest_mistakes(self.player, self._count)
+        return tuple(Mistake(*each, self.player.rules) for each in found)
 
     def verdict(self) -> str:
         seats = {game.seat for game in self.games}
@@ -102,63 +97,20 @@ class Weaknesses:
         return "".join(parts)
 
 
-def can_walk(player: Player) -> bool:
-    """Whether every reply can be tried. Past 12 cells that takes one move per board."""
-    is_greedy = (
-        player.gamma == math.inf and not player.randomness and isinstance(player.model, Network)
-    )
-    return player.rules.cells <= (MAX_CELLS if is_greedy else MAX_TABLE_CELLS)
-
-
 def weaknesses(player: PlayerLike, count: int = 3) -> Weaknesses:
     """Try every reply to the player's moves. Finding no lost game proves it unbeatable."""
     if not (isinstance(count, int) and count >= 1):
         raise ValueError(f"count must be a whole number from 1 up, not {count!r}.")
-    player, games = load(player), []
+    player = load(player)
     check_walkable(player.rules)
+    if not player.is_steady:
+        raise ValueError(
+            f"{player.name} may answer differently each time, so only sampled games can judge it."
+        )
     if not can_walk(player):
         raise ValueError(
             f"{player.name} has too many games on {player.rules} to try every reply. That takes a "
             "network played greedily (gamma inf). Its score has the worst-case loss."
         )
-    for seat in (X, O):
-        tree = every_reply(player, seat, player.rules)
-        for boards in tree.shortest_games(won_by(-seat, player.rules), count):
-            moves = np.abs(np.diff(boards, axis=0)).argmax(axis=1)
-            own = np.flatnonzero(movers(boards[:-1]) == seat)
-            chance = player(boards[own])[np.arange(len(own)), moves[own]].prod()
-            games.append(LostGame(SEAT_NAMES[seat], tuple(moves.tolist()), float(chance)))
+    games = (LostGame(*game, player.rules) for game in lost_games(player, count))
     return Weaknesses(player, tuple(games), count)
-
-
-def likeliest_mistakes(player: Player, count: int) -> tuple[Mistake, ...]:
-    rules, graph = player.rules, position_graph(player.rules)
-    reached = {seat: reach(player, uniform, seat, rules) for seat in (X, O)}
-    candidates = []
-    for mover, batch in graph.batches():
-        positions = batch[reached[mover][batch] > 0]
-        chances = player(graph.boards[positions]) * ~optimal_moves(positions, rules)
-        frequencies = reached[mover][positions] * chances.max(axis=1)
-        for row in np.argsort(-frequencies)[: 8 * count]:  # enough, even if all are twins
-            move = chances[row].argmax()
-            candidates.append((frequencies[row], positions[row], move, chances[row, move]))
-
-    mistakes: dict[bytes, Mistake] = {}  # only the likeliest of boards that mirror each other
-    for frequency, position, move, chance in sorted(candidates, reverse=True):
-        if frequency == 0 or len(mistakes) == count:
-            break
-        board = graph.boards[[position]]
-        kind = _kind(board, np.array([position]), move, rules)
-        mistake = Mistake(board_texts(board)[0], int(move), kind, float(chance), float(frequency))
-        mistakes.setdefault(canonical(board, rules).tobytes(), mistake)
-    return tuple(mistakes.values())
-
-
-def _kind(board: Boards, position: Integers, move: int, rules: Rules) -> str:
-    values = move_values(position, rules)[0]
-    empty = rules.cells - np.count_nonzero(board)  # the value of winning with this very move
-    if values.max() == empty:
-        return "missed win"
-    if values[move] == 1 - empty < 0:
-        return "missed block"
-    return "walks into a fork" if values[move] < 0 else "missed forced win"

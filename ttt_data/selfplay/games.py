@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, O, Rules, X
-from ttt_data.policy import Policy, sample
+from ttt_data.game.sizes import is_tiny
+from ttt_data.policy import Policy, mask, sample
 
 Seed = int | np.random.Generator | None
 
 MAX_GAMES = 100_000_000  # a gigabyte of 3x3 moves; fewer on larger boards
-MAX_WALKED_CELLS = 9  # up to here, asking about every position costs less than asking per game
 # Games played at once: few enough to stay in the processor's cache.
 TABLE_BATCH, BOARD_BATCH = 16_384, 2048
 
@@ -57,11 +57,13 @@ def check_game_count(n_games: int, rules: Rules) -> None:
 
 
 def play(x: Policy, o: Policy, n_games: int, seed: Seed, rules: Rules = TIC_TAC_TOE) -> Games:
-    """Play `n_games` from the empty board."""
+    """Play `n_games` from the empty board. Each side is a Player, or a plain model of weights."""
     check_game_count(n_games, rules)
     rng = make_rng(seed)
     games = Games(np.full((n_games, rules.cells), -1, np.int8), np.zeros(n_games, np.int8), rules)
-    if rules.cells <= MAX_WALKED_CELLS:
+    is_steady = all(getattr(side, "is_steady", True) for side in (x, o))
+    x, o = (_keeping(rules, side) for side in (x, o))
+    if is_tiny(rules) and is_steady:  # asking about every position costs less than asking per game
         tables = _ply_tables(x, o, rules)
         for start in range(0, n_games, TABLE_BATCH):
             _walk_tables(tables, games[start : start + TABLE_BATCH], rng)
@@ -69,6 +71,12 @@ def play(x: Policy, o: Policy, n_games: int, seed: Seed, rules: Rules = TIC_TAC_
         for start in range(0, n_games, BOARD_BATCH):
             _ask_policies(x, o, games[start : start + BOARD_BATCH], rng)
     return games
+
+
+def _keeping(rules: Rules, side: Policy) -> Policy:
+    if getattr(side, "rules", None) == rules:  # a Player masks its own moves
+        return side
+    return lambda boards: mask(side(boards), rules.legal(boards))
 
 
 def _ask_policies(x: Policy, o: Policy, games: Games, rng: np.random.Generator) -> None:
@@ -80,7 +88,7 @@ def _ask_policies(x: Policy, o: Policy, games: Games, rng: np.random.Generator) 
         moves = sample(policy(boards), rng)
         boards[np.arange(len(boards)), moves] = mark
         games.moves[live, ply] = moves
-        if ply < 2 * (games.rules.line - 1):  # nobody has enough marks for a line yet
+        if ply + 1 < games.rules.shortest_game:
             continue
         games.winners[live] = winners = games.rules.winners(boards)
         going = np.flatnonzero(winners == 0)
@@ -91,7 +99,7 @@ def _ask_policies(x: Policy, o: Policy, games: Games, rng: np.random.Generator) 
 
 @dataclass(frozen=True)
 class _PlyTable:
-    """What happens at one ply. A position's choices are its empty cells, in order."""
+    """What happens at one ply. A position's choices are its legal moves, in order."""
 
     # (choices - 1, positions): where each choice ends in [0, 1). None if all are equally likely.
     ends: NDArray[np.float32] | None
@@ -105,15 +113,16 @@ def _ply_tables(x: Policy, o: Policy, rules: Rules) -> list[_PlyTable]:
     tables = []
     for ply in range(min(rules.cells, len(graph.starts) - 2)):
         start, stop = graph.starts[ply : ply + 2]
-        choices = rules.cells - ply
         live = start + np.flatnonzero(~graph.finished[start:stop])
-        legal = graph.children[live] >= 0
+        illegal = graph.children[live] < 0
+        choices = rules.cells - int(illegal.sum(axis=1).min())
+        # Where a position has fewer choices than others, illegal ones with no chance fill its row.
+        rows, cells = np.arange(len(live))[:, None], illegal.argsort(kind="stable")[:, :choices]
         moves = np.full((stop, choices), -1, np.int8)
-        moves[live] = np.nonzero(legal)[1].reshape(-1, choices)
         children = np.arange(stop).repeat(choices).reshape(stop, choices)
-        children[live] = graph.children[live][legal].reshape(-1, choices)
+        moves[live], children[live] = cells, graph.children[live][rows, cells]
 
-        chances = (o if ply % 2 else x)(graph.boards[live])[legal].reshape(-1, choices)
+        chances = (o if ply % 2 else x)(graph.boards[live])[rows, cells]
         totals = chances.cumsum(axis=1)
         ends = np.ones((choices - 1, stop), np.float32)
         ends[:, live] = (totals[:, :-1] / totals[:, -1:]).T

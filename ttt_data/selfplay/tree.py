@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ttt_data.game.graph import MAX_CELLS
 from ttt_data.game.rules import Boards, Floats, Integers, Rules, X, in_batches, place
+from ttt_data.game.sizes import check_can_be_listed
 from ttt_data.game.symmetry import canonical, distinct
-from ttt_data.policy import Policy, uniform
+from ttt_data.policy import Policy, at_random
 
 # Finished boards -> what each is worth.
 Reward = Callable[[Boards], Floats]
@@ -18,8 +18,9 @@ Reward = Callable[[Boards], Floats]
 class _Ply:
     boards: Boards  # the distinct positions
     finished: Integers  # which of them end the game
-    arrivals: Integers  # where the last ply's moves lead, then where this ply's starts stand
+    arrivals: Integers  # where each move of the last ply leads
     starts: Integers  # which starts begin at this ply
+    start_places: Integers  # and where each of those stands
     parents: Integers  # for each move made here, its position
     chances: Floats  # and its probability
 
@@ -40,17 +41,21 @@ class GameTree:
         boards = rules.empty(0)
         for ply in range(rules.cells + 1):
             joining = np.flatnonzero(start_plies == ply)
+            n_moves = len(boards)
             boards = np.concatenate([boards, starts[joining]])
             if turned:
                 boards = canonical(boards, rules)
-            boards, arrivals = distinct(boards)
+            boards, places = distinct(boards)
+            arrivals, start_places = np.split(places, [n_moves])
             over = in_batches(rules.finished, boards)
             live = np.flatnonzero(~over)
             chances = in_batches(o if ply % 2 else x, boards[live])
             rows, moves = np.nonzero(chances)
             parents, finished = live[rows], np.flatnonzero(over)
             self._plies.append(
-                _Ply(boards, finished, arrivals, joining, parents, chances[rows, moves])
+                _Ply(
+                    boards, finished, arrivals, joining, start_places, parents, chances[rows, moves]
+                )
             )
             boards = place(boards[parents], moves)
 
@@ -82,11 +87,12 @@ class GameTree:
         for depth, ply in enumerate(self._plies):
             inflow = np.concatenate([inflow, np.ones(len(ply.starts))])
             sources = np.concatenate([sources, np.full(len(ply.starts), -1)])
+            places = np.concatenate([ply.arrivals, ply.start_places])
             best = np.zeros(len(ply.boards))
-            np.maximum.at(best, ply.arrivals, inflow)
-            likeliest = inflow == best[ply.arrivals]
+            np.maximum.at(best, places, inflow)
+            likeliest = inflow == best[places]
             came_from.append(np.zeros(len(best), dtype=np.intp))
-            came_from[-1][ply.arrivals[likeliest]] = sources[likeliest]
+            came_from[-1][places[likeliest]] = sources[likeliest]
 
             ends = ply.finished[reward(ply.boards[ply.finished]) > 0]
             for position in ends[np.argsort(-best[ends], kind="stable")][: count - len(games)]:
@@ -106,30 +112,26 @@ class GameTree:
             gains = after_moves * ply.chances if weighted else after_moves
             here = np.bincount(ply.parents, gains, len(ply.boards)).astype(np.float64)
             here[ply.finished] = reward(ply.boards[ply.finished])
-            after_moves = here[ply.arrivals[: len(ply.arrivals) - len(ply.starts)]]
+            after_moves = here[ply.arrivals]
             values.append(here)
         return values[::-1]
 
     def _at_starts(self, values: list[Floats]) -> Floats:
         found = np.zeros(self._n_starts)
         for ply, here in zip(self._plies, values, strict=True):
-            found[ply.starts] = here[ply.arrivals[len(ply.arrivals) - len(ply.starts) :]]
+            found[ply.starts] = here[ply.start_places]
         return found
 
 
 def every_reply(player: Policy, seat: int, rules: Rules) -> GameTree:
     """The games of `player` against an opponent who tries every reply."""
     check_walkable(rules)
-    x, o = (player, uniform) if seat == X else (uniform, player)
+    x, o = (player, at_random(rules)) if seat == X else (at_random(rules), player)
     return GameTree(x, o, rules.empty(), rules)
 
 
 def check_walkable(rules: Rules) -> None:
-    if rules.cells > MAX_CELLS:
-        raise ValueError(
-            f"Board {rules} has too many games to try every reply: the limit is {MAX_CELLS} cells. "
-            "On larger boards, games can only be sampled."
-        )
+    check_can_be_listed(rules, "has too many games to try every reply", "Sample games instead.")
 
 
 def won_by(seat: int, rules: Rules) -> Reward:

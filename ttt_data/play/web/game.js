@@ -5,6 +5,7 @@ const THINKING_MS = 500; // long enough to see the model's probabilities before 
 
 async function mount(host, data) {
   const setup = await unpack(data);
+  const { rules } = setup;
   const parts = build(host, setup);
   const solved = new Map();
   const results = setup.players.map(() => []); // per opponent: 1, 0 or -1 for each finished game
@@ -15,16 +16,15 @@ async function mount(host, data) {
   const gamma = () => gammas[parts.gamma.value];
   const seat = () => Number(parts.seat.value);
   const isScrabble = () => parts.game.value === "scrabble";
-  const numberOf = (cell) => (isScrabble() ? setup.cards[cell] : cell + 1);
-  const chances = (board) => probabilitiesOf(player(), board, gamma(), setup.tolerance);
+  const numberOf = (cell) => (isScrabble() ? setup.cards[cell] : choiceOf(rules, cell));
+  const chances = (board) => probabilitiesOf(rules, player(), board, gamma(), setup.tolerance);
 
   function position() {
     const board = parts.cells.map(() => 0);
     moves.forEach((cell, ply) => (board[cell] = ply % 2 ? -1 : 1));
-    const line = winningLine(board, setup.lines);
-    const over = Boolean(line) || moves.length === board.length;
-    const result = line ? board[line[0]] * seat() : 0;
-    return { board, line, over, result, yourTurn: !over && moverOf(board) === seat() };
+    const [winner, [line]] = [winnerOf(rules, board), fullLines(rules, board)];
+    const [over, legal] = [winner !== null, legalOf(rules, board)];
+    return { board, legal, line, over, result: winner * seat(), yourTurn: !over && moverOf(board) === seat() };
   }
 
   function statusOf({ board, line, over, result, yourTurn }) {
@@ -32,15 +32,17 @@ async function mount(host, data) {
     const reply = board[last] === -seat() ? `${name} took ${numberOf(last)}. ` : "";
     if (!over) return yourTurn ? `${reply}Your move.` : `${name} is thinking…`;
     if (!line) return `${reply}A draw.`;
+    const who = result > 0 ? "You win" : `${name} wins`;
+    if (rules.misere) return `${who}: ${result > 0 ? name : "you"} made a line.`;
+    if (rules.gravity) return `${who} with ${rules.line} in a row.`;
     const numbers = line.map(numberOf).sort((a, b) => a - b);
-    const how = isScrabble() ? `${numbers.join(" + ")} = 15` : `squares ${numbers.join(", ")}`;
-    return `${result > 0 ? "You win" : `${name} wins`} with ${how}.`;
+    return `${who} with ${isScrabble() ? `${numbers.join(" + ")} = 15` : `squares ${numbers.join(", ")}`}.`;
   }
 
   function draw() {
     const now = position();
     const thinks = parts.think.checked && !now.over;
-    const hint = (mark, cell) => (mark ? NaN : resultOf(now.board, cell, setup.lines, solved));
+    const hint = (isLegal, cell) => (isLegal ? resultOf(rules, now.board, cell, solved) : NaN);
     drawScene(parts, setup, {
       ...now,
       name: player().name,
@@ -49,8 +51,8 @@ async function mount(host, data) {
       scrabble: isScrabble(),
       dealt: isScrabble() && !parts.reveal.checked,
       chances: thinks ? chances(now.board) : null,
-      values: thinks && player().holds === "values" ? outputsOf(player(), now.board) : null,
-      results: parts.hint.checked && now.yourTurn ? now.board.map(hint) : null,
+      values: thinks && player().holds === "values" ? outputsOf(rules, player(), now.board) : null,
+      results: parts.hint.checked && now.yourTurn ? now.legal.map(hint) : null,
       status: statusOf(now),
     });
     const count = (result) => results[parts.opponent.value].filter((each) => each === result).length;
@@ -74,9 +76,10 @@ async function mount(host, data) {
     goOn();
   }
 
-  function choose(cell) {
-    const { board, yourTurn } = position();
-    if (yourTurn && board[cell] === 0) play(cell);
+  function choose(number) {
+    const { legal, yourTurn } = position();
+    const cell = legal.findIndex((isLegal, other) => isLegal && numberOf(other) === number);
+    if (yourTurn && cell >= 0) play(cell);
   }
 
   function lastOwnPly() {
@@ -114,15 +117,15 @@ async function mount(host, data) {
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -down, ArrowDown: down }[event.key];
     if (step) {
       parts.cells[isDealt ? setup.cards.indexOf(numberOf(cell) + step) : cell + step]?.focus();
-    } else if (parts.cells.length <= 9 && /^[1-9]$/.test(event.key)) {
-      choose(parts.cells.findIndex((_, other) => numberOf(other) === Number(event.key)));
+    } else if (setup.digits && /^[1-9]$/.test(event.key)) {
+      choose(Number(event.key));
     } else return;
     event.preventDefault();
     event.stopPropagation();
   }
 
   parts.cells.forEach((button, cell) => {
-    button.onclick = () => choose(cell);
+    button.onclick = () => choose(numberOf(cell));
     button.onkeydown = (event) => onKey(event, cell);
   });
   parts.again.onclick = parts.game.onchange = parts.seat.onchange = newGame;

@@ -1,9 +1,6 @@
-// The rules and the players, as in Python. A board is an array of +1 (X), -1 (O) and 0.
+// The players, as in Python.
 
 const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const moverOf = (board) => (sum(board) === 0 ? 1 : -1);
-const textOf = (board) => board.map((mark) => "O.X"[mark + 1]).join("");
 const gammaOf = (player) => (player.gamma === "inf" ? Infinity : player.gamma);
 
 function normalise(weights) {
@@ -28,11 +25,43 @@ const ACTIVATIONS = {
   identity: (value) => value,
 };
 
+const oneHot = (board, first) => [first, -first].flatMap((side) => board.map((mark) => Number(mark === side)));
+
+// Per empty cell, the lines through it that have this sum.
+function openLines(rules, board, wanted) {
+  const counts = board.map(() => 0);
+  for (const line of rules.lines) {
+    if (lineSum(board, line) === wanted) for (const cell of line) counts[cell] += board[cell] ? 0 : 1;
+  }
+  return counts;
+}
+
+function withLines(rules, board) {
+  const mover = moverOf(board);
+  const counts = [1, 2].flatMap((gap) => [mover, -mover].map((side) => openLines(rules, board, side * (rules.line - gap))));
+  const inputs = [...oneHot(board, mover), ...counts.flat()];
+  if (!rules.gravity) return inputs;
+  const room = Array(rules.columns).fill(0);
+  board.forEach((mark, cell) => (room[cell % rules.columns] += mark ? 0 : 1));
+  for (const count of counts) {
+    for (let level = 1; level <= rules.levels; level++) {
+      inputs.push(...room.map((free, column) => count[(free - level) * rules.columns + column] ?? 0));
+    }
+  }
+  return [...inputs, ...room.map((free) => free % 2)];
+}
+
+const ENCODINGS = {
+  "x-o": (rules, board) => oneHot(board, 1),
+  "mover-opponent": (rules, board) => oneHot(board, moverOf(board)),
+  signed: (rules, board) => board,
+  lines: withLines,
+};
+
 // One number per cell: logits, move values or probabilities, as player.holds says.
-function outputsOf(player, board) {
+function outputsOf(rules, player, board) {
   if (player.table) return player.table[textOf(board)];
-  const first = player.encoding === "mover-opponent" ? moverOf(board) : 1;
-  let signal = [first, -first].flatMap((side) => board.map((mark) => Number(mark === side)));
+  let signal = ENCODINGS[player.encoding](rules, board);
   player.layers.forEach(({ weights, biases }, depth) => {
     const inputs = depth ? signal.map(ACTIVATIONS[player.activation]) : signal;
     signal = Array.from(biases, (bias, unit) =>
@@ -42,10 +71,11 @@ function outputsOf(player, board) {
   return signal;
 }
 
-function probabilitiesOf(player, board, gamma, tolerance) {
-  const uniform = normalise(board.map((mark) => Number(mark === 0)));
-  const logs = outputsOf(player, board).map((output, cell) => {
-    if (board[cell]) return -Infinity;
+function probabilitiesOf(rules, player, board, gamma, tolerance) {
+  const legal = legalOf(rules, board);
+  const uniform = normalise(legal.map(Number));
+  const logs = outputsOf(rules, player, board).map((output, cell) => {
+    if (!legal[cell]) return -Infinity;
     return player.holds === "probabilities" ? Math.log(output) : output;
   });
   const top = Math.max(...logs);
@@ -60,21 +90,4 @@ function sample(chances) {
   let draw = Math.random();
   const cell = chances.findIndex((chance) => (draw -= chance) < 0);
   return cell >= 0 ? cell : chances.indexOf(Math.max(...chances));
-}
-
-function winningLine(board, lines) {
-  return lines.find((line) => Math.abs(sum(line.map((cell) => board[cell]))) === line.length);
-}
-
-// What a move leads to with best play, for the one who makes it: 1 wins, 0 draws, -1 loses.
-function resultOf(board, cell, lines, known) {
-  const after = board.map((mark, other) => (other === cell ? moverOf(board) : mark));
-  const key = textOf(after);
-  if (!known.has(key)) {
-    const free = [...after.keys()].filter((reply) => !after[reply]);
-    if (winningLine(after, lines)) known.set(key, 1);
-    else if (!free.length) known.set(key, 0);
-    else known.set(key, -Math.max(...free.map((reply) => resultOf(after, reply, lines, known))));
-  }
-  return known.get(key);
 }

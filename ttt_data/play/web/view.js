@@ -94,12 +94,16 @@ function drawCell(button, cell, setup, scene) {
   const [face, chanceText, hintText] = button.children;
   const mark = scene.board[cell];
   const letter = ["O", "", "X"][mark + 1];
-  const chance = mark ? undefined : scene.chances?.[cell];
+  const isLegal = scene.legal[cell];
+  const chance = isLegal ? scene.chances?.[cell] : undefined;
+  const number = choiceOf(setup.rules, cell);
+  // Under gravity, any cell of a column stands for that column.
+  const isOpen = scene.legal.some((legal, other) => legal && choiceOf(setup.rules, other) === number);
   const value = chance === undefined ? undefined : scene.values?.[cell];
   const hint = ["loses", "draws", "wins"][scene.results?.[cell] + 1] ?? "";
   const won = Boolean(scene.line?.includes(cell));
 
-  face.textContent = scene.scrabble ? setup.cards[cell] : mark ? "" : cell + 1;
+  face.textContent = scene.scrabble ? setup.cards[cell] : isLegal ? number : "";
   chanceText.textContent = chance === undefined ? "" : `${Math.round(100 * chance)}%`;
   if (value !== undefined) chanceText.append(element("small", "", ` value ${value.toFixed(2)}`));
   hintText.textContent = hint;
@@ -111,22 +115,22 @@ function drawCell(button, cell, setup, scene) {
 
   const owner = mark === scene.seat ? "yours" : `held by ${scene.name}`;
   const label = [
-    scene.scrabble ? `Card ${setup.cards[cell]}` : `Square ${cell + 1}`,
-    mark ? (scene.scrabble ? owner : letter) : "free",
+    scene.scrabble ? `Card ${setup.cards[cell]}` : setup.rules.gravity ? `Column ${number}` : `Square ${number}`,
+    mark ? (scene.scrabble ? owner : letter) : isLegal ? "free" : "higher up",
     chanceText.textContent && `model ${chanceText.textContent}`,
     hint,
     won && "part of the win",
   ];
   button.setAttribute("aria-label", label.filter(Boolean).join(", "));
-  button.setAttribute("aria-disabled", Boolean(mark) || !scene.yourTurn);
+  button.setAttribute("aria-disabled", !isOpen || !scene.yourTurn);
 }
 
 function drawScene(parts, setup, scene) {
-  const { rows, columns, line } = setup.rules;
+  const { rows, columns, line, misere, gravity } = setup.rules;
   const gridName = setup.cards ? "Tic-tac-toe" : `${rows} × ${columns}, ${line} in a row`;
   parts.title.textContent = scene.scrabble ? "Number Scrabble" : gridName;
   parts.goal.textContent = !scene.scrabble
-    ? `The first with ${line} in a row wins.`
+    ? `${gravity ? "Choose a column. " : ""}The first with ${line} in a row ${misere ? "loses" : "wins"}.`
     : scene.dealt
       ? "The first to hold three cards that sum to 15 wins."
       : "Every line sums to 15: it was tic-tac-toe all along.";

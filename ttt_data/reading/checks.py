@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ttt_data.datasets.frames import UNKNOWN, build_frame
-from ttt_data.datasets.words import BAD, BLANK
+from ttt_data.game.possible import faults
 from ttt_data.game.rules import EMPTY, Boards, Flags, Integers, O, Rules, X, in_batches, movers
+from ttt_data.reading.words import BAD, BLANK
 from ttt_data.selfplay.games import Games
 
 
@@ -37,19 +38,20 @@ class Verdicts:
 
 
 def check_boards(marks: Boards, rules: Rules, verdicts: Verdicts) -> Boards:
-    """Reject the boards that no game reaches, whoever began. Gives them with nonsense removed."""
+    """Reject the boards that cannot be read. Gives them with nonsense removed."""
     verdicts.reject(
         (marks == BAD).any(axis=1), f"the board cannot be read as {rules.cells} squares"
     )
     marks = np.where(marks == BAD, EMPTY, marks).astype(np.int8)
-    lead = marks.sum(axis=1)
-    verdicts.reject(abs(lead) > 1, "impossible board: one side has moved twice in a row")
-    sums = in_batches(lambda batch: rules.line_sums(batch).T.astype(np.int8), marks)
-    x_won, o_won = sums.max(axis=1) == rules.line, sums.min(axis=1) == -rules.line
-    verdicts.reject(x_won & o_won, "impossible board: both sides have a line")
-    went_on = (x_won & (lead < 0)) | (o_won & (lead > 0))
-    verdicts.reject(went_on, "impossible board: play went on after the game was won")
     return marks
+
+
+def check_possible(boards: Boards, rules: Rules, verdicts: Verdicts) -> None:
+    """X began on all of them."""
+    reasons = list(faults(boards[:1], rules))
+    found = in_batches(lambda batch: np.column_stack([*faults(batch, rules).values()]), boards)
+    for reason, wrong in zip(reasons, found.T, strict=True):
+        verdicts.reject(wrong, f"impossible board: {reason}")
 
 
 def check_moves(
@@ -58,6 +60,7 @@ def check_moves(
     """Rows of a board (X began) and its chosen cells, to the dataset and each move's row."""
     verdicts.reject(in_batches(rules.finished, boards), "a move after the end of the game")
     verdicts.reject((chosen & (boards != EMPTY)).any(axis=1), "a move to a taken square")
+    verdicts.reject((chosen & ~rules.legal(boards)).any(axis=1), "a move with nothing under it")
     verdicts.reject(~chosen.any(axis=1), "no move is given")
     after = boards.copy()
     after[np.arange(len(after)), chosen.argmax(axis=1)] = movers(boards)
@@ -70,7 +73,7 @@ def check_games(
     moves: Integers, winners: Integers, rules: Rules, verdicts: Verdicts
 ) -> tuple[Games, Integers]:
     """Replay rows of cells padded with BLANK. Gives the sound games, and their rows."""
-    boards, rows = rules.empty(len(moves)), np.arange(len(moves))
+    boards = rules.empty(len(moves))
     verdicts.reject(moves[:, 0] == BLANK, "no move is given")
     for ply, cells in enumerate(moves.T):
         moving = (cells != BLANK) & verdicts.accepted
@@ -78,8 +81,9 @@ def check_games(
             verdicts.reject(moving & (moves[:, ply - 1] == BLANK), f"move {ply} is missing")
         is_over = in_batches(rules.finished, boards)
         verdicts.reject(moving & is_over, f"move {ply + 1} comes after the end of the game")
-        is_taken = boards[rows, cells.clip(0, rules.cells - 1)] != EMPTY
-        verdicts.reject(moving & is_taken, f"move {ply + 1} goes to a taken square")
+        cells[:] = np.where(moving, rules.cells_of(boards, cells + 1), cells)
+        full = "a full column" if rules.gravity else "a taken square"
+        verdicts.reject(moving & (cells < 0), f"move {ply + 1} goes to {full}")
         moving &= verdicts.accepted
         boards[moving, cells[moving]] = O if ply % 2 else X
     winners = check_results(boards, winners, rules, verdicts)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from ttt_data.datasets import words
+from ttt_data.reading import words
 
 MAX_TITLE_ROWS = 20
 # The names of columns, without case, spaces and underscores. The earlier name wins.

@@ -7,14 +7,22 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets import words
-from ttt_data.datasets.checks import Verdicts, check_boards, check_games, check_moves, check_results
-from ttt_data.datasets.columns import Columns
 from ttt_data.datasets.frames import UNKNOWN, to_frame
-from ttt_data.datasets.layouts import RECORD_HEADER, Layout, find_layout
-from ttt_data.datasets.sheets import read_column, read_text, split_cells
-from ttt_data.datasets.words import BAD, BLANK
+from ttt_data.game.possible import first_movers
 from ttt_data.game.rules import SEAT_NAMES, TIC_TAC_TOE, O, Rules, X, in_batches
+from ttt_data.reading import words
+from ttt_data.reading.checks import (
+    Verdicts,
+    check_boards,
+    check_games,
+    check_moves,
+    check_possible,
+    check_results,
+)
+from ttt_data.reading.columns import Columns
+from ttt_data.reading.layouts import RECORD_HEADER, Layout, find_layout
+from ttt_data.reading.sheets import read_column, read_text, split_cells
+from ttt_data.reading.words import BAD, BLANK
 from ttt_data.storage import PathLike
 
 SHAPES = {
@@ -148,17 +156,20 @@ class Reading:
         marks = check_boards(columns.marks(), rules, verdicts)
         lead = np.sign(marks.sum(axis=1)).astype(np.int8)
         mover = columns.movers(lead, self._to_move)
+        first = first_movers(marks, mover, rules)  # whoever began becomes X
+        check_possible(marks * first[:, None], rules, verdicts)
         winners = columns.winners(columns.results(), mover, self._result_of)
         if layout.shape == "move":
             cells = columns.cells(columns.numbers(layout.moves), self._count_from)
-            chosen = cells == np.arange(rules.cells)
+            chosen = cells == np.arange(rules.cells) % rules.choices
+            if rules.gravity:
+                chosen &= rules.legal(marks)
         else:
             chosen = columns.flags(layout.moves)
         if layout.shape == "one-hot":
             verdicts.reject(chosen.sum(axis=1) > 1, "more than one move is marked")
         counts = columns.counts()
 
-        first = np.where(lead == 0, mover, lead).astype(np.int8)  # whoever began becomes X
         winners = np.where(winners == UNKNOWN, UNKNOWN, winners * first)
         moves, rows = check_moves(marks * first[:, None], chosen, winners, rules, verdicts)
         if "game" in layout.roles:
@@ -169,6 +180,8 @@ class Reading:
     def _check_finished(self) -> None:
         columns, rules, result_of = self._columns, self.rules, self._result_of
         marks = check_boards(columns.marks(), rules, self.verdicts)
+        first = first_movers(marks, np.zeros(len(marks), np.int8), rules)
+        check_possible(marks * first[:, None], rules, self.verdicts)
         is_over, winners = in_batches(rules.finished, marks), in_batches(rules.winners, marks)
         if is_over.mean() < 0.5:
             raise ValueError(f"{columns.path} holds boards but no moves. Add a column called move.")

@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ttt_data.datasets import words
-from ttt_data.datasets.checks import Verdicts
 from ttt_data.datasets.frames import UNKNOWN
-from ttt_data.datasets.layouts import Layout
-from ttt_data.datasets.sheets import read_column
-from ttt_data.datasets.words import BAD, BLANK, LOSS, WIN
 from ttt_data.game.rules import SEAT_NAMES, Boards, Flags, Integers, O, Rules, X
+from ttt_data.reading import words
+from ttt_data.reading.checks import Verdicts
+from ttt_data.reading.layouts import Layout
+from ttt_data.reading.sheets import read_column
+from ttt_data.reading.words import BAD, BLANK, LOSS, WIN
 
 Meaning = Callable[[str], Any]
 
@@ -94,20 +94,20 @@ class Columns:
 
     def cells(self, numbers: Integers, base: int | None) -> Integers:
         """Moves as the file counts them, to cells. `base` is the first square's number."""
-        cells = self.rules.cells
+        cells, noun = self.rules.choices, self.rules.noun
         if base is None:
             zeros, tops = (int((numbers == end).sum()) for end in (0, cells))
             # A few strays do not leave it open: they are errors in their rows.
             is_open = max(zeros, tops) <= 5 * min(zeros, tops)
             if is_open and self.verdicts.accepted.any():
                 raise ValueError(
-                    f"{self.path} does not settle whether squares count from 0 or from 1. "
+                    f"{self.path} does not settle whether {noun}s count from 0 or from 1. "
                     "Say which with --count-from 0 or --count-from 1."
                 )
             base = int(tops > zeros)
-        self.notes.append(f"Its squares count from {base}.")
+        self.notes.append(f"Its {noun}s count from {base}.")
         wrong = (numbers != BLANK) & ((numbers < base) | (numbers >= cells + base))
-        reason = f"a move is not a square from {base} to {cells - 1 + base}"
+        reason = f"a move is not a {noun} from {base} to {cells - 1 + base}"
         self.verdicts.reject(wrong.any(axis=1), reason)
         return np.where((numbers == BLANK) | wrong, BLANK, numbers - base)
 

@@ -4,13 +4,13 @@ import re
 
 from ttt_data.datasets.frames import UNKNOWN
 from ttt_data.game.rules import EMPTY, O, X
+from ttt_data.game.text import MARKS
 
 BAD, BLANK = -9, -1  # as a number or a mark: nonsense. As a number: nothing there.
 WIN, LOSS = 3, 4  # results that do not say whose they are
 
 _SMALL = {str(value): value for value in range(100)}  # the usual words, looked up for speed
 _PADDING = {"", "?", "-", "nan", "na", "n/a", "none", "null"}
-_LETTERS = {"x": X, "o": O} | dict.fromkeys([".", "-", "_", "e", "b", ""], EMPTY)
 _RESULTS = (
     dict.fromkeys(["draw", "drawn", "tie", "tied", "d"], 0)
     | dict.fromkeys(["win", "won", "w", "true", "positive"], WIN)
@@ -49,11 +49,11 @@ def numeric_mark(word: str) -> int:
 
 
 def mark(word: str) -> int:
-    return _LETTERS.get(word, numeric_mark(word))
+    return MARKS.get(word, numeric_mark(word))
 
 
 def letter_mark(word: str) -> int:
-    return _LETTERS.get(word, BAD)
+    return MARKS.get(word, BAD)
 
 
 def board(word: str, cells: int) -> list[int]:
@@ -79,7 +79,7 @@ def move_list(word: str, cells: int) -> list[int]:
 def result(word: str) -> int:
     """X, O, 0 for a draw, WIN, LOSS, UNKNOWN or BAD."""
     named = re.fullmatch(r"(?:player )?([xo])(?:[ _]?(?:wins?|won))?", word)
-    return _LETTERS[named[1]] if named else _RESULTS.get(word, BAD)
+    return MARKS[named[1]] if named else _RESULTS.get(word, BAD)
 
 
 def is_number(word: str) -> bool:
@@ -99,7 +99,7 @@ def is_result(word: str) -> bool:
 
 
 def is_data(word: str) -> bool:
-    return is_number(word) or word in _LETTERS or word in _RESULTS
+    return is_number(word) or word in MARKS or word in _RESULTS
 
 
 def is_board(word: str, cells: int) -> bool:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from functools import partial
 
-from ttt_data.datasets import words
 from ttt_data.datasets.frames import input_columns, output_columns
-from ttt_data.datasets.samples import Sample, sample_of
-from ttt_data.datasets.sheets import SEPARATORS, split_cells
+from ttt_data.reading import words
+from ttt_data.reading.samples import Sample, sample_of
+from ttt_data.reading.sheets import SEPARATORS, split_cells
 
 SAMPLE_LINES = 300
 RECORD_HEADER = ["x_player", "o_player", "moves", "winner", "rules"]  # of ttt play --record

@@ -1,0 +1,75 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import plain
+import pytest
+from sklearn.model_selection import GridSearchCV
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+import ttt_data as ttt
+from ttt_data.game.encoding import ENCODINGS, encode
+from ttt_data.game.rules import TIC_TAC_TOE, Rules
+
+TINY = {"games": 50, "generations": 1, "layers": 4}
+
+
+def test_lines_agrees_with_plain_counting(boards, texts):
+    def counts(board, side, marks):
+        wanted = sorted(side * marks + "." * (3 - marks))
+        lines = [line for line in plain.LINES if sorted(board[cell] for cell in line) == wanted]
+        return [sum(cell in line for line in lines) * (board[cell] == ".") for cell in range(9)]
+
+    for inputs, board in zip(encode(boards, "lines", TIC_TAC_TOE), texts, strict=True):
+        sides = "XO" if plain.mover(board) == "X" else "OX"
+        expected = [mark == side for side in sides for mark in board]
+        expected += [n for marks in (2, 1) for side in sides for n in counts(board, side, marks)]
+        assert inputs.tolist() == expected
+
+
+def test_under_gravity_lines_also_looks_up_each_column():
+    rules = Rules.parse("3x3x3-gravity")
+    inputs = encode(np.asarray(ttt.Board("...OO.XX.", rules=rules))[None], "lines", rules)[0]
+    mine, theirs = inputs[54:72].reshape(2, 3, 3)  # completing, by level and column
+    assert np.argwhere(mine).tolist() == [[0, 2]] and np.argwhere(theirs).tolist() == [[1, 2]]
+    assert inputs[-3:].tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("recipe", ["classic", "monte-carlo", "rollout", "dqn"])
+def test_every_network_recipe_takes_every_encoding(recipe, encoding):
+    more = {"epochs": 1} if recipe != "dqn" else {}
+    run = ttt.train(recipe, board="2x3x3", encoding=encoding, out="run", **TINY, **more)
+    [saved] = Path("run/models").glob("*.json")
+    document = json.loads(saved.read_text())
+    assert document["encoding"] == encoding
+    assert document["version"] == (2 if encoding in ("signed", "lines") else 1)
+    assert saved.with_suffix(".joblib").exists() == (encoding == "x-o" and recipe != "dqn")
+    assert all(data.shape[1] - ("count" in data) == 4 + 3 * 6 for data in run.data.values())
+    again = ttt.train(recipe, resume=saved, **TINY, **more).generations[-1]
+    assert again.network.encoding == encoding
+
+
+def test_a_player_of_another_encoding_is_no_joblib():
+    player = ttt.train("classic", classifier="logistic", encoding="lines", **TINY).players["S"]
+    with pytest.raises(ValueError, match="standard inputs"):
+        ttt.export(player, "S.joblib")
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        make_pipeline,
+        lambda mlp: make_pipeline(FunctionTransformer(), make_pipeline(mlp)),
+        lambda mlp: GridSearchCV(mlp, {"alpha": [mlp.alpha]}, cv=2),
+    ],
+)
+def test_a_wrapper_trains_exactly_as_the_bare_model(wrap, boards):
+    mlp = MLPClassifier((8,), max_iter=5)
+    bare, wrapped = (
+        ttt.train("classic", classifier=model, games=300, generations=1).players["S"]
+        for model in (mlp, wrap(mlp))
+    )
+    assert np.allclose(bare(boards), wrapped(boards), atol=1e-5)

@@ -1,0 +1,52 @@
+"""What fits a board, asked by name. No other file compares its size with a number."""
+
+from ttt_data.game.rules import TIC_TAC_TOE, Rules
+
+MAX_LISTED_CELLS = 16  # 4x4x4 has 9.7 million positions; the next size up has hundreds of millions
+
+
+def arrangements(rules: Rules) -> int:
+    """The ways to set marks on the board: more than its positions, and quick to work out."""
+    return int((2 ** (rules.rows + 1) - 1) ** rules.columns if rules.gravity else 3**rules.cells)
+
+
+def is_tiny(rules: Rules) -> bool:
+    """Like 3x3: a few thousand games visit nearly every position."""
+    return arrangements(rules) <= arrangements(TIC_TAC_TOE)
+
+
+def fits_a_table(rules: Rules) -> bool:
+    """Like 3x4, or 4x4 under gravity: a row for each position fits a file, and takes a moment."""
+    return can_be_listed(rules) and arrangements(rules) <= 1_000_000
+
+
+def can_be_listed(rules: Rules) -> bool:
+    """Like 4x4: every position fits in memory, so scores can be exact."""
+    return rules.cells <= MAX_LISTED_CELLS
+
+
+def has_single_digits(rules: Rules) -> bool:
+    """Whether one digit names a move."""
+    return rules.choices <= 9
+
+
+def search_depth(rules: Rules) -> int:
+    """How many moves ahead alpha-beta can look in a moment."""
+    if fits_a_table(rules):
+        return rules.cells
+    return 5 if rules.gravity else 4 if rules.choices <= 25 else 3
+
+
+def check_fits_a_table(rules: Rules) -> None:
+    if not fits_a_table(rules):
+        raise ValueError(
+            f"Board {rules} is too large for a table of moves: the limit is 12 cells, or 16 under "
+            "gravity. Use a network instead, such as the rollout recipe trains."
+        )
+
+
+def check_can_be_listed(rules: Rules, problem: str, way_out: str) -> None:
+    if not can_be_listed(rules):
+        raise ValueError(
+            f"Board {rules} {problem}: the limit is {MAX_LISTED_CELLS} cells. {way_out}"
+        )

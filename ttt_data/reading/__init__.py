@@ -1,0 +1,1 @@
+"""Users' files of moves, checked and turned into the standard dataset."""
