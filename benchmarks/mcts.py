@@ -30,7 +30,7 @@ def main(path, n_games=200):
     bots = {player.name: ttt.openspiel_bot(player, seed=0), "MCTS": mcts_bot(game, seed=0)}
     seconds, points = {name: [] for name in bots}, {"X": [], "O": []}
     for _ in tqdm(range(int(n_games) // 2), disable=None):
-        opening = rng.choice(player.rules.cells, 2, replace=False)
+        opening = rng.choice(player.rules.choices, 2, replace=player.rules.gravity)
         for seat, mark in enumerate("XO"):
             state = game.new_initial_state()
             for cell in opening:

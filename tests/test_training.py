@@ -248,5 +248,5 @@ def test_every_switch_changes_the_player(recipe, switch):
     on, off = (
         ttt.train(recipe, **settings, **{switch: each}).generations[-1] for each in (True, False)
     )
-    empty = on.rules.empty()
-    assert (on.model.outputs(empty) != off.model.outputs(empty)).any()
+    boards = np.eye(on.rules.cells, dtype=np.int8)
+    assert (on.model.outputs(boards) != off.model.outputs(boards)).any()
