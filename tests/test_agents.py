@@ -117,3 +117,16 @@ def test_a_classifier_fitted_the_wrong_way_is_explained(moves):
     ]:
         with pytest.raises(ValueError, match=cause):
             ttt.as_player(classifier)
+
+
+@pytest.mark.parametrize("board", ["2x2x2", "4x4x4"])
+def test_each_file_gets_its_own_helpers(board):
+    for folder, method in (("a", "index"), ("b", "rindex")):
+        Path(folder).mkdir()
+        Path(folder, "helpers.py").write_text(f"pick = str.{method}")
+        Path(folder, "agent.py").write_text(
+            "def choose(board):\n import helpers\n return helpers.pick(board, '.')"
+        )
+    a, b = (ttt.load(f"{folder}/agent.py:choose", board=board) for folder in "ab")
+    empty = ttt.Board(rules=board)
+    assert [a.move(empty), b.move(empty), a.move(empty)] == [0, empty.legal_moves[-1], 0]

@@ -69,3 +69,10 @@ def test_a_board_is_saved_as_a_picture():
     assert len(ElementTree.parse("board.svg").findall(".//{*}circle")) == 1
     with pytest.raises(ValueError, match="png or"):
         board.save("board.gif")
+
+
+def test_show_hands_the_chart_to_a_viewer(monkeypatch):
+    shown = []
+    monkeypatch.setattr("PIL.ImageShow.show", lambda image: shown.append(image.size) or True)
+    ttt.plot_generations(ttt.score_table(["U"])).show()
+    assert shown == [(1350, 630)]

@@ -89,3 +89,31 @@ def test_the_wrong_game_is_refused(pyspiel):
         ttt.openspiel_bot(ttt.load("P")).step(ttt.openspiel_game("3x4x3").new_initial_state())
     with pytest.raises(ValueError, match="3x3x3 only"):
         ttt.pettingzoo_agent(ttt.load("P-3x4x3"))
+
+
+def test_a_policy_that_minds_the_order_of_moves_is_an_estimate(pyspiel):
+    from open_spiel.python import policy
+    from open_spiel.python.algorithms import expected_game_score
+
+    class Fickle(policy.Policy):
+        def action_probabilities(self, state, player_id=None):
+            legal, opening = state.legal_actions(), sum(state.history()[:1])
+            return {
+                action: 0.5 / len(legal) + 0.5 * (n == opening % len(legal))
+                for n, action in enumerate(legal)
+            }
+
+    game = ttt.openspiel_game("2x3x3")
+    fickle = Fickle(game, [0, 1])
+    score = ttt.score(ttt.from_openspiel(fickle))
+    sides = [fickle, policy.UniformRandomPolicy(game)]
+    truth = expected_game_score.policy_value(game.new_initial_state(), sides)[0]
+    assert not score.exact and score.as_x.win - score.as_x.loss == pytest.approx(truth)
+
+
+def test_a_policy_from_cpp(pyspiel):
+    policy = pyspiel.UniformRandomPolicy(ttt.openspiel_game("2x3x3"))
+    score = ttt.score(ttt.from_openspiel(policy, board="2x3x3"))
+    assert score.exact and score.as_x.win == pytest.approx(
+        ttt.score(ttt.load("U", board="2x3x3")).as_x.win
+    )

@@ -1,18 +1,22 @@
 import json
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 import sklearn.base
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 import ttt_data as ttt
 from ttt_data.game.encoding import one_hot
+from ttt_data.players.models import Network
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -67,8 +71,44 @@ def test_a_joblib_from_another_scikit_learn_opens_through_its_json(monkeypatch, 
     with pytest.warns(UserWarning, match=r"0\.24\.2.*old\.json"):
         assert (ttt.load("old.joblib")(boards) == ttt.load("L")(boards)).all()
     Path("old.json").unlink()
-    with pytest.raises(ValueError, match=r"scikit-learn 0\.24\.2"):
-        ttt.load("old.joblib")
+    with pytest.warns(UserWarning, match=r"scikit-learn 0\.24\.2.*It works"):
+        assert (ttt.load("old.joblib")(boards) == ttt.load("L")(boards)).all()
+
+
+def test_a_sound_joblib_opens_beside_a_damaged_json():
+    ttt.export("L", "L.joblib")
+    Path("L.json").write_text(Path("L.json").read_text()[:999])
+    with pytest.warns(UserWarning, match="cut short"):
+        assert ttt.load("L.joblib").move("XOXOXO.O.") in (6, 8)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "weight", "cause"), [([9] * 10, 3e38, "overflows"), ([9000, 9], 0, "8,192 units")]
+)
+def test_a_network_past_the_limits_is_refused(sizes, weight, cause):
+    layers = [
+        (np.full(shape, weight, "f4"), np.zeros(shape[1], "f4")) for shape in pairwise([18, *sizes])
+    ]
+    ttt.export(ttt.Player("huge", Network(tuple(layers), ttt.load("U").rules)), "huge.json")
+    with pytest.raises(ValueError, match=cause):
+        ttt.load("huge.json")
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_classifier_is_frozen_and_exported_on_the_standard_inputs(moves, boards):
+    inputs, cells = (
+        moves.loc[:, "x1":"x18"].iloc[:, ::-1],
+        moves.loc[:, "y1":"y9"].to_numpy().argmax(axis=1),
+    )
+    classifier = LogisticRegression().fit(inputs, cells)
+    expected = classifier.predict_proba(
+        pd.DataFrame(one_hot(boards)[:, ::-1], columns=list(inputs))
+    )
+    player = ttt.as_player(classifier)
+    classifier.fit(inputs, cells[::-1])
+    ttt.export(player, "mine.joblib")
+    assert np.allclose(joblib.load("mine.joblib").predict_proba(one_hot(boards)), expected)
+    assert np.allclose(ttt.load("mine.joblib")(boards), ttt.load("mine.json")(boards))
 
 
 @pytest.mark.filterwarnings("ignore:.*saved under scikit-learn")

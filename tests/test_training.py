@@ -6,8 +6,10 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import StackingClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 import ttt_data as ttt
 from ttt_data.experiments.recipes import RECIPES
@@ -147,15 +149,15 @@ def test_ctrl_c_inside_a_fit_stops_the_run_and_spares_earlier_files(monkeypatch)
 
 def test_a_full_disk_spares_earlier_files(monkeypatch):
     ttt.train("classic", out="run", **TINY["classic"])
-    before, write = files_in("run"), Path.write_bytes
+    before, open_file = files_in("run"), Path.open
 
-    def write_until_full(path, content):
-        if path.parent.name == "data":
-            write(path, content[:10])
+    def open_until_full(path, mode="r", *rest, **more):
+        if path.parent.name == "data" and mode == "xb":
+            path.touch()
             raise OSError(errno.ENOSPC, "No space left on device")
-        return write(path, content)
+        return open_file(path, mode, *rest, **more)
 
-    monkeypatch.setattr(Path, "write_bytes", write_until_full)
+    monkeypatch.setattr(Path, "open", open_until_full)
     with pytest.raises(OSError, match=r"No space.*S\.csv\.gz"):
         ttt.train("classic", out="run", force=True, seed=1, **TINY["classic"])
     assert {p: v for p, v in files_in("run").items() if "checkpoints-2" not in p.parts} == before
@@ -250,3 +252,26 @@ def test_every_switch_changes_the_player(recipe, switch):
     )
     boards = np.eye(on.rules.cells, dtype=np.int8)
     assert (on.model.outputs(boards) != off.model.outputs(boards)).any()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [({"x1": 7}, "0 nor 1"), ({f"y{n}": 0 for n in range(1, 10)}, "no move")]
+)
+def test_a_dataframe_gets_the_checks_of_a_file(change, cause, moves):
+    with pytest.raises(ValueError, match=cause):
+        ttt.train("classic", data=moves.assign(**change))
+    with pytest.raises(ValueError, match="only 0 and 1"):
+        ttt.training_set(moves.assign(**change))
+
+
+def test_lower_case_marks_mean_the_same(moves):
+    lower = moves.assign(player=moves["player"].str.lower(), winner=moves["winner"].str.lower())
+    assert ttt.winning_moves(lower)["ply"].equals(ttt.winning_moves(moves)["ply"])
+    with pytest.raises(ValueError, match="holds 'me'"):
+        ttt.winning_moves(moves.assign(winner="me"))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_stacking_classifier_is_a_classifier():
+    stack = StackingClassifier([("tree", DecisionTreeClassifier())])
+    assert ttt.train("classic", classifier=stack, games=200, generations=1).scores["win"][1] > 0.4

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ttt_data.charts.figures import plot_lines as plot_lines
     from ttt_data.charts.figures import plot_matrix as plot_matrix
     from ttt_data.charts.figures import plot_sweep as plot_sweep
+    from ttt_data.charts.summaries import compare as compare
     from ttt_data.datasets.frames import best_moves as best_moves
     from ttt_data.datasets.frames import to_frame as to_frame
     from ttt_data.datasets.frames import training_set as training_set
@@ -50,6 +51,7 @@ _HOMES = {
     "catalog": ["load", "play_games"],
     "board": ["Board", "Gallery"],
     "charts.figures": ["plot_generations", "plot_lines", "plot_matrix", "plot_sweep"],
+    "charts.summaries": ["compare"],
     "datasets.frames": ["best_moves", "to_frame", "training_set", "winning_moves"],
     "reading.reader": ["read_moves"],
     "experiments.sweeps": ["sweep"],

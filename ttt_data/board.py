@@ -28,7 +28,9 @@ class Board(Picture):
         self.rules = Rules.parse(rules)
         board = self.rules.empty()[0] if board is None else board
         self._marks, self._first = parse_board(board, self.rules, to_move)
-        self._heat, self._ring, self._caption = heat, ring, caption
+        if heat is not None and np.shape(heat) != self._marks.shape:
+            raise ValueError(f"heat needs a number for each of the {self.rules.cells} cells.")
+        self._heat, self._ring, self._caption = heat, ring, str(caption)
 
     def play(self, *cells: int) -> "Board":
         """The board after these moves. Refuses an illegal move, or one after the end."""
@@ -74,7 +76,9 @@ class Gallery(Picture):
     """Boards side by side, in rows."""
 
     def __init__(self, boards: Iterable[Board]) -> None:
-        self._boards = list(boards)
+        self._boards = list(boards) if isinstance(boards, Iterable) else [boards]
+        if not all(isinstance(board, Board) for board in self._boards):
+            raise ValueError("A Gallery takes a list of Boards, such as [Board('XX.OO....')].")
 
     def __repr__(self) -> str:
         return self.drawing().description

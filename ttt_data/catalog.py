@@ -1,7 +1,6 @@
 """From a name or a path to a player."""
 
 import os
-import runpy
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -18,6 +17,7 @@ from ttt_data.players.agents import as_player
 from ttt_data.players.files import read_player
 from ttt_data.players.models import Function
 from ttt_data.players.player import Player, shared_rules
+from ttt_data.players.scripts import Script
 from ttt_data.policy import normalise, uniform
 from ttt_data.selfplay.games import Games, Seed, play
 from ttt_data.storage import PathLike
@@ -130,13 +130,14 @@ def _find(player: PathLike, rules: Rules) -> Player:
 def _from_code(path: Path, attribute: str, rules: Rules) -> Player:
     if not attribute:
         raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
-    sys.path.append(str(path.resolve().parent))  # so that it can import the files beside it
-    try:
-        with redirect_stdout(sys.stderr):
-            names = runpy.run_path(str(path), run_name=path.stem)
-    except (Exception, SystemExit) as error:
-        raise ValueError(f"Running {path} raised {error!r}.") from error
-    if attribute not in names:
-        raise ValueError(f"{path} defines no {attribute}.")
-    agent = names[attribute]
-    return agent if isinstance(agent, Player) else as_player(agent, attribute, board=rules)
+    script = Script(path)
+    with script.own_modules(), redirect_stdout(sys.stderr):
+        names = script.run()
+        if attribute not in names:
+            raise ValueError(f"{path} defines no {attribute}.")
+        agent = names[attribute]
+        player = agent if isinstance(agent, Player) else as_player(agent, attribute, board=rules)
+    if not isinstance(player.model, Function):
+        return player
+    weigh = script.own_modules()(player.model.weigh)  # it is asked later, and may import then
+    return replace(player, model=replace(player.model, weigh=weigh))

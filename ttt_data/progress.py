@@ -10,15 +10,20 @@ Item = TypeVar("Item")
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
     """A bar in a terminal or notebook, once a second has passed. TQDM_DISABLE=1 hides it."""
-    ipython = sys.modules.get("IPython")
-    in_notebook = hasattr(ipython and ipython.get_ipython(), "kernel")
-    if os.environ.get("TQDM_DISABLE") or not (in_notebook or (sys.stderr and sys.stderr.isatty())):
+    if os.environ.get("TQDM_DISABLE") or not (
+        in_notebook() or (sys.stderr and sys.stderr.isatty())
+    ):
         return items
     from tqdm import tqdm
 
-    place = {"file": _NotebookLine(), "position": 0, "ncols": 80} if in_notebook else {}
+    place = {"file": _NotebookLine(), "position": 0, "ncols": 80} if in_notebook() else {}
     bar: Iterable[Item] = tqdm(items, label, total, leave=False, delay=1, **place)
     return bar
+
+
+def in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return hasattr(ipython and ipython.get_ipython(), "kernel")
 
 
 class _NotebookLine:

@@ -1,32 +1,148 @@
-"""Files are written whole or not at all."""
+"""Files are written whole or not at all, and a folder belongs to one run at a time."""
 
 import os
-from collections.abc import Mapping
+import shutil
+import warnings
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
+
+from ttt_data.signals import orderly_termination
 
 PathLike = str | os.PathLike[str]
 
 
-def write_whole(files: Mapping[Path, bytes]) -> None:
-    """Write every file under a passing name, and only then move them all into place.
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"{path!r:.80} is not the name of a file or folder.")
+    return Path(path).expanduser()
 
-    Ctrl-C or a full disk while writing thus leaves the earlier files as they were.
+
+def write_whole(files: Mapping[Path, bytes | None], spare: Collection[Path] = ()) -> None:
+    """Write all of these files, and delete those whose content is None; or else change nothing.
+
+    What the paths in `spare` hold now is not lost, but moved aside under a free name.
     """
-    drafts: dict[Path, Path] = {}
-    try:
+    with orderly_termination(), ExitStack() as tidy:
+        drafts = {}
         for path, content in files.items():
             if path.is_dir():
                 raise ValueError(f"{path} is a folder. Give the name of a file.")
-            target = path.resolve()
-            drafts[target] = target.with_name(f".{os.urandom(8).hex()}.part")
-            try:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                drafts[target].write_bytes(content)
-            except OSError as error:
-                raise OSError(error.errno, error.strerror, str(path)) from error
-        for target, draft in drafts.items():
-            draft.replace(target)
+            if content is not None:
+                drafts[path] = _passing_name(path)
+                tidy.callback(_remove, drafts[path])
+                with _blaming(path):
+                    _write_draft(drafts[path], content, path)
+        if len(files) == len(drafts) == 1 and not spare:
+            [(path, draft)] = drafts.items()
+            with _blaming(path):
+                draft.replace(path.resolve())  # one step, with no moment at which it is missing
+            return
+        earlier = _swap_in(files, drafts, spare)
+    for path, moved in earlier.items():
+        if path in spare:
+            warnings.warn(f"{path} was in the way, and is now {moved}.", stacklevel=3)
+        else:
+            _remove(moved)
+
+
+def _swap_in(
+    paths: Collection[Path], drafts: dict[Path, Path], spare: Collection[Path]
+) -> dict[Path, Path]:
+    """Gives where each earlier file went. If any step fails, they all come back."""
+    earlier = {}
+    with ExitStack() as undo:
+        for path in paths:
+            target = path.resolve() if path in drafts else path
+            with _blaming(path):
+                if target.exists():
+                    free = (
+                        name for name in numbered(target) if not name.exists() and name not in paths
+                    )
+                    earlier[path] = next(free) if path in spare else _passing_name(target)
+                    undo.callback(_move_back, earlier[path], target)
+                    target.replace(earlier[path])
+                else:
+                    undo.callback(_remove, target)
+                if path in drafts:
+                    drafts[path].replace(target)
+        undo.pop_all()
+    return earlier
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """`path`, then path-2, path-3, ... with the number before any suffix."""
+    stem, dot, suffix = path.name.partition(".")
+    return (path.with_name(f"{stem}-{n}{dot}{suffix}") if n > 1 else path for n in count(1))
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """The first free one of path, path-2, ... Creating it is what claims it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for folder in numbered(path):
+        with suppress(FileExistsError):
+            folder.mkdir()
+            break
+    try:
+        yield folder
     finally:
-        for draft in drafts.values():
-            if draft.parent.is_dir():
-                draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            folder.rmdir()  # only if nothing came of it
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Create the folder and keep other runs out. The claim ends with the process, come what may."""
+    from filelock import FileLock, Timeout
+
+    is_new, lock = not folder.exists(), FileLock(folder / ".running", timeout=0)
+    try:
+        with _blaming(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            with suppress(Timeout):
+                lock.acquire()
+        if not lock.is_locked:
+            raise ValueError(f"Another run is writing to {folder}. Choose another folder, or wait.")
+        yield
+    finally:
+        if lock.is_locked:
+            _remove(folder / ".running")
+            lock.release()
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()  # only if nothing came of it
+
+
+def _write_draft(draft: Path, content: bytes, path: Path) -> None:
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    with draft.open("xb") as file:
+        if path.exists():
+            shutil.copymode(path, draft)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+
+
+def _passing_name(path: Path) -> Path:
+    return path.resolve().with_name(f".{os.urandom(8).hex()}.part")
+
+
+def _move_back(moved: Path, target: Path) -> None:
+    if moved.exists():
+        moved.replace(target)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """An error names the user's file, and not our passing one."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error

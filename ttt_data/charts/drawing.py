@@ -8,10 +8,9 @@ import base64
 import io
 from dataclasses import dataclass, replace
 from html import escape
-from pathlib import Path
 from typing import Any, Literal
 
-from ttt_data.storage import PathLike, write_whole
+from ttt_data.storage import PathLike, as_path, write_whole
 
 BLUE, ORANGE, GREEN, INK = "#0072b2", "#d55e00", "#009e73", "#222222"  # Okabe and Ito's colours
 _FONT_SIZE, _CORNER = 12, 5
@@ -81,7 +80,7 @@ class Picture:
 
     def save(self, path: PathLike) -> None:
         """Write it as a .png or .svg file."""
-        path = Path(path).expanduser()
+        path = as_path(path)
         if path.suffix.lower() not in (".png", ".svg"):
             raise ValueError(f"{path} must end in .png or .svg.")
         drawing, is_png = self.drawing(), path.suffix.lower() == ".png"

@@ -1,6 +1,7 @@
 """Charts of tables of scores."""
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -18,14 +19,19 @@ from ttt_data.charts.style import (
     line_styles,
     new_chart,
 )
+from ttt_data.charts.summaries import column_names, last_generations, summarise, swept_settings
 from ttt_data.game.rules import Floats
 
+_TWO_LINES: dict[str, Any] = {"width": 42, "max_lines": 2, "placeholder": "..."}
 MAX_LABELLED_BARS = 13
 MIN_LABELLED_SHARE = 0.04  # a thinner segment has no room for its text
 
 
 def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None) -> Chart:
     """Win, draw and loss against U for each row of `scores`, in each seat."""
+    column_names(scores, ["player", "exact", "win_x", "win_o"])
+    if ceilings is not None:
+        column_names(ceilings, ["win_x", "win_o"])
     how = "exact" if scores["exact"].all() else "estimated from sampled games"
     chart, axes = new_chart(2, f"Results against the random player U ({how})", 4.2, sharey=True)
     places, is_few = np.arange(len(scores)), len(scores) <= MAX_LABELLED_BARS
@@ -93,7 +99,8 @@ def plot_lines(
 
     Where rows share an x, the line is their mean and the band its 95% interval.
     """
-    columns, groups = ([names] if isinstance(names, str) else list(names) for names in (y, by))
+    columns, groups = column_names(table, y), column_names(table, by)
+    [x] = column_names(table, [x])
     chart, axes = new_chart(len(columns), title)
     table = table[table[x] > 0] if log_x else table
     lines = list(table.groupby(groups, sort=False)) if groups else [((), table)]
@@ -119,7 +126,7 @@ def plot_lines(
 
 def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = ("win", "optimal_share")) -> Chart:
     """Each combination of a sweep at its last generation: the seeds, their mean, its interval."""
-    columns, last = [y] if isinstance(y, str) else list(y), last_generations(table)
+    columns, last = column_names(table, y), last_generations(table)
     settings = swept_settings(table)
     names = [_combination(row) for row in last[[*settings, "seed"]].to_dict("records")]
     last = last.assign(combination=names)
@@ -133,13 +140,15 @@ def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = ("win", "optimal_sh
         margins = summary[["low", "high"]].sub(summary["mean"], axis=0).abs().fillna(0).T
         panel.errorbar(summary["mean"], range(len(order)), xerr=margins, fmt="o", color=colour)
         panel.set(xlabel=label(column), ylim=(len(order) - 0.5, -0.5))
-        panel.set_yticks(range(len(order)), order)
+        panel.set_yticks(range(len(order)), [fill(name, **_TWO_LINES) for name in order])
         _format_values(panel, "x", last[column])
     return chart
 
 
 def plot_matrix(shares: pd.DataFrame, title: str = "") -> Chart:
     """A table of shares from 0 to 1 as a heat map, such as the points of a round robin."""
+    column_names(shares, [])
+    shares = shares.astype(float)
     chart, [panel] = new_chart(1, title, 1.2 + 0.42 * len(shares))
     panel.imshow(shares, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
     for (row, column), share in np.ndenumerate(shares.to_numpy()):
@@ -152,37 +161,11 @@ def plot_matrix(shares: pd.DataFrame, title: str = "") -> Chart:
     return chart
 
 
-def summarise(table: pd.DataFrame, by: list[str], column: str) -> pd.DataFrame:
-    """The mean of `column` in each group, with its 95% interval by Student's t."""
-    from scipy.stats import t
-
-    values = table.astype({column: float}).groupby(by, sort=False)[column]
-    summary = values.agg(["mean", "sem", "count"]).reset_index()
-    margin = t.ppf(0.975, summary["count"] - 1) * summary.pop("sem")
-    bounds = pd.DataFrame({"low": summary["mean"] - margin, "high": summary["mean"] + margin})
-    is_share = table[column].dropna().between(0, 1).all()
-    return summary.join(bounds.clip(0, 1) if is_share else bounds)
-
-
-def swept_settings(table: pd.DataFrame) -> list[str]:
-    """A sweep's table has the settings first, then the seed."""
-    return list(table.columns[: list(table.columns).index("seed")])
-
-
-def last_generations(table: pd.DataFrame) -> pd.DataFrame:
-    """The last row of each run of a sweep that did not fail."""
-    last = table.drop_duplicates([*swept_settings(table), "seed"], keep="last")
-    finished = last[last["error"].fillna("") == ""]
-    if finished.empty:
-        raise ValueError(f"Every run failed. The first error was {last['error'].iloc[0]}")
-    return finished
-
-
 def _combination(run: dict[Any, Any]) -> str:
     """A run's swept settings in words. Of the switches, those that are on, if any are."""
     swept = {name: value for name, value in run.items() if name != "seed"}
     parts = [
-        name if value is True else f"{name} = {as_text(value)}"
+        name if value is True else f"{name} = {as_text(value)}".removeprefix("arm = ")
         for name, value in swept.items()
         if value is not False
     ]

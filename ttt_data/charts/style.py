@@ -1,13 +1,17 @@
 """One look for every chart."""
 
 import io
+import sys
+import warnings
 from itertools import cycle
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from PIL import Image, ImageShow
 
 from ttt_data.charts.drawing import BLUE, GREEN, INK, ORANGE
+from ttt_data.progress import in_notebook
 
 # Colour is never the only cue: lines also differ by marker, and stacked bars by order.
 _COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#e69f00", "#56b4e9", INK)
@@ -33,6 +37,13 @@ class Chart(Figure):
         buffer = io.BytesIO()
         self.savefig(buffer, format="png", dpi=dpi, metadata={"Software": None})
         return buffer.getvalue()
+
+    def show(self, warn: bool = True) -> None:
+        """In the notebook, or else in the system's viewer of pictures."""
+        if in_notebook():
+            sys.modules["IPython"].display.display(self)
+        elif not ImageShow.show(Image.open(io.BytesIO(self.png()))) and warn:
+            warnings.warn("There is no viewer to show the chart. Use savefig.", stacklevel=2)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.png(), {"width": round(self.get_figwidth() * 90)}

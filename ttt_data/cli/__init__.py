@@ -3,7 +3,11 @@
 import os
 import sys
 import warnings
+from contextlib import redirect_stderr, redirect_stdout
 
+from ttt_data.cli.output import Forgiving
+from ttt_data.plain_text import printable
+from ttt_data.signals import orderly_termination
 from ttt_data.version import VERSION
 
 
@@ -11,18 +15,28 @@ def main(arguments: list[str] | None = None) -> None:
     """Exits with 0 when done, 1 if `check` rejected rows, 2 on bad input and 130 on Ctrl-C."""
     # Our matrices are small. More threads gain little, and on a busy machine they lose tenfold.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: print(f"Note: {message}", file=sys.stderr)
+    out, err = Forgiving(sys.stdout), Forgiving(sys.stderr)
+    with (
+        warnings.catch_warnings(),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        orderly_termination(),
+    ):
+        warnings.showwarning = lambda message, *_, **__: _tell(f"Note: {message}")
         try:
             _run(sys.argv[1:] if arguments is None else arguments)
         except KeyboardInterrupt:
             sys.exit(130)
-        except BrokenPipeError:  # the reader of our output has gone, as `head` does
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except (ValueError, ImportError, OSError) as error:
-            print(f"Error: {_describe(error)}", file=sys.stderr)
+            _tell(f"Error: {_describe(error)}")
             sys.exit(2)
+        finally:
+            out.flush()
     sys.exit(0)
+
+
+def _tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)
 
 
 def _run(arguments: list[str]) -> None:

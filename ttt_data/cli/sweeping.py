@@ -1,18 +1,20 @@
 """ttt sweep."""
 
 import sys
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
 from typer import Argument, Option, Typer
 
-from ttt_data.charts.figures import last_generations, plot_sweep, summarise, swept_settings
+from ttt_data.charts.figures import plot_sweep
+from ttt_data.charts.summaries import compare, last_generations, summarise, swept_settings
 from ttt_data.cli.options import Force, Out
 from ttt_data.experiments import sweeps
 from ttt_data.experiments.recipes import RECIPES
-from ttt_data.experiments.run_folder import check_writable, unused_path
-from ttt_data.storage import write_whole
+from ttt_data.plain_text import to_csv
+from ttt_data.storage import claimed, new_folder, write_whole
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
@@ -21,7 +23,9 @@ def add_commands(app: Typer, arguments: list[str]) -> None:
 
 def sweep(
     recipe: Annotated[str, Argument(help=f"One of {', '.join(RECIPES)}.")],
-    settings: Annotated[list[str] | None, Argument(help="Each as NAME=VALUE,VALUE,...")] = None,
+    settings: Annotated[
+        list[str] | None, Argument(help="Each as NAME=VALUE,VALUE,... A value may be LABEL=VALUE.")
+    ] = None,
     seeds: Annotated[int, Option(help="Run each combination with this many seeds.")] = 5,
     judge_gamma: Annotated[float | None, Option(help="Score all players at this gamma.")] = None,
     jobs: Annotated[int, Option(help="Processes to use. -1 is one per core.")] = -1,
@@ -34,39 +38,57 @@ def sweep(
 
     Example: ttt sweep classic gamma=1,3 games=5000 --seeds 2
     """
-    grid: dict[str, list[str]] = {}
-    for text in settings or []:
+    grid = _grid(settings or [])
+    with (
+        nullcontext(out) if out else new_folder(Path("runs") / f"sweep-{recipe}") as folder,
+        claimed(folder),
+    ):
+        files = folder / "sweep.csv", folder / "sweep.png"
+        if not force and any(file.exists() for file in files):
+            raise ValueError(
+                f"{folder} holds a finished sweep. Choose another folder, or use --force."
+            )
+        options: dict[str, Any] = {"judge_gamma": judge_gamma, "jobs": jobs, "scheduler": scheduler}
+        table = sweeps.sweep(recipe, grid, seeds=seeds, cache=cache, **options)
+        for row in table[table["error"] != ""].to_dict("records"):
+            run = ", ".join(f"{name}={row[name]}" for name in [*swept_settings(table), "seed"])
+            print(f"Failed: {run}: {row['error']}", file=sys.stderr)
+        write_whole({files[0]: to_csv(table), files[1]: plot_sweep(table).png()})
+    print("Wins against U at the last generation: the mean over seeds, and its 95% interval.")
+    print("The gain over the first row is paired by seed.")
+    print(_summary(table))
+    print(f"Saved the table and its chart in {folder}.")
+
+
+def _grid(settings: list[str]) -> dict[str, Any]:
+    grid: dict[str, Any] = {}
+    for text in settings:
         name, _, values = text.partition("=")
         if not values:
             raise ValueError(
                 f"Write each setting as NAME=VALUE,VALUE, like gamma=1,3, not {text!r}."
             )
         grid.setdefault(name.replace("-", "_"), []).extend(values.split(","))
-    out = out or unused_path(Path("runs") / f"sweep-{recipe}")
-    if (out / "sweep.csv").exists() and not force:
-        raise ValueError(f"{out} holds a finished sweep. Choose another folder, or use --force.")
-    check_writable(out)
-    table = sweeps.sweep(
-        recipe,
-        grid,
-        seeds=seeds,
-        judge_gamma=judge_gamma,
-        cache=cache,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
+    for name, listed in grid.items():
+        parts = [value.partition("=") for value in listed]
+        named = {label: value for label, _, value in parts if label and value}
+        if len(named) == len(listed) and not any(Path(value).exists() for value in listed):
+            grid[name] = named
+    return grid
+
+
+def _summary(table: pd.DataFrame) -> str:
     swept = swept_settings(table)
-    for row in table[table["error"] != ""].to_dict("records"):
-        run = ", ".join(f"{name}={row[name]}" for name in [*swept, "seed"])
-        print(f"Failed: {run}: {row['error']}", file=sys.stderr)
-    chart = plot_sweep(table).png()
-    write_whole({out / "sweep.csv": table.to_csv(index=False).encode(), out / "sweep.png": chart})
-    print("Wins against U at the last generation: the mean over seeds, and its 95% interval.")
-    print(_summary(last_generations(table), swept or ["player"]))
-    print(f"Saved the table and its chart in {out}.")
-
-
-def _summary(last: pd.DataFrame, by: list[str]) -> str:
+    summary = summarise(last_generations(table), swept or ["player"], "win")
+    arms = summary[swept].to_dict("records")
+    summary["gain"] = [""] + [_gain(table, arm, arms[0]) for arm in arms[1:]] if swept else ""
     formats: Any = dict.fromkeys(["mean", "low", "high"], "{:.1%}".format)
-    summary = summarise(last, by, "win").rename(columns={"count": "seeds"})
+    summary = summary.rename(columns={"count": "seeds"})
     return str(summary.to_string(index=False, formatters=formats, na_rep="-"))
+
+
+def _gain(table: pd.DataFrame, arm: Any, baseline: Any) -> str:
+    with suppress(ValueError):  # no seed on which both finished
+        gain, low, high, seeds = compare(table, arm, baseline, "win").iloc[0]
+        return f"{gain:+.1%}" + (f" ({low:+.1%} to {high:+.1%})" if seeds > 1 else "")
+    return "-"

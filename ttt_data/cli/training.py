@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import Field, fields
 from inspect import Parameter, Signature
 from pathlib import Path
@@ -13,11 +14,12 @@ from typer import Exit, Option, Typer
 from ttt_data.cli.options import CountFrom, Force, Out, ResultOf, ToMove
 from ttt_data.experiments import training
 from ttt_data.experiments.recipes import RECIPES, plan
-from ttt_data.experiments.run_folder import unused_path
 from ttt_data.judge.scores import RESULTS
 from ttt_data.learners.settings import plain_value
+from ttt_data.plain_text import printable
 from ttt_data.reading.reader import read_moves
 from ttt_data.reports.scores import percent
+from ttt_data.storage import new_folder
 
 COMMON = {
     "out": Out,
@@ -80,10 +82,14 @@ def _train(recipe: str, out: Path | None = None, force: bool = False, **given: A
     if "file" in reading:
         rules = plan(recipe, **given).settings.rules
         given["data"] = read_moves(reading.pop("file"), board=rules, **reading)
-        print(*given["data"].attrs["notes"], sep="\n")
+        print(printable("\n".join(given["data"].attrs["notes"])))
     elif any(value is not False for value in reading.values()):
         raise ValueError("The options for reading a file need --from FILE.")
-    out = out or unused_path(Path("runs") / recipe)
+    with nullcontext(out) if out else new_folder(Path("runs") / recipe) as folder:
+        _train_into(folder, recipe, force, given)
+
+
+def _train_into(out: Path, recipe: str, force: bool, given: dict[str, Any]) -> None:
     console = Console(highlight=False, markup=False, soft_wrap=True)
 
     def report(row: dict[str, Any]) -> None:

@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,13 +46,15 @@ def build_frame(game: Integers, boards: Boards, moves: Integers, winners: Intege
 
 def to_frame(games: Games) -> pd.DataFrame:
     """Every move of the games, one to a row."""
+    if not isinstance(games, Games):
+        raise ValueError(f"to_frame takes what play_games gives, not {type(games).__name__}.")
     game, ply = np.nonzero(games.moves >= 0)
     return build_frame(game, games.boards()[game, ply], games.moves[game, ply], games.winners[game])
 
 
 def winning_moves(frame: pd.DataFrame, keep_draws: bool = False) -> pd.DataFrame:
     """The rows of whoever won each game. Rows with no known winner all stay."""
-    player, winner = (frame[column].astype(_NAMES) for column in ("player", "winner"))
+    player, winner = (_marks(frame, column) for column in ("player", "winner"))
     keep = (player == winner) | winner.isna() | (keep_draws & (winner == "draw"))
     return frame[keep].reset_index(drop=True)
 
@@ -62,7 +65,7 @@ def best_moves(frame: pd.DataFrame) -> pd.DataFrame:
     A row with no known winner adds nothing to a mean. Where no move has a result, all rows stay.
     """
     boards, moves = boards_and_moves(frame)
-    player, winner = (frame[column].astype(_NAMES) for column in ("player", "winner"))
+    player, winner = (_marks(frame, column) for column in ("player", "winner"))
     results = np.select([winner == player, winner == "draw"], [1, 0], -1)
     counts = _counts(frame) * winner.notna().to_numpy()
     positions = distinct(boards)[1]
@@ -74,16 +77,18 @@ def best_moves(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def boards_and_moves(frame: pd.DataFrame) -> tuple[Boards, Integers]:
+    _check_is_frame(frame)
     cells = sum(bool(re.fullmatch(r"y\d+", str(column))) for column in frame.columns)
     if not cells or not set(input_columns(cells) + output_columns(cells)) <= set(frame.columns):
         raise ValueError("A dataset needs the columns x1.. and y1.., as to_frame writes them.")
-    boards = from_one_hot(frame[input_columns(cells)].to_numpy())
-    return np.ascontiguousarray(boards), frame[output_columns(cells)].to_numpy().argmax(axis=1)
-
-
-def check_board(frame: pd.DataFrame, rules: Rules) -> None:
-    if boards_and_moves(frame.head(1))[0].shape[1] != rules.cells:
-        raise ValueError(f"The data is from another board than {rules}. Give its board too.")
+    inputs, labels = (frame[names(cells)].to_numpy() for names in (input_columns, output_columns))
+    is_flags = all(((flags == 0) | (flags == 1)).all() for flags in (inputs, labels))
+    if not is_flags or (labels.sum(axis=1, dtype=np.int8) != 1).any():
+        raise ValueError(
+            "The x and y columns must hold only 0 and 1, with one move in each row. "
+            "read_moves(frame) says which rows are wrong."
+        )
+    return np.ascontiguousarray(from_one_hot(inputs)), labels.argmax(axis=1)
 
 
 def count_moves(frame: pd.DataFrame) -> int:
@@ -93,7 +98,7 @@ def count_moves(frame: pd.DataFrame) -> int:
 def fold(frame: pd.DataFrame) -> pd.DataFrame:
     """Rows that differ only in `game` become the first of them, with a `count`."""
     boards, moves = boards_and_moves(frame)
-    winners = frame["winner"].astype(_NAMES).cat.codes.to_numpy() + 1
+    winners = _marks(frame, "winner").cat.codes.to_numpy() + 1
     keys = (distinct(boards)[1] * boards.shape[1] + moves) * 4 + winners
     first, counts = _tally(keys, frame)
     return frame.iloc[first].assign(count=counts).reset_index(drop=True)
@@ -126,6 +131,7 @@ def training_set(
     The commonest stay as several copies that share their weight. The weights average 1.
     The `lines` encoding needs to know the `board`, unless it is 3x3x3.
     """
+    _check_is_frame(frame)
     if frame.empty:
         raise NothingToLearn(
             "There are no moves to learn from, as there was no decisive game. "
@@ -139,8 +145,8 @@ def training_set(
     # a board that cannot occur.
     unseen = np.setdiff1d(np.arange(cells), moves)
     rules = Rules.parse(board or TIC_TAC_TOE)
-    if board or encoding == "lines":
-        check_board(frame, rules)
+    if cells != rules.cells and (board or encoding == "lines"):
+        raise ValueError(f"The data is from another board than {rules}. Give its board too.")
     inputs = encode(boards[rows], encoding, rules)
     inputs = np.concatenate([inputs, np.ones((len(unseen), inputs.shape[1]), np.float32)])
     weights = np.concatenate([weights, np.ones(len(unseen))])
@@ -151,6 +157,28 @@ def to_csv_gz(frame: pd.DataFrame) -> bytes:
     # No time stamp, so that the same data gives the same file.
     text = frame.to_csv(index=False, lineterminator="\n")
     return gzip.compress(text.encode(), compresslevel=6, mtime=0)
+
+
+def _check_is_frame(frame: object) -> None:
+    if not isinstance(frame, pd.DataFrame):
+        raise ValueError(
+            f"Moves come as a DataFrame, not as {type(frame).__name__}. "
+            "Make one with to_frame(games) or read_moves(file)."
+        )
+
+
+def _marks(frame: pd.DataFrame, column: str) -> Any:
+    """The player or winner column, in any letter case."""
+    _check_is_frame(frame)
+    if column not in frame:
+        raise ValueError(f"The moves have no {column} column. read_moves(frame) adds it.")
+    if frame[column].dtype == _NAMES:
+        return frame[column].cat.set_categories(_NAMES.categories)
+    words = frame[column].astype("string").str.strip().str.lower()
+    marks = words.map({name.lower(): name for name in _NAMES.categories})
+    for odd in frame[column][marks.isna() & (words.fillna("") != "")]:
+        raise ValueError(f"The {column} column holds {odd!r}, where X, O or draw belongs.")
+    return marks.astype(_NAMES)
 
 
 def _named(marks: Integers) -> "pd.Series[str]":

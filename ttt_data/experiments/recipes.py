@@ -4,19 +4,20 @@ import inspect
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ttt_data.catalog import load
-from ttt_data.datasets.frames import NothingToLearn, check_board
+from ttt_data.datasets.frames import NothingToLearn
 from ttt_data.learners.generation import Generation, Start, origin
 from ttt_data.learners.settings import Settings
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
 from ttt_data.reading.reader import read_moves
+from ttt_data.storage import as_path
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Plan:
     recipe: Recipe
     settings: Settings
     inputs: dict[str, Any]  # resume, data and opponent, loaded
+    sources: list[Path]  # the files of the data and the opponent, which a run must not destroy
 
     def generations(self) -> Iterator[Generation]:
         """The learner's, each with its name and the record of how it was made."""
@@ -86,7 +88,7 @@ def plan(
     recipe: str, resume: Any = None, data: Any = None, opponent: Any = None, **given: Any
 ) -> Plan:
     """Check the settings and load the inputs."""
-    if recipe not in RECIPES:
+    if not isinstance(recipe, str) or recipe not in RECIPES:
         raise ValueError(f"There is no recipe {recipe!r}. Choose from: {', '.join(RECIPES)}.")
     found, inputs = RECIPES[recipe], dict[str, Any]()
     opponent = None if isinstance(opponent, str) and opponent == "self" else opponent
@@ -102,13 +104,16 @@ def plan(
             given.setdefault("encoding", player.network.encoding)
     settings = found.settings.make(**given)
     _start(settings, inputs.get("resume"))
+    sources = []
     if opponent is not None:
         inputs["opponent"] = load(opponent, board=settings.rules)
+        if not isinstance(opponent, Player):
+            file = as_path(opponent).absolute()
+            sources += [file, file.with_suffix(".json")]
     if data is not None:
-        is_frame = isinstance(data, pd.DataFrame)
-        inputs["data"] = data if is_frame else read_moves(data, board=settings.rules)
-        check_board(inputs["data"], settings.rules)
-    return Plan(found, settings, inputs)
+        inputs["data"] = read_moves(data, board=settings.rules)
+        sources += map(Path, inputs["data"].attrs.get("sources", []))
+    return Plan(found, settings, inputs, sources)
 
 
 def _start(settings: Settings, resume: Player | None) -> Start:

@@ -1,7 +1,5 @@
 """Where a run's files go."""
 
-import tempfile
-from itertools import count
 from pathlib import Path
 
 import pandas as pd
@@ -10,33 +8,43 @@ from ttt_data.charts.figures import plot_generations
 from ttt_data.datasets.frames import to_csv_gz
 from ttt_data.datasets.seen import seen_file
 from ttt_data.experiments.recipes import Plan
+from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import Boards
 from ttt_data.game.sizes import check_fits_a_table, fits_a_table, is_tiny
+from ttt_data.plain_text import to_csv
 from ttt_data.players.files import player_files
 from ttt_data.players.player import Player
 from ttt_data.reports.tables import ceilings
-from ttt_data.storage import write_whole
+from ttt_data.storage import numbered, write_whole
 
 KEEP_EVERY = 20  # a long run keeps this many first checkpoints, then one in this many, and the last
+RUN_FILES = (
+    "scores.csv",
+    "scores.png",
+    "seen.npz",
+    "models/*.jo*",
+    "models/*.json",
+    "data/*.csv.gz",
+)
 
 
 class RunFolder:
     """Checkpoints go to a new subfolder as they come; all else is written at once, at the end."""
 
     def __init__(self, path: Path, plan: Plan, *, force: bool) -> None:
-        self.path, self.rules = path, plan.settings.rules
-        self._is_resumed = "resume" in plan.inputs
+        self.path, self.rules, self._sources = path, plan.settings.rules, plan.sources
+        self._resumed: Player | None = plan.inputs.get("resume")
         self._passing: Path | None = None  # the latest checkpoint, if it is not one to keep
-        if getattr(plan.settings, "classifier", "mlp") != "mlp":
-            check_fits_a_table(self.rules)  # only a network is saved as weights
-        earlier = [path / "scores.csv", *path.glob("models/*.jo*"), *path.glob("models/*.json")]
-        earlier += path.glob("data/*.csv.gz")
-        if not force and any(file.exists() for file in earlier):
+        _check_can_be_saved(plan)
+        earlier = [file for pattern in RUN_FILES for file in path.glob(pattern)]
+        if earlier and not force:
             raise ValueError(
-                f"{path} holds an earlier run. Choose another folder, or overwrite it with --force."
+                f"{path} already holds {earlier[0].relative_to(path)}. "
+                "Choose another folder, or overwrite it with --force."
             )
-        check_writable(path)
-        self.checkpoints = unused_path(path / "checkpoints")
+        self.checkpoints = next(
+            name for name in numbered(path / "checkpoints") if not name.exists()
+        )
 
     def save_checkpoint(self, player: Player) -> None:
         number = player.origin["generation"]
@@ -53,43 +61,68 @@ class RunFolder:
         seen: Boards,
         scores: pd.DataFrame,
     ) -> None:
-        files: dict[Path, bytes] = {}
+        earlier, table = self._earlier_scores(), self.path / "scores.csv"
+        files: dict[Path, bytes | None] = {}
+        spare = []
+        if not self._resumed:
+            files = dict.fromkeys(self._files_of(earlier))  # to be deleted, unless written anew
+        elif len(earlier):
+            history = self._history(earlier, self._resumed)
+            spare += [table] * (len(history) < len(earlier))
+            scores = pd.concat([history, scores[1:]], ignore_index=True) if len(history) else scores
         for name, player in players.items():
             suffix = "joblib" if player.is_classifier else "json"
             files |= player_files(player, self.path / "models" / f"{name}.{suffix}")
         files |= {self.path / "data" / f"{name}.csv.gz": to_csv_gz(data[name]) for name in data}
         # Only where it may have missed some, and where this run knows all that the player saw.
-        if len(seen) and not is_tiny(self.rules) and not self._is_resumed:
+        if len(seen) and not is_tiny(self.rules) and not self._resumed:
             files[self.path / "seen.npz"] = seen_file(seen)
         limits = ceilings(self.rules) if fits_a_table(self.rules) else None
         files[self.path / "scores.png"] = plot_generations(scores, limits).png()
-        files[self.path / "scores.csv"] = scores.to_csv(index=False).encode()
-        stale = set() if self._is_resumed else self._earlier_files() - set(files)
-        write_whole(files)
+        files[table] = to_csv(scores)
+
+        for path in [path for path in files if self._is_input(path)]:
+            if files[path] is None:
+                del files[path]
+            else:
+                spare.append(path)
+        write_whole(files, spare)
         (self.path / "data").mkdir(exist_ok=True)
-        for file in stale:
-            file.unlink(missing_ok=True)
 
-    def _earlier_files(self) -> set[Path]:
-        """Only what an earlier run's table names, so that nothing else in the folder is touched."""
+    def _is_input(self, path: Path) -> bool:
+        return path.exists() and any(
+            each.exists() and each.samefile(path) for each in self._sources
+        )
+
+    def _earlier_scores(self) -> pd.DataFrame:
         try:
-            names = pd.read_csv(self.path / "scores.csv")["player"].astype(str)[1:]
+            scores = pd.read_csv(self.path / "scores.csv", float_precision="round_trip")
+            return scores.astype({"player": str, "generation": int, "games": int})
         except (OSError, ValueError, KeyError):
-            return set()
+            return pd.DataFrame({"player": []})
+
+    def _files_of(self, scores: pd.DataFrame) -> list[Path]:
+        """Only what an earlier run's table names, so that nothing else in the folder is touched."""
         patterns = ("models/{}.json", "models/{}.joblib", "data/{}.csv.gz", "seen.npz")
-        return {self.path / p.format(name) for name in names if name.isalnum() for p in patterns}
+        names = [name for name in scores["player"][1:] if name.isalnum()]
+        return [self.path / pattern.format(name) for name in names for pattern in patterns]
+
+    @staticmethod
+    def _history(scores: pd.DataFrame, player: Player) -> pd.DataFrame:
+        """The rows that led up to this player; none if it is from another run."""
+        made = player.name, player.origin.get("generation"), player.origin.get("games")
+        rows = list(scores[["player", "generation", "games"]].itertuples(index=False, name=None))
+        return scores[: rows.index(made) + 1 if made in rows else 0]
 
 
-def unused_path(path: Path) -> Path:
-    """`path`, or if that exists, the first of path-2, path-3, ... that does not."""
-    candidates = (path.with_name(f"{path.name}-{n}") if n > 1 else path for n in count(1))
-    return next(candidate for candidate in candidates if not candidate.exists())
-
-
-def check_writable(folder: Path) -> None:
+def _check_can_be_saved(plan: Plan) -> None:
     """Find out before the training, not after it."""
-    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    try:
-        tempfile.TemporaryFile(dir=existing).close()
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(folder)) from None
+    classifier = getattr(plan.settings, "classifier", "mlp")
+    if classifier == "mlp":
+        return
+    from ttt_data.players.joblib_format import pickled
+
+    if not hasattr(classifier, "hidden_layer_sizes"):  # only a network is saved as weights
+        check_fits_a_table(plan.settings.rules)
+    if getattr(plan.settings, "encoding", STANDARD) == STANDARD:
+        pickled(classifier)

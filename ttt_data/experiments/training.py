@@ -3,14 +3,13 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from ttt_data.datasets.frames import boards_and_moves
-from ttt_data.experiments.recipes import plan
+from ttt_data.experiments.recipes import Plan, plan
 from ttt_data.experiments.run_folder import RunFolder
 from ttt_data.game.rules import Boards
 from ttt_data.game.sizes import can_be_listed, fits_a_table
@@ -21,7 +20,9 @@ from ttt_data.policy import uniform
 from ttt_data.progress import progress
 from ttt_data.reports.scores import match, score
 from ttt_data.reports.tables import score_row
-from ttt_data.storage import PathLike
+from ttt_data.storage import PathLike, as_path, claimed
+
+Report = Callable[[dict[str, Any]], None]
 
 QUICK_GAMES = 2000  # per seat, to score a generation where an exact score takes too long
 
@@ -43,7 +44,7 @@ def train(
     *,
     out: PathLike | None = None,
     force: bool = False,
-    report: Callable[[dict[str, Any]], None] | None = None,
+    report: Report | None = None,
     **settings: Any,
 ) -> Run:
     """Train by a recipe. `ttt train RECIPE --help` lists its settings.
@@ -53,8 +54,16 @@ def train(
     called with each generation's row of scores.
     """
     checked = plan(recipe, **settings)
-    rules = checked.settings.rules
-    folder = None if out is None else RunFolder(Path(out).expanduser(), checked, force=force)
+    if report is not None and not callable(report):
+        raise ValueError(f"report must be a function of a row of scores, not {report!r:.80}.")
+    if out is None:
+        return _run(checked, None, report)
+    with claimed(as_path(out)):
+        return _run(checked, RunFolder(as_path(out), checked, force=force), report)
+
+
+def _run(checked: Plan, folder: RunFolder | None, report: Report | None) -> Run:
+    rules, recipe = checked.settings.rules, checked.settings.recipe
     generations = [Player("U", uniform, rules)]
     rows = [generation_row(Generation(generations[0]))]
     latest: dict[str, Generation] = {}

@@ -1,5 +1,6 @@
 """Play as an OpenSpiel bot, and bring an OpenSpiel policy here."""
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -7,8 +8,11 @@ from typing import Any
 import numpy as np
 
 from ttt_data.catalog import PlayerLike, load
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, Rules, place
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules, place
+from ttt_data.game.sizes import is_tiny
 from ttt_data.players.agents import as_player
+from ttt_data.players.models import Table
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 
@@ -40,23 +44,58 @@ def openspiel_bot(player: PlayerLike, seed: Seed = None) -> Any:
     return Bot()
 
 
-def from_openspiel(policy: Any, name: str | None = None) -> Player:
-    """An OpenSpiel policy (with `game` and `action_probabilities`) as a player."""
-    rules = _rules_of(policy.game)
-    if rules.gravity:
-        raise ValueError("Policies of connect_four cannot be brought here. Use openspiel_bot.")
+def from_openspiel(
+    policy: Any, name: str | None = None, *, board: Rules | str | None = None
+) -> Player:
+    """An OpenSpiel policy as a player. One from C++ does not know its `board`: 3x3x3 is assumed.
 
-    def choose(board: str) -> Any:
-        state = policy.game.new_initial_state()
+    Such a policy sees the order of the moves, and a player only the board. Where the order
+    matters, the player is the policy's mean over the orders, and its scores are estimates.
+    """
+    if not hasattr(policy, "action_probabilities"):
+        raise ValueError(f"{policy!r:.80} is not an OpenSpiel policy.")
+    game = getattr(policy, "game", None) or openspiel_game(board or TIC_TAC_TOE)
+    rules, name = _rules_of(game), name or type(policy).__name__
+    if is_tiny(rules):
+        rows, orders = _mean_over_orders(policy, game, rules)
+        return Player(name, Table(rows, rules), rules, origin={"settings": {"asks": orders}})
+    if rules.gravity:
+        raise ValueError(f"{rules} has too many orders of moves to ask about. Use openspiel_bot.")
+
+    def choose(text: str) -> Any:
         # The game is unfinished, so any order of the marks leads to this board.
-        x, o = ([cell for cell, mark in enumerate(board) if mark == side] for side in "XO")
-        for pair in zip_longest(x, o):
-            for cell in pair:
-                if cell is not None:
-                    state.apply_action(cell)
+        x, o = ([cell for cell, mark in enumerate(text) if mark == side] for side in "XO")
+        state = game.new_initial_state()
+        for cell in [cell for pair in zip_longest(x, o) for cell in pair if cell is not None]:
+            state.apply_action(cell)
         return policy.action_probabilities(state)
 
-    return as_player(choose, name or type(policy).__name__, board=rules)
+    return replace(as_player(choose, name, board=rules), origin={"settings": {"asks": 1}})
+
+
+def _mean_over_orders(policy: Any, game: Any, rules: Rules) -> tuple[Floats, int]:
+    """Also the most orders that lead to one board, or 0 if the order never matters."""
+    graph, answers = position_graph(rules), defaultdict[int, list[Any]](list)
+
+    def visit(state: Any, position: int, own: float, other: float) -> None:
+        """`own` is the chance that the one to move has made its moves so far."""
+        chances = policy.action_probabilities(state)
+        row = [0.0] * rules.cells
+        for cell, child in enumerate(graph.children[position].tolist()):
+            if child >= 0:
+                action = rules.number_of(cell) - 1
+                row[cell] = chances.get(action, 0.0)
+                if not graph.finished[child]:
+                    visit(state.child(action), child, other, own * row[cell])
+        answers[position].append((own, *row))
+
+    visit(game.new_initial_state(), 0, 1.0, 1.0)
+    rows, order_matters = np.zeros(graph.boards.shape), False
+    for position, found in answers.items():
+        weights, chances = np.array(found)[:, 0], np.array(found)[:, 1:]
+        rows[position] = np.average(chances, axis=0, weights=weights if weights.any() else None)
+        order_matters |= not np.allclose(chances, chances[0])
+    return rows, max(map(len, answers.values())) if order_matters else 0
 
 
 def _board_after(actions: list[int], rules: Rules) -> Boards:

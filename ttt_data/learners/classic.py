@@ -19,7 +19,7 @@ from ttt_data.learners.generation import Generation, Start
 from ttt_data.learners.self_play import check_fits_memory, self_play, statistics_of, symmetric
 from ttt_data.learners.settings import Settings, encoding_setting, setting
 from ttt_data.players.estimators import classifier_model
-from ttt_data.players.fitting import fit
+from ttt_data.players.fitting import can_be_fitted, fit
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 from ttt_data.selfplay.games import MAX_GAMES
 
@@ -46,7 +46,8 @@ class Classic(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not (hasattr(self.classifier, "predict_proba") or self.classifier in CLASSIFIERS):
+        is_named = isinstance(self.classifier, str) and self.classifier in CLASSIFIERS
+        if not (is_named or can_be_fitted(self.classifier)):
             raise ValueError(
                 f"classifier must be {', '.join(CLASSIFIERS)} or a scikit-learn classifier with "
                 f"predict_proba, not {self.classifier!r}."

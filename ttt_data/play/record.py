@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ttt_data.game.rules import Rules
+from ttt_data.plain_text import no_formula
 from ttt_data.reading.layouts import RECORD_HEADER
 
 
@@ -23,8 +24,6 @@ def check_record(path: Path) -> None:
 def append_game(
     path: Path, names: Sequence[str], moves: Sequence[int], winner: str | None, rules: Rules
 ) -> None:
-    # A spreadsheet would run a name that starts like a formula.
-    safe_names = ["'" * name.lstrip().startswith(tuple("=+-@")) + name for name in names]
     squares = " ".join(str(rules.number_of(cell)) for cell in moves)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -35,7 +34,7 @@ def append_game(
             writer.writerow(RECORD_HEADER)
         elif file.read(1) not in b"\r\n":
             text.write("\n")
-        writer.writerow([*safe_names, squares, winner or "", rules])
+        writer.writerow([*map(no_formula, names), squares, winner or "", rules])
         content = text.getvalue().encode(errors="replace")
         try:
             while content:

@@ -1,5 +1,6 @@
 """A user's function or classifier as a player."""
 
+import copy
 import random
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -44,6 +45,7 @@ def as_player(
     if hasattr(agent, "fit") or not callable(agent):
         from ttt_data.players.estimators import classifier_model
 
+        agent = copy.deepcopy(agent)  # or fitting it again would change the player
         gamma = DEFAULT_GAMMA if gamma is None else gamma
         model, fitted_with = classifier_model(agent, rules), getattr(agent, "random_state", None)
         origin = {
@@ -112,6 +114,8 @@ def _as_probabilities(answer: Any, legal: Flags) -> Floats:
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
     """Users' agents draw from the global generators, so those are the ones to seed and restore."""
+    if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
+        raise ValueError(f"A seed is a whole number from 0 to {2**32 - 1}, not {seed!r:.80}.")
     python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from ttt_data.game.encoding import STANDARD, count_inputs, encode
 from ttt_data.game.rules import Boards, Floats, Rules
 from ttt_data.players.fitting import fitting
-from ttt_data.players.models import Function, Model, Network
+from ttt_data.players.models import Function, Model, Network, checked
 
 
 def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD) -> Model:
@@ -26,7 +28,8 @@ def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD) ->
         weights = np.zeros((len(last), rules.cells), dtype=np.float32)
         biases = np.full(rules.cells, -1e4, dtype=np.float32)
         weights[:, classes], biases[classes] = last, last_biases
-        return Network((*hidden, (weights, biases)), rules, classifier.activation, encoding)
+        layers = (*hidden, (weights, biases))
+        return checked(Network(layers, rules, classifier.activation, encoding))
 
     def predict(boards: Boards) -> Floats:
         inputs: Any = encode(boards, encoding, rules)[:, order]
@@ -44,6 +47,23 @@ def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD) ->
         return weights
 
     return Function(predict, rules, steady=True)
+
+
+def on_standard_inputs(classifier: Any, rules: Rules) -> Any:
+    """The classifier, behind steps that reorder the inputs if it was fitted in another order."""
+    names = getattr(classifier, "feature_names_in_", None)
+    order = _input_order(names, count_inputs(STANDARD, rules))
+    if order == sorted(order):
+        return classifier
+    import pandas as pd
+
+    steps = make_pipeline(
+        FunctionTransformer(np.asarray),
+        FunctionTransformer(np.take, kw_args={"indices": order, "axis": 1}),
+        FunctionTransformer(pd.DataFrame, kw_args={"columns": names}),
+    )
+    steps.fit(encode(rules.empty(), STANDARD, rules))
+    return Pipeline([*steps.steps, ("classifier", classifier)])
 
 
 def classifier_of(network: Network, **parameters: Any) -> Any:

@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from ttt_data.game.rules import Rules
-from ttt_data.players.json_format import holds_a_player, read_json, to_json
+from ttt_data.players.json_format import check_size, holds_a_player, read_json, to_json
 from ttt_data.players.player import Player
+from ttt_data.storage import write_whole
 
 # joblib_format is imported where it is needed: scikit-learn takes a second to load.
 
 
 def read_player(path: Path, rules: Rules) -> Player:
+    check_size(path)
     if path.suffix.lower() == ".json":
         return read_json(path)
     if path.suffix.lower() not in (".joblib", ".pkl"):
@@ -21,11 +23,31 @@ def read_player(path: Path, rules: Rules) -> Player:
 
 def player_files(player: Player, path: Path) -> dict[Path, bytes]:
     """The contents to write for `path`. A .joblib always gets its .json beside it."""
-    json_path = path if path.suffix.lower() == ".json" else path.with_suffix(".json")
-    if json_path.is_file() and json_path.stat().st_size and not holds_a_player(json_path):
-        raise ValueError(f"{json_path} is in the way, and is not a player. Choose another name.")
-    if path == json_path:
+    if path.suffix.lower() == ".json":
         return {path: to_json(player)}
-    from ttt_data.players.joblib_format import to_joblib
+    from ttt_data.players.joblib_format import fingerprint, to_joblib
 
-    return {path: to_joblib(player), json_path: to_json(player)}
+    content = to_joblib(player)
+    return {path: content, path.with_suffix(".json"): to_json(player, twin=fingerprint(content))}
+
+
+def save_player(player: Player, path: Path) -> list[Path]:
+    """Of a file that the user did not name, only this player or the old one's twin is replaced."""
+    files = player_files(player, path)
+    beside, spare = list(files)[-1], []
+    if beside.is_file() and beside.stat().st_size:
+        if not holds_a_player(beside):
+            raise ValueError(f"{beside} is in the way, and is not a player. Choose another name.")
+        if beside != path and not _is_replaceable(beside, player, path):
+            spare.append(beside)
+    write_whole(files, spare)
+    return list(files)
+
+
+def _is_replaceable(beside: Path, player: Player, path: Path) -> bool:
+    from ttt_data.players.joblib_format import are_twins
+
+    try:
+        return to_json(read_json(beside)) == to_json(player) or are_twins(path, beside)
+    except (ValueError, OSError):
+        return False

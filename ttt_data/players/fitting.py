@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
@@ -26,6 +26,10 @@ def fit(
 
     A classifier that takes no weights gets repeated rows.
     """
+    if not can_be_fitted(classifier):
+        raise ValueError(f"{classifier!r:.80} is not a scikit-learn classifier.")
+    if not (np.ndim(inputs) == 2 and np.shape(inputs)[:1] == np.shape(cells) == np.shape(weights)):
+        raise ValueError("Give the inputs, cells and weights that training_set makes.")
     classifier = clone(classifier)
     # One thread is as fast on networks this small, and gives the same sums on any number of cores.
     with fitting(), threadpool_limits(1):
@@ -34,6 +38,12 @@ def fit(
         scale = min(1 / weights.min(), MAX_REPEATED_ROWS / len(cells))
         rows = np.arange(len(cells)).repeat(np.maximum(1, np.round(weights * scale)).astype(int))
         return classifier.fit(inputs[rows], cells[rows])
+
+
+def can_be_fitted(classifier: Any) -> bool:
+    # Some, like StackingClassifier, show their predict_proba only once they are fitted.
+    is_instance = hasattr(classifier, "fit") and not isinstance(classifier, type)
+    return is_instance and (hasattr(classifier, "predict_proba") or is_classifier(classifier))
 
 
 def _weights_keyword(classifier: Any) -> str | None:

@@ -14,7 +14,7 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.text import board_texts
-from ttt_data.players.models import ACTIVATIONS, Network, Table, Weights, tabulate
+from ttt_data.players.models import ACTIVATIONS, LARGEST, Network, Table, Weights, checked, tabulate
 from ttt_data.players.player import Player
 
 FORMAT = "ttt_data player"
@@ -59,23 +59,29 @@ def saved_model(player: Player) -> Network | Table:
     return tabulate(plain, rules)
 
 
-def to_json(player: Player) -> bytes:
-    """One key to a line, so that the head of the file can be read."""
+def to_json(player: Player, twin: str | None = None) -> bytes:
+    """One key to a line, so that the head can be read. `twin` marks the .joblib beside it."""
     lines = [
         f"{json.dumps(key)}: {json.dumps(value, separators=(',', ':'), allow_nan=False)}"
-        for key, value in to_document(player).items()
+        for key, value in (to_document(player) | ({"twin": twin} if twin else {})).items()
     ]
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
 def holds_a_player(path: Path) -> bool:
     """Whether a file is one of ours, whole or damaged."""
-    return path.is_file() and FORMAT.encode() in path.read_bytes()
+    return (
+        path.is_file() and path.stat().st_size <= MAX_BYTES and FORMAT.encode() in path.read_bytes()
+    )
+
+
+def check_size(path: Path) -> None:
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path} is over {MAX_BYTES // 10**6} MB, too large to be a player.")
 
 
 def read_json(path: Path) -> Player:
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"{path} is over {MAX_BYTES // 10**6} MB, too large to be a player.")
+    check_size(path)
     try:
         document = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
@@ -92,7 +98,7 @@ def read_json(path: Path) -> Player:
         return _from_document(document)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
-        raise ValueError(f"{path} is damaged: {cause}. Export it again.") from error
+        raise ValueError(f"{path} is damaged or unusable: {cause}.") from error
 
 
 def _from_document(document: dict[str, Any]) -> Player:
@@ -122,9 +128,8 @@ def _read_network(document: dict[str, Any], rules: Rules) -> Network:
     _require(width == rules.cells, "it has not one output per cell")
     _require(document["activation"] in ACTIVATIONS, "its activation is unknown")
     _require(document["holds"] in ("logits", "values"), "its outputs are of an unknown kind")
-    return Network(
-        tuple(layers), rules, document["activation"], document["encoding"], document["holds"]
-    )
+    kind = document["activation"], document["encoding"], document["holds"]
+    return checked(Network(tuple(layers), rules, *kind))
 
 
 def _table_fields(table: Table) -> dict[str, Any]:
@@ -140,7 +145,7 @@ def _read_table(document: dict[str, Any], rules: Rules) -> Table:
     texts = board_texts(graph.boards[~graph.finished])
     listed = np.array([document["table"][text] for text in texts], dtype=np.float64)
     _require(listed.shape == (len(texts), rules.cells), "it has not one number per cell")
-    _require(np.isfinite(listed).all(), "its table holds something that is no number")
+    _require((abs(listed) < LARGEST).all(), "its table holds something that is huge, or no number")
     is_chances = document["holds"] == "probabilities" and listed.min() >= 0
     _require(is_chances or document["holds"] == "values", "its table is of an unknown kind")
     rows = np.zeros(graph.boards.shape)

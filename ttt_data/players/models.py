@@ -27,6 +27,8 @@ ACTIVATIONS: dict[str, Callable[[NDArray[Any]], NDArray[Any]]] = {
     "logistic": lambda sums: (1 + np.tanh(sums / 2)) / 2,
     "identity": lambda sums: sums,
 }
+MAX_WIDTH, MAX_DEPTH = 8192, 32  # of a network; the recipes' limits are a quarter of these
+LARGEST = 1e300  # past this, sums of outputs overflow
 PROBED_GAMES = 50  # whose positions show whether a function is steady, on a board that is not tiny
 
 
@@ -92,7 +94,7 @@ class Function:
 
     def outputs(self, boards: Boards) -> Floats:
         weights = np.asarray(self.weigh(boards), dtype=np.float64)
-        if weights.shape != boards.shape or not 0 <= weights.min() <= weights.max() < 1e300:
+        if weights.shape != boards.shape or not 0 <= weights.min() <= weights.max() < LARGEST:
             raise ValueError(
                 "A model must give each board a row with a weight for every cell, from 0 up. "
                 "For a function of one board, use as_player."
@@ -115,6 +117,19 @@ class Function:
 
 
 Model = Network | Table | Function
+
+
+def checked(network: Network) -> Network:
+    """Refuses a network from outside that would exhaust the memory, or overflow."""
+    if max(network.hidden, default=0) > MAX_WIDTH or len(network.hidden) > MAX_DEPTH:
+        raise ValueError(f"A network can have {MAX_DEPTH} layers of {MAX_WIDTH:,} units at most.")
+    largest = float(network.rules.cells)  # no input is larger
+    for weights, biases in network.layers:
+        gain = float(abs(weights).sum(axis=0, dtype=np.float64).max())
+        largest = max(largest, 1.0) * gain + float(abs(biases).max())
+        if not largest < LARGEST:
+            raise ValueError("The network's weights are so large that it overflows, or no numbers.")
+    return network
 
 
 def tabulate(policy: Policy, rules: Rules) -> Table:

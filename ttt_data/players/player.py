@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ttt_data.board import Board
 from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.text import BoardLike, parse_positions
+from ttt_data.plain_text import printable
 from ttt_data.players.models import Function, Model, Network
 from ttt_data.policy import (
     check_gamma,
@@ -44,6 +45,7 @@ class Player:
     def __post_init__(self) -> None:
         check_gamma(self.gamma)
         check_randomness(self.randomness)
+        object.__setattr__(self, "name", printable(str(self.name)))
         object.__setattr__(self, "rules", Rules.parse(self.rules))
         if not isinstance(self.model, Model):
             if not callable(self.model):
@@ -121,7 +123,8 @@ class Player:
         return asks if isinstance(asks, int) and asks > 0 else 0
 
     def _positions(self, boards: Iterable[BoardLike] | Board, to_move: str | None) -> Boards:
-        listed = [boards] if isinstance(boards, str | Board) else list(boards)
+        is_one = isinstance(boards, str | Board) or not isinstance(boards, Iterable)
+        listed = [boards] if is_one else list(cast(Iterable[BoardLike], boards))
         return parse_positions(listed, self.rules, to_move)
 
 

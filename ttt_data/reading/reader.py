@@ -23,7 +23,7 @@ from ttt_data.reading.columns import Columns
 from ttt_data.reading.layouts import RECORD_HEADER, Layout, find_layout
 from ttt_data.reading.sheets import read_column, read_text, split_cells
 from ttt_data.reading.words import BAD, BLANK
-from ttt_data.storage import PathLike
+from ttt_data.storage import PathLike, as_path
 
 SHAPES = {
     "one-hot": "one-hot moves",
@@ -35,7 +35,7 @@ SHAPES = {
 
 
 def read_moves(
-    path: PathLike,
+    path: PathLike | pd.DataFrame,
     *,
     to_move: str | int | None = None,
     count_from: int | None = None,
@@ -43,13 +43,16 @@ def read_moves(
     skip_bad_rows: bool = False,
     board: Rules | str = TIC_TAC_TOE,
 ) -> pd.DataFrame:
-    """Every move in a CSV, TSV, text or .xlsx file, in the columns of `to_frame`.
+    """Every move in a DataFrame, or a CSV, TSV, text or .xlsx file, in the columns of `to_frame`.
 
     `to_move` is the mark that moves where both sides have as many. `count_from` is 0 or 1, for the
     first square. `result_of` says whose a win or loss is: x, o or mover. Each is needed only
     where the file leaves it open. `attrs["notes"]` of the result says how the file was read.
     """
-    reading = Reading(Path(path).expanduser(), Rules.parse(board), to_move, count_from, result_of)
+    is_frame = isinstance(path, pd.DataFrame)
+    source = path if isinstance(path, pd.DataFrame) else as_path(path)
+    path = "The DataFrame" if is_frame else path
+    reading = Reading(source, Rules.parse(board), to_move, count_from, result_of)
     if reading.layout.shape == "finished":
         raise ValueError(
             f"{path} holds finished boards and no moves, so there is nothing to learn from. "
@@ -67,6 +70,9 @@ def read_moves(
             )
         warnings.warn(f"Skipped {count} ({examples}).", stacklevel=2)
     reading.moves.attrs["notes"] = reading.notes
+    reading.moves.attrs["sources"] = (
+        [str(source.absolute())] if isinstance(source, Path) else source.attrs.get("sources", [])
+    )
     return reading.moves
 
 
@@ -75,14 +81,17 @@ class Reading:
 
     def __init__(
         self,
-        path: Path,
+        source: Path | pd.DataFrame,
         rules: Rules,
         to_move: str | int | None = None,
         count_from: int | None = None,
         result_of: str | None = None,
     ) -> None:
         self._to_move = None if to_move is None else words.mark(str(to_move).lower())
-        self._count_from, self._result_of = count_from, result_of and result_of.lower()
+        self._count_from, self._result_of = (
+            count_from,
+            None if result_of is None else str(result_of).lower(),
+        )
         if self._to_move not in (None, X, O):
             raise ValueError(f"--to-move is a mark (x, o, 1, -1 or 2), not {to_move!r}.")
         if count_from not in (None, 0, 1):
@@ -91,7 +100,9 @@ class Reading:
             raise ValueError(f"--result-of is x, o or mover, not {result_of!r}.")
 
         self.rules = rules
-        self.layout, self.table = layout, table = _open(path, rules)
+        path = source if isinstance(source, Path) else Path("The DataFrame")
+        text = read_text(source) if isinstance(source, Path) else source.to_csv(index=False)
+        self.layout, self.table = layout, table = _open(text, path, rules)
         self.verdicts = Verdicts(table.index.to_numpy())
         self.notes = [f"{path} holds {SHAPES[layout.shape]}. Rows: {len(table):,}."]
         if layout.names and layout.shape != "one-hot":
@@ -198,8 +209,7 @@ class Reading:
         self.notes.append(f"X won {x_won:,} of them, O won {o_won:,}, and {drawn:,} are drawn.")
 
 
-def _open(path: Path, rules: Rules) -> tuple[Layout, pd.DataFrame]:
-    text = read_text(path)
+def _open(text: str, path: Path, rules: Rules) -> tuple[Layout, pd.DataFrame]:
     found = find_layout(text, rules.cells)
     if found is None:
         raise ValueError(

@@ -99,7 +99,7 @@ def match(
     if is_exact(players, exact, games):
         seats = [SeatScore(*exactly.outcomes(player, opponent, seat, rules)) for seat in (X, O)]
         asks = max(each.asks for each in players)
-        method = f"estimated from {asks} answers per position" if asks else "exact"
+        method = f"estimated from up to {asks} answers per position" if asks else "exact"
         return Score(
             player.name, opponent.name, seats[0], seats[1], not asks, method, heading=heading
         )

@@ -31,6 +31,8 @@ def score_row(result: Score) -> dict[str, Any]:
 
 def score_table(players: Iterable[PlayerLike]) -> pd.DataFrame:
     """One row per player. Columns end in _x or _o for the seat; `win` is the mean of both."""
+    if isinstance(players, str) or not isinstance(players, Iterable):
+        raise ValueError(f"Give a list of players, such as ['S', 'L'], not {players!r:.80}.")
     return pd.DataFrame([score_row(score(player)) for player in players])
 
 
