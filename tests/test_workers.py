@@ -27,7 +27,7 @@ TASKS = {
 @pytest.fixture(scope="module")
 def scheduler():
     distributed = pytest.importorskip("distributed")
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with distributed.LocalCluster(
         n_workers=1, scheduler_kwargs={"allowed_failures": 0}, **options
     ) as cluster:

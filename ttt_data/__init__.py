@@ -12,6 +12,7 @@ from ttt_data.version import VERSION
 __version__ = VERSION
 
 if TYPE_CHECKING:
+    from ttt_data.agents.adapting import as_player as as_player
     from ttt_data.board import Board as Board
     from ttt_data.board import Gallery as Gallery
     from ttt_data.catalog import load as load
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from ttt_data.charts.figures import plot_matrix as plot_matrix
     from ttt_data.charts.figures import plot_sweep as plot_sweep
     from ttt_data.charts.summaries import compare as compare
+    from ttt_data.classroom.grading import grade as grade
     from ttt_data.datasets.frames import best_moves as best_moves
     from ttt_data.datasets.frames import to_frame as to_frame
     from ttt_data.datasets.frames import training_set as training_set
@@ -35,7 +37,6 @@ if TYPE_CHECKING:
     from ttt_data.play.export import export as export
     from ttt_data.play.replay import replay as replay
     from ttt_data.play.widget import widget as widget
-    from ttt_data.players.agents import as_player as as_player
     from ttt_data.players.fitting import fit as fit
     from ttt_data.players.player import Player as Player
     from ttt_data.reading.reader import read_moves as read_moves
@@ -52,6 +53,7 @@ _HOMES = {
     "board": ["Board", "Gallery"],
     "charts.figures": ["plot_generations", "plot_lines", "plot_matrix", "plot_sweep"],
     "charts.summaries": ["compare"],
+    "classroom.grading": ["grade"],
     "datasets.frames": ["best_moves", "to_frame", "training_set", "winning_moves"],
     "reading.reader": ["read_moves"],
     "experiments.sweeps": ["sweep"],
@@ -65,7 +67,7 @@ _HOMES = {
     "play.export": ["export"],
     "play.replay": ["replay"],
     "play.widget": ["widget"],
-    "players.agents": ["as_player"],
+    "agents.adapting": ["as_player"],
     "players.fitting": ["fit"],
     "players.player": ["Player"],
 }

@@ -1,23 +1,24 @@
 """From a name or a path to a player."""
 
 import os
-import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from ttt_data.agents.adapting import adapt
+from ttt_data.agents.chatter import Chatter
+from ttt_data.agents.conventions import Convention, Inputs
+from ttt_data.agents.scripts import Script
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.sizes import check_can_be_listed
 from ttt_data.judge.search import alphabeta_model
 from ttt_data.judge.solver import perfect_policy
-from ttt_data.players.agents import as_player
-from ttt_data.players.files import read_player
+from ttt_data.players.json_format import check_size, read_json
 from ttt_data.players.models import Function
 from ttt_data.players.player import Player, shared_rules
-from ttt_data.players.scripts import Script
 from ttt_data.policy import normalise, uniform
 from ttt_data.selfplay.games import Games, Seed, play
 from ttt_data.storage import PathLike
@@ -60,14 +61,19 @@ def load(
     gamma: float | None = None,
     randomness: float | None = None,
     board: Rules | str | None = None,
+    inputs: Inputs | None = None,
+    count_from: int | None = None,
+    answers: str | None = None,
 ) -> Player:
     """A shipped player by name, a .json or .joblib file, or a function as "file.py:name".
 
     `gamma` and `randomness` override the saved ones. `board` sets the board of a player that can
     play on any, and is checked against that of any other. Loading a .joblib or .py runs its code.
+    The last three are as in `as_player`, for a function or a model that we did not save.
     """
     rules = TIC_TAC_TOE if board is None else Rules.parse(board)
-    found = player if isinstance(player, Player) else _find(player, rules)
+    convention = Convention(inputs, count_from, answers)
+    found = player if isinstance(player, Player) else _find(player, rules, convention)
     if board is not None and found.rules != rules:
         raise ValueError(f"{found.name} plays on {found.rules}, not on {rules}.")
     return replace(
@@ -78,13 +84,13 @@ def load(
 
 
 def load_pair(
-    first: PlayerLike, second: PlayerLike, board: Rules | str | None = None
+    first: PlayerLike, second: PlayerLike, board: Rules | str | None = None, **reading: Any
 ) -> tuple[Player, Player]:
     """Two players for one game. One that can play on any board takes the other's."""
     if _fits_any_board(first) and not _fits_any_board(second):
-        return load_pair(second, first, board)[::-1]
-    one = load(first, board=board)
-    other = load(second, board=one.rules if _fits_any_board(second) else board)
+        return load_pair(second, first, board, **reading)[::-1]
+    one = load(first, board=board, **reading)
+    other = load(second, board=one.rules if _fits_any_board(second) else board, **reading)
     shared_rules(one, other)
     return one, other
 
@@ -106,14 +112,14 @@ def _fits_any_board(player: PlayerLike) -> bool:
     return isinstance(player, str) and (_NAMES.get(player.lower()) in BUILT_IN or ".py:" in player)
 
 
-def _find(player: PathLike, rules: Rules) -> Player:
+def _find(player: PathLike, rules: Rules, convention: Convention) -> Player:
     if not isinstance(player, str | os.PathLike):
         raise ValueError(f"{player!r:.80} is no player, name or path. as_player can make it one.")
     name = _NAMES.get(player.lower()) if isinstance(player, str) else None
     if name in BUILT_IN:
         return Player(name, BUILT_IN[name](rules), rules)
     if name:
-        return replace(read_player(SHIPPED / f"{name}.json", rules), name=name)
+        return replace(read_json(SHIPPED / f"{name}.json"), name=name)
     file, _, attribute = str(player).rpartition(":")
     is_code = file.endswith(".py")
     path = Path(file if is_code else player).expanduser()
@@ -123,20 +129,29 @@ def _find(player: PathLike, rules: Rules) -> Player:
             f"There is no player file {str(path)!r}. Give a .json or .joblib, or one of: {names}."
         )
     if path.suffix == ".py":
-        return _from_code(path, attribute if is_code else "", rules)
-    return read_player(path, rules)
+        return _from_code(path, attribute if is_code else "", rules, convention)
+    if path.suffix.lower() == ".json":
+        return read_json(path)
+    if path.suffix.lower() not in (".joblib", ".pkl"):
+        raise ValueError(f"{path} is not a player: give a .json or .joblib file.")
+    check_size(path)
+    from ttt_data.agents.joblib_files import read_joblib  # scikit-learn takes a second to load
+
+    return read_joblib(path, rules, convention)
 
 
-def _from_code(path: Path, attribute: str, rules: Rules) -> Player:
+def _from_code(path: Path, attribute: str, rules: Rules, convention: Convention) -> Player:
     if not attribute:
         raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
-    script = Script(path)
-    with script.own_modules(), redirect_stdout(sys.stderr):
-        names = script.run()
+    script, chatter = Script(path), Chatter()
+    with script.own_modules():
+        with chatter.listening():
+            names = script.run()
+        chatter.report(path.name)
         if attribute not in names:
             raise ValueError(f"{path} defines no {attribute}.")
         agent = names[attribute]
-        player = agent if isinstance(agent, Player) else as_player(agent, attribute, board=rules)
+        player = agent if isinstance(agent, Player) else adapt(agent, attribute, rules, convention)
     if not isinstance(player.model, Function):
         return player
     weigh = script.own_modules()(player.model.weigh)  # it is asked later, and may import then

@@ -45,6 +45,7 @@ class Drawing:
         size = f'width="{self.width}" height="{self.height}"'
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" font-family="sans-serif" '
+            f'viewBox="0 0 {self.width} {self.height}" '
             f'font-size="{_FONT_SIZE}" text-anchor="middle">'
             f'<title>{escape(self.description)}</title><rect {size} fill="white"/>'
             f"{''.join(map(_svg_element, self.shapes))}</svg>"

@@ -145,14 +145,14 @@ def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = ("win", "optimal_sh
     return chart
 
 
-def plot_matrix(shares: pd.DataFrame, title: str = "") -> Chart:
+def plot_matrix(shares: pd.DataFrame, title: str = "", *, colours: str = "RdBu") -> Chart:
     """A table of shares from 0 to 1 as a heat map, such as the points of a round robin."""
     column_names(shares, [])
     shares = shares.astype(float)
     chart, [panel] = new_chart(1, title, 1.2 + 0.42 * len(shares))
-    panel.imshow(shares, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
+    image = panel.imshow(shares, cmap=colours, vmin=0, vmax=1, aspect="auto")
     for (row, column), share in np.ndenumerate(shares.to_numpy()):
-        ink = "white" if abs(share - 0.5) > 0.3 else INK
+        ink = "white" if sum(image.cmap(float(share))[:3]) < 1.5 else INK
         panel.text(column, row, f"{share:.0%}", ha="center", va="center", color=ink, fontsize=9)
     panel.set_xticks(range(shares.shape[1]), map(as_text, shares.columns), fontsize=9)
     panel.set_yticks(range(len(shares)), map(as_text, shares.index), fontsize=9)
@@ -165,11 +165,16 @@ def _combination(run: dict[Any, Any]) -> str:
     """A run's swept settings in words. Of the switches, those that are on, if any are."""
     swept = {name: value for name, value in run.items() if name != "seed"}
     parts = [
-        name if value is True else f"{name} = {as_text(value)}".removeprefix("arm = ")
+        name if value is True else as_text(value if _is_a_word(value) else f"{name} = {value}")
         for name, value in swept.items()
         if value is not False
     ]
     return ", ".join(parts or [f"no {name}" for name in swept]) or "defaults"
+
+
+def _is_a_word(value: Any) -> bool:
+    """Such as "logistic", which needs no introduction, unlike "8x8"."""
+    return isinstance(value, str) and not value[:1].isdigit()
 
 
 def _format_values(panel: Axes, side: str, values: "pd.Series[float]") -> None:

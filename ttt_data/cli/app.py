@@ -16,6 +16,7 @@ MODULES = {
     "play": "playing",
     "export": "playing",
     "check": "checking",
+    "grade": "grading",
 }
 HELP = """Teach a classifier tic-tac-toe from its own games, and then prove how good it is.
 

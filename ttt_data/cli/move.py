@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 
+from ttt_data.agents.conventions import INPUTS
 from ttt_data.catalog import load
 
 ABOUT = "Print the square (under gravity, the column) that a player chooses, counted from 1."
@@ -21,9 +22,20 @@ def move(arguments: list[str]) -> None:
     parser.add_argument("--gamma", type=float, help="0 is uniform, inf is greedy.")
     parser.add_argument("--randomness", type=float, help="The share of random moves.")
     parser.add_argument("--board", help="Rows x columns x line, for players of any board.")
+    parser.add_argument("--inputs", help=f"How an agent takes a board: {', '.join(INPUTS)}.")
+    parser.add_argument("--count-from", type=int, help="The number of an agent's first square.")
+    parser.add_argument("--answers", help="scores, if an agent's numbers are no probabilities.")
     # The board is what is left over, because one like --X-O---- looks like an option.
     given, boards = parser.parse_known_args([word for word in arguments if word != "--"])
     if len(boards) != 1:
         parser.error(f"give one board, like XX.OO...., and only the options in --help: {boards}")
-    player = load(given.player, gamma=given.gamma, randomness=given.randomness, board=given.board)
+    player = load(
+        given.player,
+        gamma=given.gamma,
+        randomness=given.randomness,
+        board=given.board,
+        inputs=given.inputs,
+        count_from=given.count_from,
+        answers=given.answers,
+    )
     print(player.rules.number_of(player.move(boards[0], given.to_move, given.seed)))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ttt_data.agents.conventions import INPUTS
 from ttt_data.catalog import BUILT_IN, TRAINED
 
 PLAYER_HELP = (
@@ -21,6 +22,17 @@ Seed = Annotated[int | None, Option(help="Makes the random choices repeatable.")
 AsJson = Annotated[bool, Option("--json", help="Print JSON, with shares as fractions of 1.")]
 Out = Annotated[Path | None, Option(help="The folder to write. Default: a new one in runs/.")]
 Force = Annotated[bool, Option("--force", help="Overwrite an earlier run in that folder.")]
+
+# How to read someone's function or model.
+AgentInputs = Annotated[
+    str | None, Option(help=f"How an agent takes a board: {', '.join(INPUTS)}.")
+]
+AgentCountFrom = Annotated[
+    int | None, Option(help="The number of an agent's first square: 0 or 1.")
+]
+AgentAnswers = Annotated[
+    str | None, Option(help="scores, if an agent's numbers are no probabilities.")
+]
 
 # How to read a file of moves.
 ToMove = Annotated[

@@ -6,7 +6,17 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from ttt_data.catalog import TRAINED, load
-from ttt_data.cli.options import PLAYER_HELP, BoardSize, Gamma, PlayerName, Randomness, Seed
+from ttt_data.cli.options import (
+    PLAYER_HELP,
+    AgentAnswers,
+    AgentCountFrom,
+    AgentInputs,
+    BoardSize,
+    Gamma,
+    PlayerName,
+    Randomness,
+    Seed,
+)
 from ttt_data.game.rules import SEAT_NAMES, Rules
 from ttt_data.game.scrabble import check_scrabble
 from ttt_data.game.text import parse_seat
@@ -35,6 +45,9 @@ def play(
     gamma: Gamma = None,
     randomness: Randomness = None,
     board: BoardSize = None,
+    inputs: AgentInputs = None,
+    count_from: AgentCountFrom = None,
+    answers: AgentAnswers = None,
 ) -> None:
     """Play against a model, in the terminal or the browser.
 
@@ -44,7 +57,15 @@ def play(
     size = str(Rules.parse(board or "3x3x3"))
     untrained = "U" if web else "alphabeta"  # a page cannot search
     default = "L" if size == "3x3x3" else f"P-{size}" if f"P-{size}" in TRAINED else untrained
-    opponent = load(player or default, gamma=gamma, randomness=randomness, board=board)
+    opponent = load(
+        player or default,
+        gamma=gamma,
+        randomness=randomness,
+        board=board,
+        inputs=inputs,
+        count_from=count_from,
+        answers=answers,
+    )
     if scrabble:
         check_scrabble(opponent.rules)
     if web:
@@ -66,10 +87,24 @@ def export(
     gamma: Gamma = None,
     randomness: Randomness = None,
     board: BoardSize = None,
+    inputs: AgentInputs = None,
+    count_from: AgentCountFrom = None,
+    answers: AgentAnswers = None,
 ) -> None:
     """Save a player for scikit-learn, as JSON, or as a page to play on.
 
     Example: ttt export L page.html
     """
-    for path in write(load(player, gamma=gamma, randomness=randomness, board=board), file):
+    for path in write(
+        load(
+            player,
+            gamma=gamma,
+            randomness=randomness,
+            board=board,
+            inputs=inputs,
+            count_from=count_from,
+            answers=answers,
+        ),
+        file,
+    ):
         print(f"Wrote {path}")

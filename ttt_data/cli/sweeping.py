@@ -2,15 +2,17 @@
 
 import sys
 from contextlib import nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
 from typer import Argument, Option, Typer
 
+from ttt_data.catalog import load
 from ttt_data.charts.figures import plot_sweep
 from ttt_data.charts.summaries import compare, last_generations, summarise, swept_settings
-from ttt_data.cli.options import Force, Out
+from ttt_data.cli.options import AgentAnswers, AgentCountFrom, AgentInputs, Force, Out
 from ttt_data.experiments import sweeps
 from ttt_data.experiments.recipes import RECIPES
 from ttt_data.plain_text import to_csv
@@ -33,12 +35,31 @@ def sweep(
     cache: Annotated[Path, Option(help="Where finished runs are kept.")] = Path("runs/cache"),
     out: Out = None,
     force: Force = False,
+    inputs: AgentInputs = None,
+    count_from: AgentCountFrom = None,
+    answers: AgentAnswers = None,
 ) -> None:
     """Run a recipe over a grid of settings and seeds. If stopped, run it again to go on.
 
     Example: ttt sweep classic gamma=1,3 games=5000 --seeds 2
     """
     grid = _grid(settings or [])
+    if "opponent" in grid and (inputs or count_from or answers):
+        named = (
+            grid["opponent"]
+            if isinstance(grid["opponent"], dict)
+            else {v: v for v in grid["opponent"]}
+        )
+        agent = partial(
+            load,
+            board=next(iter(grid.get("board", [])), None),
+            inputs=inputs,
+            count_from=count_from,
+            answers=answers,
+        )
+        grid["opponent"] = {
+            name: who if who == "self" else agent(who) for name, who in named.items()
+        }
     with (
         nullcontext(out) if out else new_folder(Path("runs") / f"sweep-{recipe}") as folder,
         claimed(folder),

@@ -11,7 +11,17 @@ from typing import Annotated, Any
 from rich.console import Console
 from typer import Exit, Option, Typer
 
-from ttt_data.cli.options import CountFrom, Force, Out, ResultOf, ToMove
+from ttt_data.catalog import load
+from ttt_data.cli.options import (
+    AgentAnswers,
+    AgentCountFrom,
+    AgentInputs,
+    CountFrom,
+    Force,
+    Out,
+    ResultOf,
+    ToMove,
+)
 from ttt_data.experiments import training
 from ttt_data.experiments.recipes import RECIPES, plan
 from ttt_data.judge.scores import RESULTS
@@ -29,7 +39,10 @@ COMMON = {
 # The options for each input that a recipe may take.
 INPUTS: dict[str, dict[str, Any]] = {
     "opponent": {
-        "opponent": Annotated[str | None, Option(metavar="PLAYER", help="Play it, not itself.")]
+        "opponent": Annotated[str | None, Option(metavar="PLAYER", help="Play it, not itself.")],
+        "inputs": AgentInputs,
+        "count_from": AgentCountFrom,
+        "answers": AgentAnswers,
     },
     "data": {
         "file": Annotated[Path | None, Option("--from", help="Moves for the first generation.")],
@@ -78,6 +91,9 @@ def _option(spec: Field[Any]) -> Any:
 
 
 def _train(recipe: str, out: Path | None = None, force: bool = False, **given: Any) -> None:
+    if "opponent" in given and given.keys() & {"inputs", "count_from", "answers"}:
+        agent = {key: given.pop(key, None) for key in ("inputs", "count_from", "answers")}
+        given["opponent"] = load(given["opponent"], board=given.get("board"), **agent)
     reading = {key: given.pop(key) for key in INPUTS["data"] if given.get(key) is not None}
     if "file" in reading:
         rules = plan(recipe, **given).settings.rules

@@ -56,7 +56,7 @@ def winning_moves(frame: pd.DataFrame, keep_draws: bool = False) -> pd.DataFrame
     """The rows of whoever won each game. Rows with no known winner all stay."""
     player, winner = (_marks(frame, column) for column in ("player", "winner"))
     keep = (player == winner) | winner.isna() | (keep_draws & (winner == "draw"))
-    return frame[keep].reset_index(drop=True)
+    return frame[np.asarray(keep)].reset_index(drop=True)
 
 
 def best_moves(frame: pd.DataFrame) -> pd.DataFrame:

@@ -82,3 +82,12 @@ def most_wins(rules: Rules, *, safe: bool) -> dict[int, float]:
         at_random = normalise(children >= 0)
         wins[-mover][positions] = (wins[-mover][children] * at_random).sum(axis=1)
     return {seat: float(chances[0]) for seat, chances in wins.items()}
+
+
+def wins_passed_up(player: Policy, rules: Rules) -> tuple[float, int]:
+    """In how many positions it is expected not to take a win in one, and how many offer that."""
+    graph = position_graph(rules)
+    boards = graph.boards[~graph.finished]
+    wins, _ = rules.wins_and_blocks(boards)
+    offered = wins.any(axis=1)
+    return float((player(boards[offered]) * ~wins[offered]).sum()), int(offered.sum())

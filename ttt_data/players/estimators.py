@@ -15,9 +15,8 @@ from ttt_data.players.models import Function, Model, Network, checked
 
 
 def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD) -> Model:
-    """A fitted classifier on these inputs, as a model."""
+    """A fitted classifier of cells, on these inputs, as a model."""
     width = count_inputs(encoding, rules)
-    _check_classifier(classifier, width, rules)
     classes = np.asarray(classifier.classes_).astype(int)
     names = getattr(classifier, "feature_names_in_", None)
     order = _input_order(names, width)
@@ -110,28 +109,3 @@ def _input_order(names: Any, width: int) -> list[int]:
     standard = [f"x{number + 1}" for number in range(width)]
     given = [] if names is None else [str(name).lower() for name in names]
     return [standard.index(name) for name in (given if set(given) == set(standard) else standard)]
-
-
-def _check_classifier(classifier: Any, width: int, rules: Rules) -> None:
-    kind = type(classifier).__name__
-    if not (hasattr(classifier, "predict") and hasattr(classifier, "classes_")):
-        raise ValueError(f"This {kind} is not a fitted scikit-learn classifier.")
-    inputs = getattr(classifier, "n_features_in_", width)
-    if inputs != width:
-        raise ValueError(
-            f"This {kind} takes {inputs} inputs, but {rules} has {width}. "
-            "If it is for another board, give that board."
-        )
-    one_per_label = getattr(classifier, "n_outputs_", 1) > 1 and (
-        getattr(classifier, "out_activation_", "logistic") == "logistic"
-    )
-    if one_per_label or isinstance(classifier.classes_, list):
-        raise ValueError(
-            f"This {kind} was fitted on one-hot label columns, so it does not choose one move. "
-            "Fit it on the move's cell, such as labels.argmax(axis=1)."
-        )
-    if not set(np.asarray(classifier.classes_).tolist()) <= set(range(rules.cells)):
-        raise ValueError(
-            f"The classes of this {kind} must be cells from 0 to {rules.cells - 1}, "
-            f"not {classifier.classes_}."
-        )

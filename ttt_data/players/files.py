@@ -2,23 +2,11 @@
 
 from pathlib import Path
 
-from ttt_data.game.rules import Rules
-from ttt_data.players.json_format import check_size, holds_a_player, read_json, to_json
+from ttt_data.players.json_format import holds_a_player, read_json, to_json
 from ttt_data.players.player import Player
 from ttt_data.storage import write_whole
 
 # joblib_format is imported where it is needed: scikit-learn takes a second to load.
-
-
-def read_player(path: Path, rules: Rules) -> Player:
-    check_size(path)
-    if path.suffix.lower() == ".json":
-        return read_json(path)
-    if path.suffix.lower() not in (".joblib", ".pkl"):
-        raise ValueError(f"{path} is not a player: give a .json or .joblib file.")
-    from ttt_data.players.joblib_format import read_joblib
-
-    return read_joblib(path, rules)
 
 
 def player_files(player: Player, path: Path) -> dict[Path, bytes]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ttt_data.catalog import PlayerLike, load, load_pair
 from ttt_data.game.rules import O, X
-from ttt_data.game.sizes import search_depth
+from ttt_data.game.sizes import fits_a_table, search_depth
 from ttt_data.judge import exact as exactly
 from ttt_data.judge.scores import (
     RESULTS,
@@ -33,6 +33,8 @@ class Score:
     method: str  # in words
     optimal_share: float | None = None
     against_search: "Score | None" = None  # a second opponent, where there is no worst case
+    wins_passed_up: float | None = None  # of the positions that offer a win in one
+    wins_offered: int | None = None
     heading: str = field(default="", compare=False, repr=False)  # who played, and at what gamma
 
     def to_dict(self) -> dict[str, Any]:
@@ -73,7 +75,11 @@ class Score:
 
     def _footer(self) -> list[str]:
         share = self.optimal_share
-        return [] if share is None else [f"Optimal share: {percent(share)}"]
+        lines = [] if share is None else [f"Optimal share: {percent(share)}"]
+        if self.wins_offered:
+            passed = f"{self.wins_passed_up:,.1f}".removesuffix(".0")
+            lines.append(f"Immediate wins passed up: {passed} of {self.wins_offered:,}")
+        return lines
 
 
 def percent(share: float) -> str:
@@ -98,8 +104,10 @@ def match(
     rules, heading = player.rules, " against ".join(map(_as_played, players))
     if is_exact(players, exact, games):
         seats = [SeatScore(*exactly.outcomes(player, opponent, seat, rules)) for seat in (X, O)]
-        asks = max(each.asks for each in players)
-        method = f"estimated from up to {asks} answers per position" if asks else "exact"
+        asks, method = (
+            max(each.asks for each in players),
+            estimate_of(max(players, key=lambda each: each.asks)),
+        )
         return Score(
             player.name, opponent.name, seats[0], seats[1], not asks, method, heading=heading
         )
@@ -128,12 +136,23 @@ def score(
         return replace(
             result, against_search=match(player, searcher, games=SEARCHED_GAMES, seed=seed)
         )
+    passed, offered = exactly.wins_passed_up(player, rules) if fits_a_table(rules) else (None, None)
     return replace(
         result,
+        wins_passed_up=passed,
+        wins_offered=offered,
         as_x=replace(result.as_x, worst_case_loss=exactly.worst_case_loss(player, X, rules)),
         as_o=replace(result.as_o, worst_case_loss=exactly.worst_case_loss(player, O, rules)),
         optimal_share=float(exactly.optimal_chances(player, rules).mean()),
     )
+
+
+def estimate_of(player: Player) -> str:
+    if not player.asks:
+        return "exact"
+    calls = player.origin["settings"].get("calls")
+    in_all = f", {calls:,} in all" if isinstance(calls, int) else ""
+    return f"estimated from up to {player.asks} answers per position{in_all}"
 
 
 def _as_played(player: Player) -> str:

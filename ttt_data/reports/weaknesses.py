@@ -1,5 +1,6 @@
 """How to beat a player, and where it goes wrong."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
@@ -7,6 +8,7 @@ from itertools import groupby
 
 from ttt_data.board import Board, Gallery
 from ttt_data.catalog import PlayerLike, load
+from ttt_data.charts.drawing import Drawing
 from ttt_data.game.rules import Rules
 from ttt_data.judge.weaknesses import can_walk, likeliest_mistakes, lost_games
 from ttt_data.players.player import Player
@@ -74,14 +76,18 @@ class Weaknesses:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
+        return f"<p><b>{escape(self.verdict())}</b></p>{self.pictures(Drawing.html)}"
+
+    def pictures(self, render: Callable[[Drawing], str]) -> str:
+        """The lost games and the mistakes, as HTML."""
         rules = self.player.rules
-        parts = [f"<p><b>{escape(self.verdict())}</b></p>"]
+        parts = []
         for _, (game, *_) in groupby(self.games, lambda game: game.seat):
             boards = [
                 Board(Board(rules=rules).play(*game.moves[: ply + 1]), rules=rules, ring=move)
                 for ply, move in enumerate(game.moves)
             ]
-            parts += [f"<p>{escape(str(game))}</p>", Gallery(boards).drawing().html()]
+            parts += [f"<p>{escape(str(game))}</p>", render(Gallery(boards).drawing())]
         if self.mistakes:
             boards = [
                 Board(
@@ -93,7 +99,7 @@ class Weaknesses:
                 )
                 for mistake in self.mistakes
             ]
-            parts += ["<p>Its likeliest mistakes against U:</p>", Gallery(boards).drawing().html()]
+            parts += ["<p>Its likeliest mistakes against U:</p>", render(Gallery(boards).drawing())]
         return "".join(parts)
 
 

@@ -1,0 +1,1 @@
+"""Other people's functions and models, as players."""

@@ -1,0 +1,93 @@
+"""Ask a function about boards, one at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ttt_data.agents.chatter import Chatter
+from ttt_data.agents.conventions import Convention
+from ttt_data.game.rules import Boards, Floats, Rules
+from ttt_data.game.text import board_texts
+from ttt_data.policy import uniform
+from ttt_data.selfplay.games import play
+
+TRIED_GAMES = 12  # whose late positions show whether another convention fits
+FIXES: dict[str, dict[str, Any]] = {
+    "this looks like squares from 1: pass count_from=1 (--count-from 1)": {"count_from": 1},
+    "these look like scores: pass answers='scores' (--answers scores)": {"answers": "scores"},
+    "it works on rows of marks: pass inputs='grid' (--inputs grid)": {"inputs": "grid"},
+    "it works on 1, -1 and 0: pass inputs='signed' (--inputs signed)": {"inputs": "signed"},
+    "it works on the one-hot inputs: pass inputs='x-o' (--inputs x-o)": {"inputs": "x-o"},
+}
+
+
+@dataclass
+class Interview:
+    function: Callable[[Any], Any]
+    name: str
+    rules: Rules
+    convention: Convention
+    chatter: Chatter = field(default_factory=Chatter)
+    failures: dict[str, str] | None = None  # by board; if None, the first failure is an error
+
+    def ask(self, boards: Boards) -> Floats:
+        """A row of chances for each board. That of a failure is all 0."""
+        rows, legal = np.zeros(boards.shape), self.rules.legal(boards)
+        shown = self.convention.show(boards, self.rules)
+        for number, board in enumerate(shown.to_numpy() if hasattr(shown, "iloc") else shown):
+            try:
+                answer = self._answer(board, legal[number])
+            except ValueError as fault:
+                self._fail(boards[number], fault)
+                continue
+            if isinstance(answer, int):
+                rows[number, answer] = 1
+            else:
+                rows[number] = answer
+        return rows
+
+    def ask_quietly(self, boards: Boards) -> Floats:
+        with self.chatter.listening():
+            return self.ask(boards)
+
+    def better_convention(self) -> tuple[Convention, str] | None:
+        """If it fails as it is read now: a reading under which it does not, and how to say so."""
+        games = play(uniform, uniform, TRIED_GAMES, 0, self.rules)
+        late = self.rules.shortest_game - 1
+        boards = games.boards()[:, late:-1][games.moves[:, late:] >= 0]
+
+        def works(convention: Convention) -> bool:
+            trial = replace(self, convention=convention, chatter=Chatter(), failures={})
+            trial.ask_quietly(boards)
+            return not trial.failures
+
+        if works(self.convention):
+            return None
+        for advice, change in FIXES.items():
+            is_open = all(getattr(self.convention, name) is None for name in change)
+            if is_open and works(replace(self.convention, **change)):
+                return replace(self.convention, **change), advice
+        return None
+
+    def _answer(self, board: Any, legal: Any) -> int | Floats:
+        try:
+            answer = self.function(board)
+        except EOFError:
+            raise ValueError("waited for input") from None
+        except (Exception, SystemExit) as error:
+            raise ValueError(f"raised {error!r:.200}") from error
+        try:
+            return self.convention.read(answer, legal, self.rules)
+        except ValueError as error:
+            raise ValueError(f"returned {' '.join(repr(answer).split()):.200}: {error}") from None
+
+    def _fail(self, board: Boards, fault: ValueError) -> None:
+        [text] = board_texts(board[None])
+        if self.failures is not None:
+            self.failures.setdefault(text, str(fault))
+            return
+        better = self.better_convention()
+        advice = f" But {better[1]}." if better else ""
+        raise ValueError(f"On board {text}, {self.name} {fault}.{advice}") from fault.__cause__

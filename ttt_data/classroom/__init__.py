@@ -1,0 +1,1 @@
+"""Grade a folder of agents and models."""
