@@ -123,7 +123,7 @@ def text_of(marks):
 
 
 def of_grid(grid):
-    return divmod(best_cell("".join(mark or "." for row in grid for mark in row)), 3)
+    return divmod(best_cell("".join(grid[n // 3][n % 3] or "." for n in range(9))), 3)
 
 
 def of_mover_first(inputs):
