@@ -1,5 +1,6 @@
 import gzip
 import json
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 import ttt_data as ttt
 from ttt_data.datasets.frames import boards_and_moves, fold, to_csv_gz
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import TIC_TAC_TOE
+from ttt_data.game.rules import TIC_TAC_TOE, movers
 from ttt_data.game.text import board_texts
 from ttt_data.reading import sheets
 
@@ -260,3 +261,115 @@ def test_finished_boards_are_verified_but_cannot_train(run):
 def test_unusable_files_are_refused(content, cause, monkeypatch, run):
     monkeypatch.setattr(sheets, "MAX_BYTES", 5000)
     assert cause in run("check", write(content), status=2)
+
+
+def other_shapes(moves):
+    """Plain shapes, and those that take an option, with the hint that must lead to it."""
+    boards, cells = boards_and_moves(moves)
+    texts, (row, col) = board_texts(boards), np.divmod(cells, 3)
+    pairs = (
+        pd.Series([f"{r}-{c}" for r, c in zip(row, col, strict=True)])
+        .groupby(moves["game"])
+        .agg(list)
+    )
+    after = [plain.after(*each) for each in zip(texts, cells, strict=True)]
+    lists = [[None if mark == "." else mark for mark in text] for text in texts]
+    odd_marks = pd.DataFrame(np.array([0, -1, 1])[boards + 1]).add_prefix("s")
+    frame = pd.DataFrame
+    return [
+        (frame({"board": [text.replace(".", " ") for text in texts], "move": cells}), {}, ""),
+        (frame({"board": texts, "row": row + 1, "col": col + 1}), {}, ""),
+        (
+            frame({"board": lists, "move": list(zip(row.tolist(), col.tolist(), strict=True))}),
+            {},
+            "",
+        ),
+        (frame({"state": texts, "action": np.eye(9, dtype=int)[cells].tolist()}), {}, ""),
+        (frame({"board": texts, "label": cells}), {}, ""),
+        (
+            pairs.apply(pd.Series).fillna("---").rename(columns=lambda n: f"Turn {n + 1} (r-c)"),
+            {},
+            "",
+        ),
+        (frame({"moves": pairs.map(" ".join)}), {}, ""),
+        (frame({"board": after, "move": cells}), {"board_after": True}, "pass --board-after"),
+        (odd_marks.assign(move=cells), {"marks": "1,0,-1"}, "pass --marks=1,0,-1"),
+        (frame({"a": texts, "b": cells, "reward": row}), {"columns": "move=b"}, "--columns"),
+        (
+            frame({"state": (boards * movers(boards)[:, None]).tolist(), "move": cells}),
+            {"mover": 1},
+            "--mover",
+        ),
+    ]
+
+
+@pytest.mark.parametrize("save", ["frame", "csv", "pipes", "json", "jsonl"])
+def test_other_shapes_are_read_or_the_option_is_named(save, moves):
+    for table, options, hint in other_shapes(moves):
+        source = {
+            "frame": lambda table: table,
+            "csv": lambda table: write(table.to_csv(index=False)),
+            "pipes": lambda table: write(table.to_csv(index=False, sep="|")),
+            "json": lambda table: write(table.to_json(orient="records", indent=1)),
+            "jsonl": lambda table: write(table.to_json(orient="records", lines=True)),
+        }[save](table)
+        assert pairs(ttt.read_moves(source, **options)) == pairs(moves), table
+        if hint:
+            with pytest.raises(ValueError, match=hint):
+                ttt.read_moves(source)
+
+
+def test_the_printed_layout_gives_the_same_reading(moves, run):
+    for table in shapes(moves).values():
+        first = json.loads(run("check", write(table.to_csv(index=False)), "--to-move=1", "--json"))
+        assert (
+            json.loads(run("check", "moves.csv", *shlex.split(first["layout"]), "--json")) == first
+        )
+    output = run("check", write("board,move,mood\nXX.OO....,3,glad\n.........,9,sad"))
+    assert "Columns not used: mood" in output and "X X *" in output
+
+
+@pytest.mark.parametrize("values", [[0, 1], [-1, 0, 1], [-10, 0, 10, 7]])
+def test_a_score_or_label_is_never_the_move(values, texts, run):
+    table = pd.DataFrame({"board": texts[::50], "score": np.resize(values, len(texts[::50]))})
+    error = run("check", write(table.to_csv(index=False)), "--count-from=0", status=2)
+    assert "no moves" in error or "not understood" in error
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "said"),
+    [
+        ('board,move,count\n.........,4,"2,000"\n.........,0,"1,000"', 0, "moves: 3,000"),
+        ('name,moves\n"Al,1 4 2 5 3\nBo,5 1 9\n"Cy",9 1 8\n', 2, "quotation mark on line 2"),
+        ("0 1 2 3 4 5 6\n4 0 8 2 1\n3 0 8", 0, "above line 2 was taken as a header"),
+        ("moves\n40813\n41382\n76408", 0, "no game begins with 0"),
+        ("moves\n5-1-9-3\n2009-05-01\n9-1", 1, "into a date"),
+        ("% made up\n@attribute moves string\n@data\n5-1-9\n% more\n9-1", 0, "moves: 5."),
+        ("1 1 1 -1 -1 0 0 0 0 +1\n" * 4, 0, "X won 4 of them"),
+        (
+            "cells,result\n\"[b'x', b'x', b'x', b'o', b'o', b'b', b'b', b'b', b'b']\",O",
+            1,
+            "contradicts",
+        ),
+        ('{".........": 4, "....X....": 0}', 2, "read_moves"),
+        ("5 1 9 " * 40_000, 2, "too large"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_nothing_passes_without_a_word(text, status, said, run):
+    assert said in run("check", write(text), status=status)
+
+
+def test_a_workbook_gives_its_visible_sheet_of_games():
+    with pd.ExcelWriter("book.xlsx") as book:
+        pd.DataFrame({"notes": ["a long remark"] * 50}).to_excel(book, sheet_name="notes")
+        pd.DataFrame({"moves": ["9 2 3"] * 9}).to_excel(book, sheet_name="old")
+        pd.DataFrame({"moves": ["5 9"]}).to_excel(book, sheet_name="games")
+        book.sheets["old"].sheet_state = "hidden"
+    assert len(ttt.read_moves("book.xlsx")) == 2
+
+
+def test_connect_four_games_are_lists_of_columns():
+    frame = ttt.read_moves(write("moves\n4453\n1212121\n77"), board="connect-four")
+    assert boards_and_moves(frame)[1][:4].tolist() == [38, 31, 39, 37]
+    assert frame["winner"].notna().sum() == 7

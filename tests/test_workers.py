@@ -65,7 +65,9 @@ def test_a_killed_or_lacking_dask_worker_loses_one_task(scheduler):
 def test_a_cluster_with_no_workers_does_not_hang(monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(workers, "PATIENCE", 0)
-    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+    with distributed.LocalCluster(
+        n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as cluster:
         [(_, result)] = workers.on_a_cluster({0: int}, cluster.scheduler_address)
     assert "no workers" in result.reason
 

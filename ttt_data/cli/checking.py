@@ -5,17 +5,29 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
+import pandas as pd
 from typer import Argument, Exit, Option, Typer
 
-from ttt_data.cli.options import AsJson, CountFrom, ResultOf, ToMove
-from ttt_data.datasets.frames import count_moves
+from ttt_data.cli.options import (
+    AsJson,
+    BoardAfter,
+    Columns,
+    CountFrom,
+    Marks,
+    Mover,
+    ResultOf,
+    ToMove,
+)
+from ttt_data.datasets.frames import boards_and_moves, count_moves
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import can_be_listed
-from ttt_data.reading.reader import Reading
+from ttt_data.game.text import board_texts
+from ttt_data.plain_text import printable
+from ttt_data.reading.reader import Reading, layout_of
 from ttt_data.reports.scores import percent
 from ttt_data.reports.tables import optimal_share_of
 
-LISTED_ROWS = 50
+LISTED_ROWS, DRAWN_MOVES = 50, 3
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
@@ -23,11 +35,15 @@ def add_commands(app: Typer, arguments: list[str]) -> None:
 
 
 def check(
-    file: Annotated[Path, Argument(help="Moves or games as CSV, TSV, text or .xlsx.")],
+    file: Annotated[Path, Argument(help="Moves or games as CSV, text, JSON or .xlsx.")],
+    columns: Columns = None,
+    marks: Marks = None,
+    mover: Mover = None,
+    board_after: BoardAfter = False,
     to_move: ToMove = None,
     count_from: CountFrom = None,
     result_of: ResultOf = None,
-    board: Annotated[str, Option(help="Rows x columns x line length.")] = "3x3x3",
+    board: Annotated[str, Option(help="The rules, such as 4x4x4 or connect-four.")] = "3x3x3",
     list_all: Annotated[bool, Option("--all", help="List every wrong row.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -36,19 +52,40 @@ def check(
     Example: ttt check games.csv
     """
     rules = Rules.parse(board)
-    reading = Reading(file, rules, to_move, count_from, result_of)
-    moves, rejected = count_moves(reading.moves), len(reading.verdicts)
-    share = optimal_share_of(reading.moves, rules) if moves and can_be_listed(rules) else None
+    layout = layout_of(marks, mover, to_move, count_from, result_of, board_after)
+    reading = Reading(file, rules, layout, columns)
+    frame = pd.DataFrame() if reading.moves is None else reading.moves
+    moves, rejected = count_moves(frame), len(reading.verdicts)
+    share = optimal_share_of(frame, rules) if moves and can_be_listed(rules) else None
     listed = list(islice(reading.verdicts, None if list_all else LISTED_ROWS))
     if as_json:
         counts = {"moves": moves, "rejected_rows": rejected, "optimal_share": share}
+        how = {"layout": reading.layout.options(), "unused_columns": reading.unused}
         problems = [{"line": line, "reason": reason} for line, reason in listed]
-        print(json.dumps(counts | {"notes": reading.notes, "problems": problems}))
+        print(json.dumps(counts | how | {"notes": reading.notes, "problems": problems}))
     else:
-        print(*reading.notes, *(f"  line {line}: {reason}" for line, reason in listed), sep="\n")
+        print(printable("\n".join(reading.notes)))
+        if moves:
+            print(
+                f"Its first moves, each at the *, with whoever began as X:\n{_drawn(frame, rules)}"
+            )
+        for line, reason in listed:
+            print(f"  line {line}: {reason}")
         if rejected > len(listed):
             print(f"  and {rejected - len(listed):,} more, which --all lists")
         quality = "" if share is None else f" Optimal moves: {percent(share)}."
         print(f"Rejected rows: {rejected:,}. Accepted moves: {moves:,}.{quality}")
     if rejected:
         raise Exit(1)
+
+
+def _drawn(frame: pd.DataFrame, rules: Rules) -> str:
+    boards, moves = boards_and_moves(frame.head(DRAWN_MOVES))
+    texts = [
+        text[:cell] + "*" + text[cell + 1 :]
+        for text, cell in zip(board_texts(boards), moves, strict=True)
+    ]
+    starts = range(0, rules.cells, rules.columns)
+    return "\n".join(
+        "".join("    " + " ".join(text[at : at + rules.columns]) for text in texts) for at in starts
+    )

@@ -41,3 +41,9 @@ ToMove = Annotated[
 ]
 CountFrom = Annotated[int | None, Option(help="The number of the file's first square: 0 or 1.")]
 ResultOf = Annotated[str | None, Option(help="Whose a bare win or loss is: x, o or mover.")]
+Columns = Annotated[
+    str | None, Option(help="Which column is what, like board=1-9,move=10. Names will do.")
+]
+Marks = Annotated[str | None, Option(metavar="X,O,EMPTY", help="The file's marks, like 1,0,-1.")]
+Mover = Annotated[str | None, Option(metavar="MARK", help="The mark that moves in every row.")]
+BoardAfter = Annotated[bool, Option("--board-after", help="Each board already holds its move.")]

@@ -96,7 +96,15 @@ class RunFolder:
 
     def _earlier_scores(self) -> pd.DataFrame:
         try:
-            scores = pd.read_csv(self.path / "scores.csv", float_precision="round_trip")
+            scores = pd.read_csv(self.path / "scores.csv", dtype=str, keep_default_na=False)
+            scores = scores.assign(
+                **{
+                    name: scores[name].map(_number)
+                    for name in scores
+                    if name not in ("player", "exact")
+                }
+            )
+            scores["exact"] = scores["exact"] == "True"
             return scores.astype({"player": str, "generation": int, "games": int})
         except (OSError, ValueError, KeyError):
             return pd.DataFrame({"player": []})
@@ -113,6 +121,11 @@ class RunFolder:
         made = player.name, player.origin.get("generation"), player.origin.get("games")
         rows = list(scores[["player", "generation", "games"]].itertuples(index=False, name=None))
         return scores[: rows.index(made) + 1 if made in rows else 0]
+
+
+def _number(text: str) -> float:
+    """Python's own float reads back every digit, so earlier rows stay as they were."""
+    return float(text or "nan")
 
 
 def _check_can_be_saved(plan: Plan) -> None:

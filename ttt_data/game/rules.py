@@ -181,9 +181,11 @@ class Rules:
 
     def cells_of(self, boards: Boards, numbers: Integers) -> Integers:
         """The cell that each number means on its board, or -1 if there is no room."""
-        named = np.arange(self.cells) % self.choices + 1 == numbers[:, None]
-        landing = self.legal(boards) & named
-        return np.where(landing.any(axis=1), landing.argmax(axis=1), -1)
+        rows, tops = np.arange(len(boards)), (numbers - 1).clip(0, self.choices - 1)
+        # Under gravity, the lowest legal cell of a column; else the one cell that is named.
+        landing = self.legal(boards).reshape(len(boards), -1, self.choices)[rows, :, tops]
+        is_open = landing.any(axis=1) & (tops == numbers - 1)
+        return np.where(is_open, landing.argmax(axis=1) * self.choices + tops, -1)
 
 
 TIC_TAC_TOE = Rules()

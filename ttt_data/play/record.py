@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ttt_data.game.rules import Rules
 from ttt_data.plain_text import no_formula
-from ttt_data.reading.layouts import RECORD_HEADER
+from ttt_data.reading.applying import RECORD_HEADER
 
 
 def check_record(path: Path) -> None:

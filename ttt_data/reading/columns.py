@@ -1,11 +1,11 @@
-"""What the columns of a user's table say: marks, movers, moves and winners.
+"""What a table's columns say under a layout: marks, movers, moves and winners.
 
-Whatever the file leaves open takes an option, and whatever is assumed goes into the notes.
+What the table settles goes into the layout, and what it leaves open into the questions.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,128 +13,157 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ttt_data.datasets.frames import UNKNOWN
-from ttt_data.game.rules import SEAT_NAMES, Boards, Flags, Integers, O, Rules, X
+from ttt_data.game.rules import EMPTY, Boards, Flags, Integers, O, Rules, X
 from ttt_data.reading import words
 from ttt_data.reading.checks import Verdicts
-from ttt_data.reading.layouts import Layout
-from ttt_data.reading.sheets import read_column
-from ttt_data.reading.words import BAD, BLANK, LOSS, WIN
-
-Meaning = Callable[[str], Any]
+from ttt_data.reading.layout import Layout
+from ttt_data.reading.samples import Sample
+from ttt_data.reading.words import BAD, BLANK, LOSS, PAIRS, WIN
 
 
-@dataclass
-class Columns:
-    path: Path
-    table: pd.DataFrame
-    layout: Layout
-    rules: Rules
-    verdicts: Verdicts
-    notes: list[str]
+class ColumnReader:
+    def __init__(self, table: pd.DataFrame, sample: Sample, layout: Layout, rules: Rules) -> None:
+        self.table, self.sample, self.layout, self.rules = table, sample, layout, rules
+        self.roles, self.verdicts = layout.columns, Verdicts(table.index.to_numpy())
+        self.notes, self.questions = list[str](), list[str]()
+        board = self.roles.get("board", [])
+        has_digits = sample.share(board, lambda word: any(map(str.isdigit, word))) > 0.5
+        self.is_numeric = has_digits and len(board) != 2 * rules.cells
 
-    def read(self, columns: list[int], meaning: Meaning, dtype: Any = "i1") -> NDArray[Any]:
-        return np.column_stack([read_column(self.table[n], meaning, dtype) for n in columns])
+    def read(
+        self, role: str | list[int], meaning: Callable[[str], Any], dtype: Any = "i1"
+    ) -> NDArray[Any]:
+        """The meaning of each value in a role's columns: (rows, values)."""
+        parts = []
+        for number in self.roles[role] if isinstance(role, str) else role:
+            column = self.table[number].cat
+            known = [
+                meaning(words.tidy(word, self.rules.cells)) for word in column.categories.tolist()
+            ]
+            parts.append(np.array(known, dtype=dtype)[column.codes.to_numpy()])
+        return np.column_stack(parts)
 
-    def role(self, role: str, meaning: Meaning, dtype: Any = "i1") -> NDArray[Any]:
-        return read_column(self.table[self.layout.roles[role]], meaning, dtype)
-
-    def numbers(self, columns: list[int]) -> Integers:
-        return self.read(columns, lambda word: min(words.number(word), 999), "i2")
-
-    def flags(self, columns: list[int]) -> Flags:
-        flags = self.read(columns, words.flag)
+    def flags(self, role: str) -> Flags:
+        meaning = partial(words.board, cells=self.rules.cells, marks={"0": 0, "1": 1})
+        flags = self.read(role, meaning if len(self.roles[role]) == 1 else words.flag)
         self.verdicts.reject((flags == BAD).any(axis=1), "a value is neither 0 nor 1")
         return np.asarray(flags == 1)
 
-    def counts(self) -> Integers | None:
-        if "count" not in self.layout.roles:
-            return None
-        counts = self.role("count", words.number, "i8")
-        self.verdicts.reject(counts < 1, "the count is not a whole number from 1 up")
-        return counts
-
-    def has_numeric_boards(self) -> bool:
-        if len(self.layout.board) not in (1, self.rules.cells):
-            return False
-        has_digits = self.read(self.layout.board, lambda word: any(map(str.isdigit, word)), bool)
-        return bool(has_digits.mean() > 0.5)
-
     def marks(self) -> Boards:
-        columns = self.layout.board
-        if len(columns) == 2 * self.rules.cells:
-            x_marks, o_marks = np.split(self.flags(columns), 2, axis=1)
+        cells, width = self.rules.cells, len(self.roles["board"])
+        if width == 2 * cells:
+            x_marks, o_marks = np.split(self.flags("board"), 2, axis=1)
             self.verdicts.reject((x_marks & o_marks).any(axis=1), "X and O share a square")
             return x_marks.astype(np.int8) - o_marks.astype(np.int8)
-        if len(columns) == 1:
-            return self.read(columns, lambda word: words.board(word, self.rules.cells))
-        return self.read(
-            columns, words.numeric_mark if self.has_numeric_boards() else words.letter_mark
+        known = self.layout.own_marks or (words.NUMBERS if self.is_numeric else words.LETTERS)
+        meaning = partial(words.board, cells=cells) if width == 1 else words.mark
+        marks = self.read("board", partial(meaning, marks=known))
+        self.verdicts.reject(
+            (marks == BAD).any(axis=1), f"the board cannot be read as {cells} squares"
         )
+        return np.where(marks == BAD, EMPTY, marks).astype(np.int8)
 
-    def movers(self, lead: Boards, to_move: int | None) -> Boards:
+    def movers(self, lead: Boards) -> Boards:
         """Who moves on each board, as a mark of the file. `lead` is the side with a mark more."""
-        if "mover" in self.layout.roles:
-            mover = self.role("mover", words.letter_mark)
-            # Numbers may as well count the turns or the players, so nearly all must be marks.
-            numbers = self.role("mover", words.numeric_mark)
-            mover = numbers if (abs(numbers) == 1).mean() >= 0.9 else mover
-            if (abs(mover) == 1).mean() >= 0.5:
-                self.verdicts.reject(abs(mover) != 1, "it does not say which mark is to move")
-                self.verdicts.reject(mover == lead, "the side said to move has just moved")
-                return np.where(abs(mover) == 1, mover, X).astype(np.int8)
-            self.notes.append("Its player column holds no marks of the board, so it is not used.")
-        if not self.has_numeric_boards():
-            self.notes.append(f"Where both have as many marks, {SEAT_NAMES[to_move or X]} moves.")
-        elif to_move is None:
-            raise ValueError(
-                f"The boards in {self.path} are numbers, which do not say who is to move. Give the "
-                "mark that moves when both sides have as many: --to-move=1 or --to-move=-1."
+        layout, said = self.layout, None
+        if layout.mover:
+            said = np.full(len(lead), layout.side(layout.mover))
+        elif "player" in self.roles:
+            letters, numbers = (
+                self.read("player", partial(words.mark, marks=marks))[:, 0]
+                for marks in (words.LETTERS, layout.own_marks or words.NUMBERS)
             )
-        return np.where(lead == 0, to_move or X, -lead).astype(np.int8)
-
-    def cells(self, numbers: Integers, base: int | None) -> Integers:
-        """Moves as the file counts them, to cells. `base` is the first square's number."""
-        cells, noun = self.rules.choices, self.rules.noun
-        if base is None:
-            zeros, tops = (int((numbers == end).sum()) for end in (0, cells))
-            # A few strays do not leave it open: they are errors in their rows.
-            is_open = max(zeros, tops) <= 5 * min(zeros, tops)
-            if is_open and self.verdicts.accepted.any():
-                raise ValueError(
-                    f"{self.path} does not settle whether {noun}s count from 0 or from 1. "
-                    "Say which with --count-from 0 or --count-from 1."
+            # Numbers may as well count the turns or the players, so nearly all must be marks.
+            said = numbers if (abs(numbers) == 1).mean() >= 0.9 else letters
+            if (abs(said) == 1).mean() < 0.5:
+                self.notes.append(
+                    "Its player column holds no marks of the board, so it is not used."
                 )
-            base = int(tops > zeros)
-        self.notes.append(f"Its {noun}s count from {base}.")
-        wrong = (numbers != BLANK) & ((numbers < base) | (numbers >= cells + base))
-        reason = f"a move is not a {noun} from {base} to {cells - 1 + base}"
-        self.verdicts.reject(wrong.any(axis=1), reason)
-        return np.where((numbers == BLANK) | wrong, BLANK, numbers - base)
+                said = None
+        if said is not None:
+            self.verdicts.reject(abs(said) != 1, "it does not say which mark is to move")
+            self.verdicts.reject(said == lead, "the side said to move has just moved")
+            return np.where(abs(said) == 1, said, X).astype(np.int8)
+        if layout.to_move is None and self.is_numeric and not layout.marks:
+            self.questions.append(
+                "has boards of numbers, which do not say who is to move. Give the mark that "
+                "moves at equal counts, as in --to-move=1, or that always moves, as in --mover=1"
+            )
+        self.layout = replace(layout, to_move=layout.to_move or "x")
+        return np.where(lead == 0, layout.side(layout.to_move or "x"), -lead).astype(np.int8)
+
+    def numbers(self, role: str) -> Integers:
+        """Moves as the file writes them, whether as one number or as a row and a column."""
+        if role == "row":
+            row, column = (self.read(each, words.move, "i2") for each in ("row", "col"))
+            is_sound = (np.minimum(row, column) >= 0) & (np.maximum(row, column) <= 9)
+            return np.where(is_sound, PAIRS + 10 * row + column, BAD)
+        first = self.roles[role][:2]
+        is_pairs = (
+            self.sample.share(
+                first, lambda word: words.pair(word) > 0 and not words.is_number(word)
+            )
+            > 0.3
+        )
+        return self.read(role, words.pair if is_pairs else words.move, "i2")
+
+    def choices(self, numbers: Integers) -> Integers:
+        """Those moves as cells, or under gravity as columns, from 0."""
+        rules, base, is_pair = self.rules, self.layout.count_from, numbers >= PAIRS
+        row, column = np.divmod(numbers - PAIRS, 10) if is_pair.any() else (np.int8(0), np.int8(0))
+        if base is None:
+            zeros = np.where(is_pair, (row == 0) | (column == 0), numbers == 0).sum()
+            tops = np.where(
+                is_pair, (row == rules.rows) | (column == rules.columns), numbers == rules.choices
+            ).sum()
+            # A few strays do not leave it open: they are errors in their rows.
+            if max(zeros, tops) <= 5 * min(zeros, tops) and self.verdicts.accepted.any():
+                self.questions.append(
+                    f"does not say where {rules.noun}s start: pass --count-from 0 or --count-from 1"
+                )
+            self.layout = replace(self.layout, count_from=(base := int(tops > zeros)))
+        is_inside = (
+            (row >= base)
+            & (row < rules.rows + base)
+            & (column >= base)
+            & (column < rules.columns + base)
+        )
+        paired = np.where(
+            is_inside, ((row - base) * rules.columns + column - base) % rules.choices, BAD
+        )
+        choices = np.where(is_pair, paired, numbers - base).astype(np.int16)
+        wrong = (numbers != BLANK) & ((choices < 0) | (choices >= rules.choices))
+        self.verdicts.reject(
+            wrong.any(axis=1),
+            f"a move is not a {rules.noun} from {base} to {rules.choices - 1 + base}",
+        )
+        return np.where((numbers == BLANK) | wrong, BLANK, choices)
 
     def results(self) -> Integers:
-        """The result column, in the terms of `words.result`."""
-        if "result" not in self.layout.roles:
+        """The winner column, in the terms of `words.result`."""
+        if "winner" not in self.roles:
             return np.full(len(self.table), UNKNOWN)
-        in_words, signs = self.role("result", words.result), self.role("result", words.numeric_mark)
-        name = self.layout.names[self.layout.roles["result"]] if self.layout.names else ""
-        if name == "winner" and (self.has_numeric_boards() or (signs == O).any()):
+        own, names = self.layout.own_marks, self.sample.names
+        in_words = self.read("winner", words.result)[:, 0]
+        signs = self.read("winner", partial(words.mark, marks=own or words.NUMBERS))[:, 0]
+        is_called_winner = names[self.roles["winner"][0] :][:1] == ["winner"]
+        if is_called_winner and (own or self.is_numeric or (signs == O).any()):
             return np.where(signs == BAD, in_words, signs)  # the numbers are marks
+        signs = self.read("winner", partial(words.mark, marks=words.NUMBERS))[:, 0]
         zero = 0 if (signs == O).any() else LOSS  # 1, 0 and -1, or just won and not won
         return np.select([signs == X, signs == O, signs == 0], [WIN, LOSS, zero], in_words)
 
-    def winners(self, results: Integers, mover: Integers | int, result_of: str | None) -> Integers:
+    def winners(self, results: Integers, mover: Integers | int) -> Integers:
         """The winner that each row states, as a mark of the file, or UNKNOWN."""
-        is_bare = np.isin(results, (WIN, LOSS))
+        is_bare, result_of, doubt = np.isin(results, (WIN, LOSS)), self.layout.result_of, ""
         if not result_of and is_bare.sum() <= np.isin(results, (X, O)).sum():
             results = np.where(is_bare, BAD, results)  # strays among named winners
         elif not result_of:
+            doubt = "do not say whose they are (--result-of x, o or mover would)"
+        if doubt or (results == BAD).mean() > 0.5:
             self.notes.append(
-                "Its results do not say whose they are, so they are not used. "
-                "--result-of x, o or mover would say."
+                f"Its results {doubt or 'are not X, O or draw'}, so they are not used."
             )
-            return np.full(len(results), UNKNOWN, dtype=np.int8)
-        if (results == BAD).mean() > 0.5:
-            self.notes.append("Its results are not X, O or draw, so they are not used.")
             return np.full(len(results), UNKNOWN, dtype=np.int8)
         self.verdicts.reject(results == BAD, "the result cannot be read")
         whose = mover if result_of == "mover" else O if result_of == "o" else X

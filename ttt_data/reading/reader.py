@@ -1,36 +1,26 @@
-"""Users' files of moves, as the standard DataFrame. docs/your-data.md has the formats."""
+"""Users' tables of moves: propose a layout, let the user amend it, and test it on the game."""
 
 import warnings
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import UNKNOWN, to_frame
-from ttt_data.game.possible import first_movers
-from ttt_data.game.rules import SEAT_NAMES, TIC_TAC_TOE, O, Rules, X, in_batches
-from ttt_data.reading import words
-from ttt_data.reading.checks import (
-    Verdicts,
-    check_boards,
-    check_games,
-    check_moves,
-    check_possible,
-    check_results,
-)
-from ttt_data.reading.columns import Columns
-from ttt_data.reading.layouts import RECORD_HEADER, Layout, find_layout
-from ttt_data.reading.sheets import read_column, read_text, split_cells
-from ttt_data.reading.words import BAD, BLANK
+from ttt_data.game.rules import TIC_TAC_TOE, Rules
+from ttt_data.reading.applying import apply
+from ttt_data.reading.columns import ColumnReader
+from ttt_data.reading.layout import Columns, Layout
+from ttt_data.reading.tables import SAMPLE_LINES, find_table
 from ttt_data.storage import PathLike, as_path
 
-SHAPES = {
-    "one-hot": "one-hot moves",
-    "move": "a board and a move",
-    "flags": "a board and flags for its best moves",
-    "games": "games as lists of moves",
-    "finished": "finished boards, with no moves",
+REMEDIES: dict[str, dict[str, Any]] = {
+    "each board already holds its move: pass --board-after": {"board_after": True},
+    "it counts from 0: pass --count-from 0": {"count_from": 0},
+    "it counts from 1: pass --count-from 1": {"count_from": 1},
+    "-1 is an empty square: pass --marks=1,0,-1": {"marks": "1,0,-1"},
+    "2 is an empty square: pass --marks=1,0,2": {"marks": "1,0,2"},
 }
 
 
@@ -42,192 +32,139 @@ def read_moves(
     result_of: str | None = None,
     skip_bad_rows: bool = False,
     board: Rules | str = TIC_TAC_TOE,
+    columns: Any = None,
+    marks: Any = None,
+    mover: str | int | None = None,
+    board_after: bool = False,
 ) -> pd.DataFrame:
-    """Every move in a DataFrame, or a CSV, TSV, text or .xlsx file, in the columns of `to_frame`.
+    """Every move in a DataFrame, or in a CSV, text, JSON or .xlsx file, as `to_frame` has them.
 
-    `to_move` is the mark that moves where both sides have as many. `count_from` is 0 or 1, for the
-    first square. `result_of` says whose a win or loss is: x, o or mover. Each is needed only
-    where the file leaves it open. `attrs["notes"]` of the result says how the file was read.
+    The options are those of `ttt check`, which docs/your-data.md explains. Each is needed only
+    where the table leaves it open. `attrs["notes"]` of the result says how it was read.
     """
-    is_frame = isinstance(path, pd.DataFrame)
-    source = path if isinstance(path, pd.DataFrame) else as_path(path)
-    path = "The DataFrame" if is_frame else path
-    reading = Reading(source, Rules.parse(board), to_move, count_from, result_of)
-    if reading.layout.shape == "finished":
-        raise ValueError(
-            f"{path} holds finished boards and no moves, so there is nothing to learn from. "
-            "Give boards with a move each, or games as lists of moves."
-        )
+    options = layout_of(marks, mover, to_move, count_from, result_of, board_after)
+    reading = Reading(path, Rules.parse(board), options, columns)
+    if reading.moves is None:
+        raise ValueError(f"{reading.name} holds finished boards, and no moves to learn from.")
     if len(reading.verdicts):
         examples = "; ".join(f"line {n}: {why}" for n, why in islice(reading.verdicts, 3))
-        count = f"{len(reading.verdicts):,} of the {len(reading.table):,} rows of {path}"
+        wrong = (
+            f"{len(reading.verdicts):,} of the {reading.rows:,} rows of {reading.name} ({examples})"
+        )
         if reading.moves.empty:
-            raise ValueError(f"No sound row is left. Wrong: {count} ({examples}).")
+            raise ValueError(f"No sound row is left. Wrong: {wrong}.")
         if not skip_bad_rows:
             raise ValueError(
-                f"Wrong: {count} ({examples}). See them all with ttt check, and mend them, "
-                "or leave them out with --skip-bad-rows."
+                f"Wrong: {wrong}. ttt check lists them all, and --skip-bad-rows leaves them out."
             )
-        warnings.warn(f"Skipped {count} ({examples}).", stacklevel=2)
-    reading.moves.attrs["notes"] = reading.notes
-    reading.moves.attrs["sources"] = (
-        [str(source.absolute())] if isinstance(source, Path) else source.attrs.get("sources", [])
+        warnings.warn(f"Skipped {wrong}.", stacklevel=2)
+    for note in filter(lambda note: note.startswith("Beware"), reading.notes):
+        warnings.warn(note, stacklevel=2)
+    files = (
+        path.attrs.get("sources", [])
+        if isinstance(path, pd.DataFrame)
+        else [str(as_path(path).absolute())]
     )
+    reading.moves.attrs = {"notes": reading.notes, "sources": files}
     return reading.moves
 
 
+def layout_of(
+    marks: Any, mover: Any, to_move: Any, count_from: Any, result_of: Any, board_after: Any
+) -> Layout:
+    marks = ",".join(map(str, marks)) if isinstance(marks, list | tuple) else marks
+    marks, mover, to_move, result_of = (
+        None if each is None else str(each).lower() for each in (marks, mover, to_move, result_of)
+    )
+    return Layout({}, marks, mover, to_move, count_from, result_of, bool(board_after))
+
+
 class Reading:
-    """One file: its sound `moves`, the `verdicts` on the other rows, and `notes` on both."""
+    """One table: its sound `moves`, the `verdicts` on the other rows, and `notes` on both."""
 
     def __init__(
-        self,
-        source: Path | pd.DataFrame,
-        rules: Rules,
-        to_move: str | int | None = None,
-        count_from: int | None = None,
-        result_of: str | None = None,
+        self, source: PathLike | pd.DataFrame, rules: Rules, given: Layout, columns: Any
     ) -> None:
-        self._to_move = None if to_move is None else words.mark(str(to_move).lower())
-        self._count_from, self._result_of = (
-            count_from,
-            None if result_of is None else str(result_of).lower(),
-        )
-        if self._to_move not in (None, X, O):
-            raise ValueError(f"--to-move is a mark (x, o, 1, -1 or 2), not {to_move!r}.")
-        if count_from not in (None, 0, 1):
-            raise ValueError(f"--count-from is 0 or 1, not {count_from!r}.")
-        if self._result_of not in (None, "x", "o", "mover"):
-            raise ValueError(f"--result-of is x, o or mover, not {result_of!r}.")
-
-        self.rules = rules
-        path = source if isinstance(source, Path) else Path("The DataFrame")
-        text = read_text(source) if isinstance(source, Path) else source.to_csv(index=False)
-        self.layout, self.table = layout, table = _open(text, path, rules)
-        self.verdicts = Verdicts(table.index.to_numpy())
-        self.notes = [f"{path} holds {SHAPES[layout.shape]}. Rows: {len(table):,}."]
-        if layout.names and layout.shape != "one-hot":
-            used = ", ".join(layout.names[n] for n in layout.board + layout.moves)
-            self.notes.append(f"The columns read, in order: {used}.")
-        if not (layout.names or layout.is_ragged):
-            unused = set(range(layout.sample.width)) - {
-                *layout.board,
-                *layout.moves,
-                *layout.roles.values(),
-            }
-            if unused:
-                self.notes.append(
-                    f"Columns not used: {', '.join(str(n + 1) for n in sorted(unused))}."
-                )
-        self._columns = Columns(path, table, layout, rules, self.verdicts, self.notes)
-        if not layout.names and layout.sample.first_line > 1:
-            self.notes.append(f"The data starts on line {layout.sample.first_line}.")
-        for number in () if layout.is_ragged else range(layout.sample.width, table.shape[1]):
-            self.verdicts.reject(read_column(table[number], bool, bool), "too many values")
-
-        self.moves = pd.DataFrame()
-        if layout.shape == "finished":
-            self._check_finished()
-        else:
-            self.moves = self._read_games() if layout.shape == "games" else self._read_positions()
-        if len(self.moves):
-            self.notes.append(_who_trains(self.moves))
-
-    def _read_games(self) -> pd.DataFrame:
-        columns, layout, rules, base = self._columns, self.layout, self.rules, self._count_from
-        if self._result_of == "mover":
-            raise ValueError("A whole game has no one mover. Use --result-of x or o.")
-        if {name.replace("_", "") for name in RECORD_HEADER} <= set(layout.names):
-            is_other = columns.role("rules", lambda word: word != str(rules), bool)
-            self.verdicts.reject(is_other, f"not a {rules} game: choose its board with --board")
-            base = 1 if base is None else base
-        results = columns.results()
-        if len(layout.moves) == 1:
-            numbers = columns.read(
-                layout.moves, lambda word: words.move_list(word, rules.cells), "i2"
+        self.name = "The DataFrame" if isinstance(source, pd.DataFrame) else str(source)
+        table, sample, roles, sheet = find_table(source, self.name, rules, columns)
+        if not _is_complete(roles, rules.cells):
+            raise ValueError(
+                f"{self.name} has no rows that can be read as {rules} moves. It needs a board and "
+                "a move, or a list of moves. Say where they are, as in --columns "
+                "board=1-9,move=10, or reshape it in pandas and give that to read_moves."
             )
-        elif not layout.is_ragged:
-            numbers = columns.numbers(layout.moves)
-        else:
-            used = list(range(layout.moves[0], self.table.shape[1]))
-            numbers, rows = columns.numbers(used), np.arange(len(self.table))
-        if layout.is_ragged and "result" not in layout.roles:  # a last word is the result
-            last = len(used) - 1 - (numbers != BLANK)[:, ::-1].argmax(axis=1)
-            results = columns.read(used, words.result)[rows, last]
-            numbers[rows[results != BAD], last[results != BAD]] = BLANK
-            results[results == BAD] = UNKNOWN
-        winners = columns.winners(results, X, self._result_of)
-        counts = columns.counts()
-        games, kept = check_games(columns.cells(numbers, base), winners, rules, self.verdicts)
-        moves = to_frame(games)
-        moves["game"] = kept[moves["game"].to_numpy()]
-        return moves if counts is None else moves.assign(count=counts[moves["game"]])
+        given = replace(given, columns=roles)
+        reader = ColumnReader(table, sample, given, rules)
+        self.moves = apply(reader)
+        self.layout, self.verdicts, self.rows = reader.layout, reader.verdicts, len(table)
+        if columns is None:
+            self._doubt(reader, given)
+        if reader.questions:
+            raise ValueError(f"{self.name} {reader.questions[0]}.")
 
-    def _read_positions(self) -> pd.DataFrame:
-        columns, layout, rules, verdicts = self._columns, self.layout, self.rules, self.verdicts
-        marks = check_boards(columns.marks(), rules, verdicts)
-        lead = np.sign(marks.sum(axis=1)).astype(np.int8)
-        mover = columns.movers(lead, self._to_move)
-        first = first_movers(marks, mover, rules)  # whoever began becomes X
-        check_possible(marks * first[:, None], rules, verdicts)
-        winners = columns.winners(columns.results(), mover, self._result_of)
-        if layout.shape == "move":
-            cells = columns.cells(columns.numbers(layout.moves), self._count_from)
-            chosen = cells == np.arange(rules.cells) % rules.choices
-            if rules.gravity:
-                chosen &= rules.legal(marks)
-        else:
-            chosen = columns.flags(layout.moves)
-        if layout.shape == "one-hot":
-            verdicts.reject(chosen.sum(axis=1) > 1, "more than one move is marked")
-        counts = columns.counts()
-
-        winners = np.where(winners == UNKNOWN, UNKNOWN, winners * first)
-        moves, rows = check_moves(marks * first[:, None], chosen, winners, rules, verdicts)
-        if "game" in layout.roles:
-            games = columns.role("game", words.number, "i8")[rows]
-            moves["game"] = games if (games >= 0).all() else rows
-        return moves if counts is None else moves.assign(count=counts[rows])
-
-    def _check_finished(self) -> None:
-        columns, rules, result_of = self._columns, self.rules, self._result_of
-        marks = check_boards(columns.marks(), rules, self.verdicts)
-        first = first_movers(marks, np.zeros(len(marks), np.int8), rules)
-        check_possible(marks * first[:, None], rules, self.verdicts)
-        is_over, winners = in_batches(rules.finished, marks), in_batches(rules.winners, marks)
-        if is_over.mean() < 0.5:
-            raise ValueError(f"{columns.path} holds boards but no moves. Add a column called move.")
-        self.verdicts.reject(~is_over, "the game is not finished")
-        said = columns.role("result", words.yes_or_no) if "result" in self.layout.roles else None
-        if said is not None and (said != BAD).mean() > 0.5:  # as in the UCI endgame data
-            side = O if result_of == "o" else X
-            self.notes.append(f"Its labels are read as whether {SEAT_NAMES[side]} won.")
-            self.verdicts.reject(said != (winners == side), "the result contradicts the board")
-        else:
-            stated = columns.winners(columns.results(), winners, result_of)
-            check_results(marks, stated, rules, self.verdicts)
-        o_won, drawn, x_won = np.bincount(winners[self.verdicts.accepted] + 1, minlength=3)
-        self.notes.append(f"X won {x_won:,} of them, O won {o_won:,}, and {drawn:,} are drawn.")
-
-
-def _open(text: str, path: Path, rules: Rules) -> tuple[Layout, pd.DataFrame]:
-    found = find_layout(text, rules.cells)
-    if found is None:
-        raise ValueError(
-            f"{path} has no rows that can be read as {rules} moves. It needs the columns "
-            f"x1..x{2 * rules.cells} and y1..y{rules.cells}, or a board and a move, or a list "
-            "of moves. A header (board, move, moves, player, winner) settles any doubt."
+        used = {n for each in roles.values() for n in each}
+        unused = [
+            n for n in range(sample.width) if n not in used and any(row[n] for row in sample.rows)
+        ]
+        self.unused = [
+            sample.names[n] if sample.names and sample.names[n] else str(n + 1) for n in unused
+        ]
+        holds = (
+            "games"
+            if "moves" in roles
+            else "finished boards"
+            if self.moves is None
+            else "boards and moves"
         )
-    separator, layout = found
-    return layout, split_cells(text, separator).loc[layout.sample.first_line :]
+        self.notes = [
+            f"{self.name}{sheet and f', sheet {sheet},'} holds {holds}. Rows: {self.rows:,}.",
+            f"Read as: {self.layout.options()}",
+            *[f"Columns not used: {', '.join(self.unused)}."] * bool(unused),
+            *[f"What is above line {sample.first_line} was taken as a header or title."]
+            * (sample.first_line > 1 and not sample.roles),
+            *reader.notes,
+        ]
+        if self.moves is not None and len(self.moves):
+            known = self.moves["winner"].notna().mean()
+            self.notes.append(
+                f"It says who won for {known:.0%} of its moves. "
+                "Of those, the winners' moves train a model; of any others, all do."
+            )
+
+    def _doubt(self, reader: ColumnReader, given: Layout) -> None:
+        """When most rows fail, our reading is likelier to be wrong than the file."""
+        wrong, is_unnamed = (
+            len(self.verdicts),
+            "move" in given.columns and "move" not in reader.sample.roles,
+        )
+        if wrong < 3 or wrong <= self.rows * (
+            0.3 if is_unnamed and len(given.columns["move"]) == 1 else 0.5
+        ):
+            return
+        advice = ""
+        for remedy, change in REMEDIES.items():
+            top = reader.table[:SAMPLE_LINES].apply(
+                lambda column: column.cat.remove_unused_categories()
+            )
+            with suppress(ValueError):
+                apply(
+                    trial := ColumnReader(
+                        top, reader.sample, replace(given, **change), reader.rules
+                    )
+                )
+                if not advice and len(trial.verdicts) <= len(top) / 10:
+                    advice = f"Probably {remedy}"
+        reason, times = self.verdicts.commonest()
+        if advice or times > self.rows / 2 or wrong >= 10:  # and not a few assorted slips
+            raise ValueError(
+                f"{self.name} was not understood. Read as {self.layout.options()}, "
+                f"{wrong:,} of its {self.rows:,} rows fail, mostly so: {reason}. "
+                f"{advice or 'Try --columns, --marks or --board, or give read_moves a DataFrame'}."
+            )
 
 
-def _who_trains(moves: pd.DataFrame) -> str:
-    unknown = int(moves["winner"].isna().sum())
-    if unknown == len(moves):
-        return "It does not say who won, so all of its moves train a model."
-    if not unknown:
-        return "It says who won, so the winners' moves train a model."
-    return (
-        f"Where it shows who won ({len(moves) - unknown:,} moves), the winners' moves train a "
-        f"model; of the other {unknown:,} moves, all do."
-    )
+def _is_complete(roles: Columns, cells: int) -> bool:
+    sizes = {role: len(columns) for role, columns in roles.items()}
+    is_board = sizes.get("board") in (1, cells, 2 * cells) and sizes.get("move", 1) in (1, cells)
+    is_single = all(sizes[role] == 1 for role in set(sizes) - {"board", "move", "moves"})
+    return is_single and ("moves" in sizes or (is_board and sizes.get("row") == sizes.get("col")))

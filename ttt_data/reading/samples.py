@@ -13,14 +13,16 @@ from ttt_data.reading import words
 MAX_TITLE_ROWS = 20
 # The names of columns, without case, spaces and underscores. The earlier name wins.
 ROLES = {
-    "result": ("winner", "result", "outcome", "class", "won"),
-    "mover": ("tomove", "playertomove", "player", "mover", "turn", "side", "currentplayer"),
+    "winner": ("winner", "result", "outcome", "class", "won"),
+    "player": ("tomove", "playertomove", "player", "mover", "turn", "side", "currentplayer"),
     "game": ("game", "gameid"),
     "count": ("count",),
     "rules": ("rules",),
     "board": ("board", "state", "position", "boardstate"),
     "move": ("move", "bestmove", "nextmove", "action", "square", "cell"),
     "moves": ("moves", "movelist", "sequence", "history", "squares", "cells"),
+    "row": ("row",),
+    "col": ("col", "column"),
     "ignored": ("ply", "index", "id", "unnamed:0", "xplayer", "oplayer", "movenumber"),
 }
 KNOWN_NAMES = {name for names in ROLES.values() for name in names}
@@ -43,7 +45,7 @@ class Sample:
         """The columns that no known name explains. With no header, each way that they may start."""
         if self.names:
             return [[n for n, name in enumerate(self.names) if name and name not in KNOWN_NAMES]]
-        filled = next(n for n in range(self.width) if any(row[n] for row in self.rows))
+        filled = next((n for n in range(self.width) if any(row[n] for row in self.rows)), 0)
         starts = [filled + 1] * _is_index(self.rows, filled) + [filled, 0]
         return [list(range(start, self.width)) for start in starts]
 
@@ -56,12 +58,15 @@ class Sample:
         return [n for n in columns if self.share([n], test) >= 0.5]
 
 
-def sample_of(table: pd.DataFrame, cells: int) -> Sample | None:
-    rows = [[word.strip().lower() for word in row] for row in table.to_numpy().tolist()]
+def sample_of(table: pd.DataFrame, cells: int, header: Row | None = None) -> Sample | None:
+    """Only a DataFrame comes with its `header` known."""
+    rows = [[words.tidy(word, cells) for word in row] for row in table.to_numpy().tolist()]
+    if header is not None and rows:
+        return Sample(rows, as_names(header), int(table.index[0]), table.shape[1])
     start = _first_row_of_data(rows, cells)
     if start >= len(rows):
         return None
-    names, rows = _as_names(rows[start - 1]) if start else [], rows[start:]
+    names, rows = as_names(rows[start - 1]) if start else [], rows[start:]
     width = Counter(map(_length, rows)).most_common(1)[0][0]
     if names and width == _length(names) + 1 and _is_index(rows, 0):
         names = ["", *names[:-1]]  # separated by spaces, an index has no heading
@@ -73,13 +78,13 @@ def sample_of(table: pd.DataFrame, cells: int) -> Sample | None:
 
 def _first_row_of_data(rows: list[Row], cells: int) -> int:
     # A row of known names settles it, whatever the title above or the row below looks like.
-    known = [_count_known(_as_names(row)) for row in rows[:MAX_TITLE_ROWS]]
+    known = [_count_known(as_names(row)) for row in rows[:MAX_TITLE_ROWS]]
     header = known.index(max(known)) if known else 0
-    if any(known) and sum(_is_data(row, cells) for row in rows[:header]) < 2:
+    if any(known) and sum(is_data_row(row, cells) for row in rows[:header]) < 2:
         return header + 1
     if len(rows) > 1 and _length(rows[0]) == len(rows[0]) >= 5 and _is_numbering(rows[0], 0):
         return 1  # pandas' header, over every column of a table of moves
-    start = next((n for n, row in enumerate(rows) if _is_data(row, cells)), len(rows))
+    start = next((n for n, row in enumerate(rows) if is_data_row(row, cells)), len(rows))
     if 0 < start < len(rows):  # a faulty first row must not pass for a header
         above, below = rows[start - 1], rows[start]
         ends_alike = _length(above) == _length(below) > 1 and all(
@@ -92,7 +97,8 @@ def _first_row_of_data(rows: list[Row], cells: int) -> int:
 def _count_known(names: Row) -> int:
     """How many names we know; 0 for a title that happens to have one such word in it."""
     known = sum(
-        bool(name in KNOWN_NAMES or re.fullmatch(r"([xy]|move)\d+", name)) for name in names
+        bool(name in KNOWN_NAMES or re.fullmatch(r"[xy]\d+|(move|turn)\d+.*", name))
+        for name in names
     )
     numbers = [int(name) for name in names if re.fullmatch(r"[0-9]{1,2}", name)]
     if known and len(numbers) > 3 and all(b == a + 1 for a, b in pairwise(numbers)):
@@ -101,7 +107,7 @@ def _count_known(names: Row) -> int:
     return known if known > 1 or (is_alone and set(names) & set(ROLES["moves"])) else 0
 
 
-def _is_data(row: Row, cells: int) -> bool:
+def is_data_row(row: Row, cells: int) -> bool:
     filled = [word for word in row if word]
     if _is_numbering(row, cells):
         return False
@@ -125,8 +131,8 @@ def _is_index(rows: list[Row], column: int) -> bool:
     return is_rising and (len(rows) > 9 or (len(rows) > 2 and _length(rows[0]) > 10))
 
 
-def _as_names(row: Row) -> Row:
-    return [re.sub(r"[\s_#-]", "", word) for word in row]
+def as_names(row: Row) -> Row:
+    return [re.sub(r"[\s_#-]", "", word.lower()) for word in row]
 
 
 def _length(row: Row) -> int:

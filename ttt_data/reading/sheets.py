@@ -1,49 +1,55 @@
-"""A file as people really save it, to a table of text that knows its line numbers."""
+"""A file as people really save it, to tables of text that know their line numbers."""
 
-import codecs
 import csv
 import gzip
 import io
+import json
 import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
 
-MAX_BYTES = 250_000_000  # of text, after any decompression
-MAX_WORKBOOK_BYTES = 100_000_000  # unpacked: about 100,000 one-hot rows
+MAX_BYTES, MAX_LINE_BYTES = 250_000_000, 100_000  # of text, after any decompression
+MAX_WHOLE_BYTES = 100_000_000  # of a workbook or of JSON, which take more memory to read
 MAX_LINES, MAX_COLUMNS, MAX_VALUES = 3_000_000, 500, 150_000_000
-SEPARATORS = ("\t", ";", ",", " ")  # in order of preference, where several would do
 
 
-def read_text(path: Path) -> str:
-    """The file's text, with \\n ending each line. A workbook comes as tab-separated text."""
+def open_file(path: Path) -> dict[str, str] | pd.DataFrame:
+    """The text of each sheet by its title, with \\n ending each line; or JSON's records."""
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {str(path)!r}.")
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(_too_large(path))
-    content = path.read_bytes()
-    if content.startswith(b"\x1f\x8b"):
+    with path.open("rb") as file:
+        is_packed = file.peek(2).startswith(b"\x1f\x8b")
         try:
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+            content = (gzip.GzipFile(fileobj=file) if is_packed else file).read(MAX_BYTES + 1)
         except (OSError, EOFError, zlib.error):
             raise ValueError(f"{path} is compressed, but cut short or damaged.") from None
-    text = _workbook_text(content, path) if content.startswith(b"PK\x03\x04") else _decode(content)
+    if content.startswith(b"PK\x03\x04"):
+        return _workbook(content, path)
+    is_json = re.match(rb'\W{0,3}\{\s*"|\W{0,3}\[\s*\{', content.lstrip()[:999].replace(b"\0", b""))
+    blocks = (
+        content[at : at + MAX_LINE_BYTES]
+        for at in range(0, len(content) - MAX_LINE_BYTES, MAX_LINE_BYTES)
+    )
+    is_too_wide = not is_json and not all(b"\n" in block or b"\r" in block for block in blocks)
+    lines, most = max(map(content.count, b"\r\n")), MAX_WHOLE_BYTES if is_json else MAX_BYTES
+    if is_too_wide or lines > MAX_LINES or len(content) > most:
+        limits = f"{most // 10**6} MB, and {MAX_LINES:,} lines of {MAX_LINE_BYTES:,} bytes"
+        raise ValueError(f"{path} is too large: the limits are {limits}. Split it.")
+    # By its byte-order mark, else UTF-8. All that matters is ASCII; the rest is names and titles.
+    text = content.decode(json.detect_encoding(content), errors="replace")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if "\0" in text or re.search(r"[\x01-\x08\x0e-\x1a]", text[:100_000]):
         raise ValueError(f"{path} is a binary file, not a table. Save it as CSV or .xlsx.")
-    if len(content) > MAX_BYTES or text.count("\n") > MAX_LINES:
-        raise ValueError(_too_large(path))
     if not re.search(r"[^\s,;]", text):
         raise ValueError(f"{path} is empty.")
-    return text
+    return _records(text, path) if is_json else {"": _without_arff(text)}
 
 
 def split_cells(text: str, separator: str) -> pd.DataFrame:
@@ -51,115 +57,111 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
 
     A column has few different values, so each is understood once, however long the file.
     """
-    unquoted = re.sub(r'"[^"]*"', "q", text) if '"' in text else text
-    lines = (unquoted + "\n" + text if '"' in text else text).split("\n")
-    if separator == " ":
-        width = max(len(line.split()) for line in lines)
-    else:
-        width = max(line.count(separator) for line in lines) + 1
+    lines = io.StringIO(re.sub(r'"[^"]*"', "q", text) + "\n" + text if '"' in text else text)
+    width = max(
+        len(line.split()) if separator == " " else line.count(separator) + 1 for line in lines
+    )
     if width > MAX_COLUMNS or width * text.count("\n") > MAX_VALUES:
         raise ValueError(
-            f"The table is too large: the limits are {MAX_COLUMNS} columns and "
-            f"{MAX_VALUES:,} values. Remove columns, or split the file."
+            f"The table is too large: over {MAX_COLUMNS} columns or {MAX_VALUES:,} values."
         )
-    del lines, unquoted
-    # pandas takes the width from the first line, so give it a full one.
-    ruler = separator.join("_" * width) + "\n"
-    parts: list[list[Any]] = []
+    ruler = separator.join("_" * width) + "\n"  # pandas takes the width from the first line
     try:
         # As text, since pandas would take 0413 for a number; in chunks, since text is bulky.
-        for chunk in pd.read_csv(
+        chunks = pd.read_csv(
             io.BytesIO((ruler + text).encode(errors="replace")),
             sep=r"\s+" if separator == " " else separator,
             dtype=object,
             na_filter=False,
             index_col=False,
             skip_blank_lines=False,
-            skipinitialspace=separator != " ",
+            skipinitialspace=' "' in text and separator != " ",  # else spaces may be a board's
             chunksize=2_000_000 // width,
-        ):
-            parts.append([_categorical(column.to_numpy()) for _, column in chunk.items()])
+        )
+        parts = [[categorical(column) for _, column in chunk.items()] for chunk in chunks]
     except pd.errors.ParserError:
         odd = [n for n, line in enumerate(text.split("\n"), start=1) if line.count('"') % 2]
         place = f" on line {odd[-1]}" if odd else ""
         raise ValueError(f"The table has a quotation mark{place} that is never closed.") from None
     cells = pd.DataFrame({n: union_categoricals([part[n] for part in parts]) for n in range(width)})
-    filled = np.zeros(len(cells), dtype=bool)
-    breaks = np.zeros(len(cells), dtype=np.int64)  # inside quotes
-    for number in cells:
-        column = cells[number].cat
-        words, codes = column.categories.astype(str).str, column.codes.to_numpy()
+    filled, breaks = np.zeros(len(cells), dtype=bool), np.zeros(len(cells), dtype=np.int64)
+    for _, column in cells.items():
+        words, codes = column.cat.categories.astype(str).str, column.cat.codes.to_numpy()
         filled |= np.asarray(words.strip() != "")[codes]
-        if '"' in text:
+        if '"' in text:  # inside which a line can break
             breaks += np.asarray(words.count("\n"), dtype=np.int64)[codes]
     cells.index = pd.Index(np.arange(1, len(cells) + 1) + breaks.cumsum() - breaks)
     return cells[filled]
 
 
-def read_column(
-    column: "pd.Series[Any]", meaning: Callable[[str], Any], dtype: Any
-) -> NDArray[Any]:
-    """The meaning of each value, which is handed over trimmed and in lower case."""
-    meanings = [meaning(word.strip().lower()) for word in column.cat.categories.tolist()]
-    return np.asarray(np.array(meanings, dtype=dtype)[column.cat.codes.to_numpy()])
+def categorical(column: Any) -> Any:
+    """Any column, as text."""
+    if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
+        column = column.map(lambda item: getattr(item, "tolist", lambda: item)()).map(str, "ignore")
+    codes, different = pd.factorize(column, use_na_sentinel=False)
+    texts = np.array(
+        [
+            "" if item is None or item is pd.NA or item != item else str(item)
+            for item in different.tolist()
+        ],
+        dtype=object,
+    )
+    places, texts = pd.factorize(texts)
+    return pd.Categorical.from_codes(places[codes], pd.Index(texts, dtype=object))
 
 
-def _categorical(words: NDArray[Any]) -> pd.Categorical:
-    codes, different = pd.factorize(words)
-    return pd.Categorical.from_codes(codes, pd.Index(different, dtype=object))
-
-
-def _decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif re.match(rb"([\t-~]\0){4}|(\0[\t-~]){4}", content):  # UTF-16 with no mark
-        encoding = "utf-16-le" if content[0] else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
+def _records(text: str, path: Path) -> pd.DataFrame:
     try:
-        return content.decode(encoding)
-    except UnicodeDecodeError:  # all that matters is ASCII; the rest is names and titles
-        return content.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+        lines = {n: line for n, line in enumerate(text.split("\n"), start=1) if line.strip()}
+        is_list = text.lstrip().startswith("[")
+        records = json.loads(text if is_list else f"[{','.join(lines.values())}]")
+        if all(isinstance(record, dict) and len(record) <= MAX_COLUMNS for record in records):
+            return pd.DataFrame(
+                records, range(1, len(records) + 1) if is_list else list(lines), dtype=object
+            )
+    except (ValueError, RecursionError):
+        pass
+    raise ValueError(
+        f"{path} looks like JSON, but is neither a list of records nor a record per line. Make a "
+        "DataFrame of it with a row per move, and give that to read_moves."
+    )
 
 
-def _workbook_text(content: bytes, path: Path) -> str:
+def _without_arff(text: str) -> str:
+    """Its @data line becomes the header, and its other lines with % or @ are left blank."""
+    if not re.search(r"(?im)^@data\s*$", text[:1_000_000]):
+        return text
+    header = ",".join(re.findall(r"(?im)^@attribute\s+['\"]?([\w-]+)", text))
+    return re.sub(r"(?m)^[%@].*", lambda line: header * (line[0].strip().lower() == "@data"), text)
+
+
+def _workbook(content: bytes, path: Path) -> dict[str, str]:
     from openpyxl import load_workbook
 
     try:
         size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        texts = []
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and the like
-            if size <= MAX_WORKBOOK_BYTES:
-                book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-                texts = [_sheet_text(sheet) for sheet in book.worksheets]
+        if size <= MAX_WHOLE_BYTES:
+            with warnings.catch_warnings(action="ignore"):  # about styles and the like
+                sheets = load_workbook(
+                    io.BytesIO(content), read_only=True, data_only=True
+                ).worksheets
+                return {
+                    each.title: _sheet_text(each)
+                    for each in sheets
+                    if each.sheet_state == "visible"
+                }
     except Exception as error:  # openpyxl lets every kind of error through
         raise ValueError(f"{path} is not an .xlsx workbook, or is damaged.") from error
-    if size > MAX_WORKBOOK_BYTES:
-        raise ValueError(
-            f"{path} unpacks to over {MAX_WORKBOOK_BYTES // 10**6} MB. Save it as CSV."
-        )
-    *_, longest = sorted(["", *texts], key=len)
-    if sum(bool(text.strip()) for text in texts) > 1:
-        title = book.worksheets[texts.index(longest)].title
-        warnings.warn(f"{path} has several sheets. Reading the fullest, {title!r}.", stacklevel=2)
-    return longest
+    raise ValueError(f"{path} unpacks to over {MAX_WHOLE_BYTES // 10**6} MB. Save it as CSV.")
 
 
 def _sheet_text(sheet: Any) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     sheet.reset_dimensions()  # the size that a workbook claims is often wrong
-    for number, row in enumerate(sheet.iter_rows(values_only=True)):
-        if number > MAX_LINES:
-            break
-        words = ("" if cell is None else re.sub(r"[\r\n]+", "/", str(cell)) for cell in row)
-        writer.writerow([*words, ""])
+    for row in sheet.iter_rows(max_col=MAX_COLUMNS - 1, values_only=True):
+        filled = {
+            n: re.sub(r"[\r\n]+", "/", str(cell)) for n, cell in enumerate(row) if cell is not None
+        }
+        writer.writerow([filled.get(n, "") for n in range(max(filled, default=0) + 2)])
     return text.getvalue()
-
-
-def _too_large(path: Path) -> str:
-    limits = f"{MAX_BYTES // 10**6} MB and {MAX_LINES:,} lines"
-    return f"{path} is too large: the limits are {limits}. Split it."

@@ -1,4 +1,4 @@
-"""What one value of a user's table means. Each comes trimmed and in lower case."""
+"""What one value of a user's table means. Each has been through `tidy`."""
 
 import re
 
@@ -6,17 +6,32 @@ from ttt_data.datasets.frames import UNKNOWN
 from ttt_data.game.rules import EMPTY, O, X
 from ttt_data.game.text import MARKS
 
+Marks = dict[str, int]
+
 BAD, BLANK = -9, -1  # as a number or a mark: nonsense. As a number: nothing there.
 WIN, LOSS = 3, 4  # results that do not say whose they are
+PAIRS = 1000  # a row and a column are held as one number: this, plus their two digits
+LETTERS, NUMBERS = MARKS | {"none": EMPTY}, {"1": X, "-1": O, "2": O, "0": EMPTY}
 
 _SMALL = {str(value): value for value in range(100)}  # the usual words, looked up for speed
-_PADDING = {"", "?", "-", "nan", "na", "n/a", "none", "null"}
+_PADDING = {"", "?", "-", "--", "---", "nan", "na", "n/a", "none", "null"}
 _RESULTS = (
     dict.fromkeys(["draw", "drawn", "tie", "tied", "d"], 0)
     | dict.fromkeys(["win", "won", "w", "true", "positive"], WIN)
     | dict.fromkeys(["loss", "lose", "lost", "l", "false", "negative"], LOSS)
     | dict.fromkeys(_PADDING | {"unfinished"}, UNKNOWN)
 )
+_PAIR = re.compile(r"[(\[]?([0-9]) ?[-,;: ] ?([0-9])[)\]]?")
+DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?[-. ]+[a-z]{3}\b|[a-z]{3}-\d")
+
+
+def tidy(word: str, cells: int) -> str:
+    """Trimmed, in lower case and out of Python's quotes. The spaces of a board become dots."""
+    word = word.lower()
+    if " " in word and re.fullmatch(rf"(?:[xo ][/|]?){{{cells}}}", word):
+        return word.replace(" ", ".")
+    word = word.strip().strip("\ufffd")
+    return word.removeprefix("b").strip("' ") if word.startswith(("'", "b'")) else word
 
 
 def whole_number(word: str) -> int | None:
@@ -34,46 +49,51 @@ def number(word: str) -> int:
     return BAD if value is None or value < BLANK else value
 
 
+def count(word: str) -> int:
+    is_grouped = re.fullmatch(r"[0-9]{1,3}([,.' \xa0][0-9]{3})+", word)
+    return number(re.sub(r"\D", "", word) if is_grouped else word)
+
+
+def move(word: str) -> int:
+    return _SMALL[word] if word in _SMALL else min(number(word), PAIRS - 1)
+
+
+def pair(word: str) -> int:
+    found = _PAIR.fullmatch(word)
+    return PAIRS + int(found[1] + found[2]) if found else BLANK if word in _PADDING else BAD
+
+
 def flag(word: str) -> int:
-    value = {"true": 1, "false": 0}.get(word, whole_number(word))
-    return value if value in (0, 1) else BAD
+    return mark(word, {"1": 1, "true": 1, "0": 0, "false": 0})
 
 
-def yes_or_no(word: str) -> int:
-    return {"true": 1, "positive": 1, "false": 0, "negative": 0}.get(word, BAD)
+def mark(word: str, marks: Marks = LETTERS | NUMBERS) -> int:
+    return marks[word] if word in marks else marks.get(str(whole_number(word)), BAD)
 
 
-def numeric_mark(word: str) -> int:
-    """1 is taken for X, and -1 or 2 for O. Which of them began is another question."""
-    return {1: X, -1: O, 2: O, 0: EMPTY, None: BAD}.get(whole_number(word), BAD)
+def board(word: str, cells: int, marks: Marks = LETTERS | NUMBERS) -> list[int]:
+    """The marks of a board in one value, packed or as a list; all BAD if it is none."""
+    bare = re.sub(r"[\[\]()]", "", word)
+    packed = r"-?[0-9](?:\.0*)?|[^\s,;/|]" if re.search(r"[0-9]", bare) else r"[^\s,;/|']"
+    for tokens in (re.findall(packed, bare), bare.split(",")):
+        if len(tokens) == cells:
+            found = [mark(tidy(token, cells).strip('" '), marks) for token in tokens]
+            if BAD not in found:
+                return found
+    return [BAD] * cells
 
 
-def mark(word: str) -> int:
-    return MARKS.get(word, numeric_mark(word))
-
-
-def letter_mark(word: str) -> int:
-    return MARKS.get(word, BAD)
-
-
-def board(word: str, cells: int) -> list[int]:
-    """The marks of a board in one value, as letters or as numbers; all BAD if it is none."""
-    if re.search(r"[0-9]", word):
-        tokens = re.findall(r"-?[0-9](?:\.0*)?|[^\s,;/|\[\]()]", word)
-        marks = [numeric_mark(token) for token in tokens]
+def move_list(word: str, cells: int, is_packed: bool = True) -> list[int]:
+    """The moves in one value, padded with BLANK to one more than a game can have."""
+    if is_packed and (digits := re.fullmatch(r"([0-9]+)(\.0)?", word)):
+        moves = [*map(int, digits[1][: cells + 1])]
+    elif re.fullmatch(
+        r"\[?([(\[][0-9], ?[0-9][)\]],? ?)+\]|(\(?[0-9][-,] ?[0-9]\)?([ ;]+|, ?(?=\()|$)){2,}", word
+    ):
+        moves = [PAIRS + int(row + column) for row, column in _PAIR.findall(word)]
     else:
-        marks = [letter_mark(letter) for letter in re.sub(r"[\s,;/|\[\]()']", "", word)]
-    return marks if len(marks) == cells and BAD not in marks else [BAD] * cells
-
-
-def move_list(word: str, cells: int) -> list[int]:
-    """The numbers in one value, padded with BLANK to one more than a game can have."""
-    if cells <= 9 and (packed := re.fullmatch(r"([0-9]+)(\.0)?", word)):
-        tokens = list(packed[1])
-    else:
-        tokens = re.sub(r"[,;/|>\[\]()]|(?<=[0-9])-", " ", word).split()
-    numbers = [_SMALL[token] if token in _SMALL else min(number(token), 999) for token in tokens]
-    return (numbers + [BLANK] * (cells + 1))[: cells + 1]
+        moves = [*map(move, re.sub(r"[,;/|>\[\]()]|(?<=[0-9])-", " ", word).split())]
+    return (moves + [BLANK] * (cells + 1))[: cells + 1]
 
 
 def result(word: str) -> int:
@@ -86,20 +106,12 @@ def is_number(word: str) -> bool:
     return whole_number(word) is not None
 
 
-def is_flag(word: str) -> bool:
-    return flag(word) != BAD
-
-
-def is_mark(word: str) -> bool:
-    return mark(word) != BAD
-
-
 def is_result(word: str) -> bool:
     return result(word) not in (BAD, UNKNOWN)
 
 
 def is_data(word: str) -> bool:
-    return is_number(word) or word in MARKS or word in _RESULTS
+    return is_number(word) or word in MARKS or word in _RESULTS or pair(word) >= PAIRS
 
 
 def is_board(word: str, cells: int) -> bool:
@@ -112,4 +124,8 @@ def is_game(word: str, cells: int, shortest: int = 1) -> bool:
         return False
     moves = [move for move in move_list(word, cells) if move != BLANK]
     is_varied = shortest == 1 or len(set(moves)) == len(moves)
-    return len(moves) >= shortest and is_varied and all(0 <= move <= cells + 1 for move in moves)
+    return (
+        len(moves) >= shortest
+        and is_varied
+        and all(0 <= n <= cells + 1 or n >= PAIRS for n in moves)
+    )
