@@ -83,7 +83,7 @@ def boards_and_moves(frame: pd.DataFrame) -> tuple[Boards, Integers]:
         raise ValueError("A dataset needs the columns x1.. and y1.., as to_frame writes them.")
     inputs, labels = (frame[names(cells)].to_numpy() for names in (input_columns, output_columns))
     is_flags = all(((flags == 0) | (flags == 1)).all() for flags in (inputs, labels))
-    if not is_flags or (labels.sum(axis=1, dtype=np.int8) != 1).any():
+    if not is_flags or (np.einsum("ij->i", labels.astype(np.int8, copy=False)) != 1).any():
         raise ValueError(
             "The x and y columns must hold only 0 and 1, with one move in each row. "
             "read_moves(frame) says which rows are wrong."

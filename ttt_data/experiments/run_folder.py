@@ -97,13 +97,8 @@ class RunFolder:
     def _earlier_scores(self) -> pd.DataFrame:
         try:
             scores = pd.read_csv(self.path / "scores.csv", dtype=str, keep_default_na=False)
-            scores = scores.assign(
-                **{
-                    name: scores[name].map(_number)
-                    for name in scores
-                    if name not in ("player", "exact")
-                }
-            )
+            for name in scores.columns.difference(["player", "exact"]):
+                scores[name] = scores[name].map(_number)
             scores["exact"] = scores["exact"] == "True"
             return scores.astype({"player": str, "generation": int, "games": int})
         except (OSError, ValueError, KeyError):

@@ -19,7 +19,7 @@ def propose(sample: Sample, cells: int) -> tuple[Columns, tuple[bool, bool, floa
         # numbers fit a list of moves, so that loses a tie.
         found, fit = guess
         return (
-            bool(found and sample.roles),
+            bool(sample.roles) and (fit > 0 or bool(MOVE_ROLES & set(found))),
             bool(MOVE_ROLES & set(found)),
             fit,
             "moves" not in found,

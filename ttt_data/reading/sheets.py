@@ -57,10 +57,11 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
 
     A column has few different values, so each is understood once, however long the file.
     """
-    lines = io.StringIO(re.sub(r'"[^"]*"', "q", text) + "\n" + text if '"' in text else text)
-    width = max(
-        len(line.split()) if separator == " " else line.count(separator) + 1 for line in lines
+    content, mark = text.encode(errors="replace"), separator.encode()
+    lines = io.BytesIO(
+        re.sub(rb'"[^"]*"', b"q", content) + b"\n" + content if '"' in text else content
     )
+    width = max(len(line.split()) if mark == b" " else line.count(mark) + 1 for line in lines)
     if width > MAX_COLUMNS or width * text.count("\n") > MAX_VALUES:
         raise ValueError(
             f"The table is too large: over {MAX_COLUMNS} columns or {MAX_VALUES:,} values."
@@ -69,7 +70,7 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
     try:
         # As text, since pandas would take 0413 for a number; in chunks, since text is bulky.
         chunks = pd.read_csv(
-            io.BytesIO((ruler + text).encode(errors="replace")),
+            io.BytesIO(ruler.encode() + content),
             sep=r"\s+" if separator == " " else separator,
             dtype=object,
             na_filter=False,
@@ -78,7 +79,9 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
             skipinitialspace=' "' in text and separator != " ",  # else spaces may be a board's
             chunksize=2_000_000 // width,
         )
-        parts = [[categorical(column) for _, column in chunk.items()] for chunk in chunks]
+        parts = [
+            [_categorical(column.to_numpy()) for _, column in chunk.items()] for chunk in chunks
+        ]
     except pd.errors.ParserError:
         odd = [n for n, line in enumerate(text.split("\n"), start=1) if line.count('"') % 2]
         place = f" on line {odd[-1]}" if odd else ""
@@ -94,20 +97,20 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
     return cells[filled]
 
 
-def categorical(column: Any) -> Any:
-    """Any column, as text."""
-    if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
-        column = column.map(lambda item: getattr(item, "tolist", lambda: item)()).map(str, "ignore")
-    codes, different = pd.factorize(column, use_na_sentinel=False)
-    texts = np.array(
-        [
-            "" if item is None or item is pd.NA or item != item else str(item)
-            for item in different.tolist()
-        ],
-        dtype=object,
-    )
-    places, texts = pd.factorize(texts)
-    return pd.Categorical.from_codes(places[codes], pd.Index(texts, dtype=object))
+def cells_of_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """A DataFrame as `split_cells` would give it."""
+    cells = {}
+    for number, (_, column) in enumerate(frame.items()):
+        if column.dtype == object:  # which may hold lists and arrays
+            column = column.map(lambda item: str(np.asarray(item, dtype=object).tolist()), "ignore")
+        codes, different = pd.factorize(column)
+        cells[number] = _categorical(np.array([*map(str, different), ""], dtype=object))[codes]
+    return pd.DataFrame(cells, frame.index)
+
+
+def _categorical(words: Any) -> Any:
+    codes, different = pd.factorize(words)
+    return pd.Categorical.from_codes(codes, pd.Index(different, dtype=object))
 
 
 def _records(text: str, path: Path) -> pd.DataFrame:

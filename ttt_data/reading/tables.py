@@ -10,7 +10,7 @@ from ttt_data.game.rules import Rules
 from ttt_data.reading.layout import Columns, amended, parse_columns
 from ttt_data.reading.proposing import propose
 from ttt_data.reading.samples import Sample, is_data_row, sample_of
-from ttt_data.reading.sheets import categorical, open_file, split_cells
+from ttt_data.reading.sheets import cells_of_frame, open_file, split_cells
 from ttt_data.storage import PathLike, as_path
 
 SAMPLE_LINES = 300
@@ -27,9 +27,7 @@ def find_table(
         else open_file(as_path(source))
     )
     if isinstance(opened, pd.DataFrame):
-        table = pd.DataFrame(
-            dict(enumerate(categorical(each) for _, each in opened.items())), opened.index
-        )
+        table = cells_of_frame(opened)
         header = [*map(str, opened)] if any(isinstance(each, str) for each in opened) else []
         found = (
             [("", "", sample_of(table[:SAMPLE_LINES], rules.cells, header))] if opened.size else []

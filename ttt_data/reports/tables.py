@@ -9,7 +9,7 @@ import pandas as pd
 from ttt_data.catalog import PlayerLike, load
 from ttt_data.datasets.frames import boards_and_moves
 from ttt_data.datasets.seen import read_seen
-from ttt_data.game.graph import BATCH, position_graph
+from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, O, Rules, X, movers
 from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.symmetry import symmetries
@@ -19,6 +19,8 @@ from ttt_data.judge.scores import RESULTS
 from ttt_data.judge.solver import optimal_moves, solve
 from ttt_data.reports.scores import Score, score
 from ttt_data.storage import PathLike
+
+ROWS_AT_ONCE = 100_000
 
 
 def score_row(result: Score) -> dict[str, Any]:
@@ -95,8 +97,8 @@ def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
 def optimal_share_of(frame: pd.DataFrame, rules: Rules) -> float:
     """The share of a dataset's moves that are optimal."""
     flags = []
-    for start in range(0, len(frame), BATCH):
-        boards, moves = boards_and_moves(frame.iloc[start : start + BATCH])
+    for start in range(0, len(frame), ROWS_AT_ONCE):
+        boards, moves = boards_and_moves(frame.iloc[start : start + ROWS_AT_ONCE])
         numbers, places = np.unique(position_graph(rules).find(boards), return_inverse=True)
         flags.append(optimal_moves(numbers, rules)[places, moves])
     return float(np.average(np.concatenate(flags), weights=frame.get("count")))
