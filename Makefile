@@ -32,7 +32,7 @@ bench: .venv/ready .venv-peers/ready
 	touch $@
 
 .venv/extras: .venv/ready
-	$(BIN)/pip install --quiet -r requirements.txt -e '.[dask,lint,openspiel,pettingzoo]'
+	$(BIN)/pip install --quiet -r requirements.txt -e '.[dask,lint,onnx,openspiel,pettingzoo]'
 	touch $@
 
 .venv-peers/ready: benchmarks/requirements.txt

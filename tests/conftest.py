@@ -66,8 +66,13 @@ def browser():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     if not path:
         pytest.skip("No browser: install Chromium, or set CHROMIUM to its path.")
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=path)
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def program():
+    """The path of a program that only some tests need."""
+    return lambda name: shutil.which(name) or pytest.skip(f"Needs {name}.")

@@ -48,7 +48,6 @@ def shell(run, monkeypatch):
 
     monkeypatch.setattr(Settings, "make", classmethod(make_short))
     monkeypatch.setattr("webbrowser.open", lambda url: True)
-    monkeypatch.setattr("tempfile.tempdir", str(Path.cwd()))
     monkeypatch.setattr(shipping, "SHIPPED", Path.cwd())
 
     def shell(line):
@@ -74,10 +73,10 @@ def shell(run, monkeypatch):
 def test_the_examples_run(page, shell, monkeypatch):
     monkeypatch.setattr("ttt_data.experiments.recipes.RECIPES", dict(RECIPES))
     for language, code in blocks(page):
-        if language == "sh":
+        if language == "sh" and "# then" not in code:  # those have a test of their own
             for line in code.splitlines():
                 shell(line)
-        elif language == "python" and not code.startswith("# server.py"):
+        elif language == "python" and not code.startswith(("# server.py", "# app.py")):
             for extra in re.findall(r"^import (pettingzoo|pyspiel)", code, re.MULTILINE):
                 pytest.importorskip(extra)
             named = re.match(r"# (\w+\.py)", code)
@@ -114,12 +113,26 @@ def test_the_back_end_answers_many_at_once():
             server.terminate()
 
 
-def test_the_javascript_plays_as_python_does(browser, texts):
-    [(_, code)] = blocks(ROOT / "docs/your-app.md", "js")
-    document, boards = json.loads((ROOT / "models/L.json").read_text()), texts[::50]
-    script = f"([player, boards]) => boards.map((board) => ({code})(player, board))"
-    expected = ttt.load(ROOT / "models/L.json").probabilities(boards).argmax(axis=1)
-    assert browser.new_page().evaluate(script, [document, boards]) == expected.tolist()
+@pytest.mark.parametrize(
+    ("name", "commands"),
+    [
+        ("app.mjs", ["ttt export P player.mjs", "node app.mjs"]),
+        ("app.c", ["ttt export P player.h", "cc -std=c99 app.c -o app", "./app"]),
+        ("app.py", ["ttt export P player.onnx", "python app.py"]),
+    ],
+)
+def test_each_exports_example_prints_what_it_says(name, commands, run, program):
+    if name == "app.py":
+        pytest.importorskip("onnxruntime")
+    page = ROOT / "docs/your-app.md"
+    [code] = [code for _, code in blocks(page) if name in code.splitlines()[0]]
+    Path(name).write_text(code)
+    assert all(command in page.read_text() for command in commands)
+    run(*commands[0].split()[1:])
+    for first, *rest in map(str.split, commands[1:]):
+        first = {"python": sys.executable, "./app": first}.get(first) or program(first)
+        output = subprocess.check_output([first, *rest], text=True)
+    assert output.split() == re.findall(r"prints (\S+)", code)
 
 
 def test_links_lead_somewhere_and_public_names_are_documented():

@@ -10,7 +10,7 @@ import ttt_data as ttt
 from ttt_data.policy import sample
 from ttt_data.selfplay import games
 
-NAMES = ["U", "S", "L", "M", "P", "Q", "DQN", "DDQN", "simple", "minimax", "alphabeta"]
+NAMES = ["U", "S", "L", "M", "P", "Q", "DQN", "DDQN", "simple", "minimax", "alphabeta", "easy"]
 
 
 @pytest.mark.parametrize("name", NAMES)

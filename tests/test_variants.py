@@ -81,7 +81,7 @@ def trained(recipe, **settings):
 KINDS = {
     **{
         name: lambda board, name=name: ttt.load(name, board=board)
-        for name in ("U", "simple", "minimax", "alphabeta")
+        for name in ("U", "simple", "minimax", "alphabeta", "medium", "hard")
     },
     "weights": lambda board: ttt.Player("k", lambda boards: np.full(boards.shape, 1 / 9), board),
     "function": lambda board: ttt.as_player(lambda text: range(1, len(text) + 1), board=board),

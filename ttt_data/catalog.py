@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ttt_data import levels
 from ttt_data.agents.adapting import adapt
 from ttt_data.agents.chatter import Chatter
 from ttt_data.agents.conventions import Convention, Inputs
@@ -51,6 +52,9 @@ BUILT_IN: dict[str, Callable[[Rules], Function]] = {
     "simple": simple,
     "minimax": minimax,
     "alphabeta": alphabeta_model,
+    "easy": levels.easy,
+    "medium": levels.medium,
+    "hard": levels.hard,
 }
 _NAMES = {name.lower(): name for name in (*BUILT_IN, *TRAINED)} | {"random": "U"}
 
@@ -106,6 +110,11 @@ def play_games(
     """Play games between two players. X begins."""
     x, o = load_pair(x, o, board)
     return play(x, o, n_games, seed, x.rules)
+
+
+def is_named(player: str) -> bool:
+    """Whether it is built in or shipped, and not a file."""
+    return player.lower() in _NAMES
 
 
 def _fits_any_board(player: PlayerLike) -> bool:

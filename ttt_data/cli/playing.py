@@ -1,11 +1,13 @@
 """ttt play and export."""
 
+import webbrowser
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from ttt_data.catalog import TRAINED, load
+from ttt_data.catalog import TRAINED, is_named, load
 from ttt_data.cli.options import (
     PLAYER_HELP,
     AgentAnswers,
@@ -13,20 +15,38 @@ from ttt_data.cli.options import (
     AgentInputs,
     BoardSize,
     Gamma,
-    PlayerName,
     Randomness,
     Seed,
 )
-from ttt_data.game.rules import SEAT_NAMES, Rules
+from ttt_data.game.rules import SEAT_NAMES, TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import check_scrabble
+from ttt_data.game.sizes import fits_a_table
 from ttt_data.game.text import parse_seat
 from ttt_data.play.export import export as write
-from ttt_data.play.page import open_page
+from ttt_data.play.page import page
 from ttt_data.play.record import check_record
 from ttt_data.play.terminal import Terminal
+from ttt_data.players.player import Player
 from ttt_data.selfplay.games import make_rng
+from ttt_data.storage import write_whole
 
-WEB_PLAYERS = ("L", "S", "M", "P", "Q", "DQN", "DDQN", "minimax", "alphabeta", "simple", "U")
+PAGE = Path("runs/play.html")  # not in the temporary folder, which Snap browsers cannot read
+WEB_PLAYERS = (
+    "easy",
+    "medium",
+    "hard",
+    "L",
+    "S",
+    "M",
+    "P",
+    "Q",
+    "DQN",
+    "DDQN",
+    "minimax",
+    "alphabeta",
+    "simple",
+    "U",
+)
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
@@ -35,7 +55,9 @@ def add_commands(app: Typer, arguments: list[str]) -> None:
 
 
 def play(
-    player: Annotated[str | None, Argument(help=f"{PLAYER_HELP} L if left out.")] = None,
+    player: Annotated[
+        str | None, Argument(help=f"{PLAYER_HELP} If left out, L; on a page, easy.")
+    ] = None,
     seat: Annotated[str, Option("--as", help="Your seat: x moves first, o second.")] = "x",
     scrabble: Annotated[bool, Option("--scrabble", help="Play Number Scrabble.")] = False,
     web: Annotated[bool, Option("--web", help="Play in the browser.")] = False,
@@ -54,9 +76,7 @@ def play(
     Example: ttt play L --as o --show
     """
     seat = SEAT_NAMES[parse_seat(seat)]
-    size = str(Rules.parse(board or "3x3x3"))
-    untrained = "U" if web else "alphabeta"  # a page cannot search
-    default = "L" if size == "3x3x3" else f"P-{size}" if f"P-{size}" in TRAINED else untrained
+    default = _default_player(Rules.parse(board or TIC_TAC_TOE), web)
     opponent = load(
         player or default,
         gamma=gamma,
@@ -71,9 +91,12 @@ def play(
     if web:
         if record:
             raise ValueError("A page cannot write to --record. Play in the terminal to record.")
-        others = [load(name) for name in WEB_PLAYERS if str(opponent.rules) == "3x3x3"]
-        players = [opponent, *(other for other in others if other.name != (player or default))]
-        print(f"Opening {open_page(players, seat, scrabble)}")
+        players = _with_shipped(opponent, is_named(player or default))
+        write_whole({PAGE: page(players, seat, scrabble, seed).encode()})
+        if webbrowser.open(PAGE.resolve().as_uri()):
+            print(f"Opening {PAGE.resolve()}")
+        else:
+            print(f"No browser opened. Open this file in one: {PAGE.resolve()}")
         return
 
     if record:
@@ -81,9 +104,29 @@ def play(
     Terminal(opponent, seat, make_rng(seed), scrabble, show, record).run()
 
 
+def _default_player(rules: Rules, web: bool) -> str:
+    if rules == TIC_TAC_TOE:
+        return "easy" if web else "L"
+    for name in TRAINED:
+        if name.startswith("P-") and Rules.parse(name.removeprefix("P-")) == rules:
+            return name
+    return (
+        "alphabeta" if not web else "medium" if fits_a_table(rules) else "U"
+    )  # a page cannot search
+
+
+def _with_shipped(opponent: Player, is_shipped: bool) -> list[Player]:
+    names = WEB_PLAYERS if opponent.rules == TIC_TAC_TOE else ()
+    if opponent.name in names and not is_shipped:
+        opponent = replace(opponent, name=f"Your {opponent.name}")
+    return [opponent, *(load(name) for name in names if name != opponent.name)]
+
+
 def export(
-    player: PlayerName,
-    file: Annotated[Path, Argument(help="Ending in .joblib, .json or .html.")],
+    players: Annotated[
+        list[str], Argument(metavar="PLAYER", help=f"{PLAYER_HELP} A page takes several.")
+    ],
+    file: Annotated[Path, Argument(help="Ending in .joblib, .json, .html, .mjs, .onnx or .h.")],
     gamma: Gamma = None,
     randomness: Randomness = None,
     board: BoardSize = None,
@@ -91,20 +134,13 @@ def export(
     count_from: AgentCountFrom = None,
     answers: AgentAnswers = None,
 ) -> None:
-    """Save a player for scikit-learn, as JSON, or as a page to play on.
+    """Save a player for scikit-learn, JavaScript, ONNX or C, as JSON, or as a page to play on.
 
     Example: ttt export L page.html
     """
-    for path in write(
-        load(
-            player,
-            gamma=gamma,
-            randomness=randomness,
-            board=board,
-            inputs=inputs,
-            count_from=count_from,
-            answers=answers,
-        ),
-        file,
-    ):
+    options: dict[str, Any] = {"inputs": inputs, "count_from": count_from, "answers": answers}
+    loaded = [
+        load(each, gamma=gamma, randomness=randomness, board=board, **options) for each in players
+    ]
+    for path in write(loaded, file):
         print(f"Wrote {path}")

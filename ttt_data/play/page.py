@@ -1,87 +1,90 @@
-"""The board for a browser: one script, and the players packed for it."""
+"""Players for JavaScript: a page to play on, or a module. Both run the same model code."""
 
 import base64
 import gzip
+import hashlib
 import json
-import math
-import tempfile
-import webbrowser
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from ttt_data.game.encoding import LEVELS
-from ttt_data.game.rules import TIC_TAC_TOE
+from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import CARDS, check_scrabble
 from ttt_data.game.sizes import fits_a_table, has_single_digits
-from ttt_data.game.text import parse_seat
-from ttt_data.judge.weaknesses import can_walk
-from ttt_data.players.json_format import to_document
+from ttt_data.game.text import MARKS, parse_seat
+from ttt_data.play.opponents import introduction
+from ttt_data.players.json_format import saved_model, to_document
 from ttt_data.players.player import Player, shared_rules
 from ttt_data.policy import TIE_TOLERANCE
-from ttt_data.reports.scores import match, percent, score
-from ttt_data.reports.weaknesses import weaknesses
-from ttt_data.storage import write_whole
+from ttt_data.selfplay.games import make_rng
 
 WEB = Path(__file__).parent / "web"
-
-
-def script() -> str:
-    """The files are joined, not imported, because a page opened from disk cannot import."""
-    return "\n".join(asset(name) for name in ("rules.js", "model.js", "view.js", "game.js"))
+TITLES = {TIC_TAC_TOE: "Tic-tac-toe", Rules.parse("connect-four"): "Connect Four"}
 
 
 def asset(name: str) -> str:
     return (WEB / name).read_text(encoding="utf-8")
 
 
-def page(players: Sequence[Player], seat: str = "x", scrabble: bool = False) -> str:
+def script() -> str:
+    """The files are joined, not imported, because a page opened from disk cannot import."""
+    return "\n".join(map(asset, ("rules.js", "model.js", "session.js", "view.js", "game.js")))
+
+
+def page(
+    players: Sequence[Player], seat: str = "x", scrabble: bool = False, seed: int | None = None
+) -> str:
     """A whole page, which needs nothing else."""
-    parts = {"style": asset("board.css"), "script": script(), "data": pack(players, seat, scrabble)}
-    return Template(asset("page.html")).substitute(parts)
+    data = pack(players, seat, scrabble, seed)
+    return Template(asset("page.html")).substitute(
+        style=asset("board.css"), script=script(), data=data
+    )
 
 
-def open_page(players: Sequence[Player], seat: str, scrabble: bool) -> Path:
-    path = Path(tempfile.mkdtemp(prefix="ttt-")) / "play.html"
-    write_whole({path: page(players, seat, scrabble).encode()})
-    webbrowser.open(path.as_uri())
-    return path
+def to_module(player: Player) -> bytes:
+    setup = _shared(player.rules) | {"marks": MARKS, "player": _document(player)}
+    # Parsed from a string, which is quicker than a literal, and keeps type checkers out of it.
+    data = f"const SETUP = JSON.parse({json.dumps(json.dumps(setup, separators=(',', ':')))});\n"
+    return "\n".join([asset("rules.js"), asset("model.js"), data, asset("module.js")]).encode()
 
 
-def pack(players: Sequence[Player], seat: str, scrabble: bool) -> str:
+def pack(players: Sequence[Player], seat: str, scrabble: bool, seed: int | None = None) -> str:
     """All that the script needs, as gzipped JSON in base64: small, and with no markup in it."""
     rules = players[0].rules
     for player in players:
         shared_rules(players[0], player)
     if scrabble:
         check_scrabble(rules)
-    setup = {
-        "rules": asdict(rules) | {"lines": rules.lines.tolist(), "levels": LEVELS},
+    saved = [replace(player, model=saved_model(player)) for player in players]
+    setup: dict[str, Any] = _shared(rules) | {
+        "title": TITLES.get(rules),
         "cards": CARDS if rules == TIC_TAC_TOE else None,
         "hints": fits_a_table(rules),
         "digits": has_single_digits(rules),
-        "tolerance": TIE_TOLERANCE,
         "seat": parse_seat(seat),
-        "scrabble": scrabble,
-        "players": [to_document(player) | {"strength": strength(player)} for player in players],
+        "scrabble": bool(scrabble),
+        "seed": None if seed is None else int(make_rng(seed).integers(2**32)),
+        "players": [_document(player) | introduction(player) for player in saved],
     }
+    names = [player.name for player in players]
+    for place, entry in enumerate(setup["players"]):
+        if earlier := names[:place].count(names[place]):
+            entry["name"] += f" ({earlier + 1})"
+            entry["label"] = entry["label"].replace(names[place], entry["name"], 1)
+    setup["id"] = hashlib.sha256(json.dumps(setup).encode()).hexdigest()[
+        :16
+    ]  # what it remembers by
     text = json.dumps(setup, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
 
-def strength(player: Player) -> dict[str, object]:
-    """Rows of a measure, its value as X and its value as O; and how they were measured."""
-    is_small = fits_a_table(player.rules)
-    result = score(player) if is_small else match(player, "U", games=10_000)
-    seats = result.as_x, result.as_o
-    rows = [["Beats a random player", *(percent(seat.win) for seat in seats)]]
-    if is_small:
-        losses = [percent(seat.worst_case_loss or 0) for seat in seats]
-        rows.append(["Loses to your best play", *losses])
-    elif can_walk(player):
-        beaten = {game.seat for game in weaknesses(player, 1).games}
-        rows.append(["Can be beaten", *("yes" if seat in beaten else "no" for seat in "XO")])
-    method = "Exact" if result.exact else "Wins are " + result.method.split(", with")[0]
-    gamma = "∞" if player.gamma == math.inf else f"{player.gamma:g}"
-    return {"rows": rows, "method": f"{method}, at gamma {gamma}."}
+def _shared(rules: Rules) -> dict[str, Any]:
+    details = {"lines": rules.lines.tolist(), "levels": LEVELS}
+    return {"rules": asdict(rules) | details, "tolerance": TIE_TOLERANCE}
+
+
+def _document(player: Player) -> dict[str, Any]:
+    return {key: value for key, value in to_document(player).items() if key != "coach"}

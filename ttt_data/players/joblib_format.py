@@ -23,6 +23,11 @@ def to_joblib(player: Player) -> bytes:
             f"A .joblib holds a classifier on the standard inputs, and {player.name} is none. "
             "Export it as .json."
         )
+    return pickled(plain_classifier(player))
+
+
+def plain_classifier(player: Player) -> Any:
+    """On the standard inputs, with nothing in it from this package."""
     estimator = copy.copy(player.estimator)
     if player.network:
         has_every_move = len(getattr(estimator, "classes_", ())) == player.rules.cells
@@ -31,7 +36,7 @@ def to_joblib(player: Player) -> bytes:
         vars(estimator).pop("_optimizer", None)  # of no use once trained, and twice the weights
     else:
         estimator = on_standard_inputs(estimator, player.rules)
-    return pickled(estimator)
+    return estimator
 
 
 def pickled(estimator: Any) -> bytes:

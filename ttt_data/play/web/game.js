@@ -1,42 +1,50 @@
 // Runs the games: whose turn it is, and what each control does.
 
-const GAMMAS = [0, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 100, Infinity];
 const THINKING_MS = 500; // long enough to see the model's probabilities before it moves
+const SWITCHES = ["think", "hint", "reveal"];
 
-async function mount(host, data) {
+// With `remembers`, the games, score and settings outlast a reload.
+async function mount(host, data, remembers = false) {
   const setup = await unpack(data);
   const { rules } = setup;
   const parts = build(host, setup);
-  const solved = new Map();
-  const results = setup.players.map(() => []); // per opponent: 1, 0 or -1 for each finished game
-  let moves = [];
-  let gammas, timer;
+  const [solved, random, key] = [new Map(), randomOf(setup.seed), remembers && `ttt-${setup.id}`];
+  const saved = recall(key);
+  // Each opponent has a table of its own. A result is 1, 0 or -1.
+  const tables =
+    saved?.tables ?? setup.players.map(({ level }) => ({ moves: [], seat: setup.seat, level, results: [] }));
+  let timer;
 
   const player = () => setup.players[parts.opponent.value];
-  const gamma = () => gammas[parts.gamma.value];
-  const seat = () => Number(parts.seat.value);
+  const table = () => tables[parts.opponent.value];
+  const level = () => player().levels[table().level];
   const isScrabble = () => parts.game.value === "scrabble";
   const numberOf = (cell) => (isScrabble() ? setup.cards[cell] : choiceOf(rules, cell));
-  const chances = (board) => probabilitiesOf(rules, player(), board, gamma(), setup.tolerance);
+  const chances = (board) => probabilitiesOf(rules, player(), board, gammaOf(level()), setup.tolerance);
+  const lastOwnPly = () => table().moves.findLastIndex((_, ply) => (ply % 2 ? -1 : 1) === table().seat);
 
   function position() {
+    const { moves, seat } = table();
     const board = parts.cells.map(() => 0);
     moves.forEach((cell, ply) => (board[cell] = ply % 2 ? -1 : 1));
-    const [winner, [line]] = [winnerOf(rules, board), fullLines(rules, board)];
-    const [over, legal] = [winner !== null, legalOf(rules, board)];
-    return { board, legal, line, over, result: winner * seat(), yourTurn: !over && moverOf(board) === seat() };
+    const winner = winnerOf(rules, board);
+    const over = winner !== null;
+    const yourTurn = !over && moverOf(board) === seat;
+    const [legal, lines] = [legalOf(rules, board), fullLines(rules, board)];
+    return { board, legal, lines, over, result: winner * seat, yourTurn, seat, last: moves.at(-1) };
   }
 
-  function statusOf({ board, line, over, result, yourTurn }) {
-    const [name, last] = [player().name, moves.at(-1)];
-    const reply = board[last] === -seat() ? `${name} took ${numberOf(last)}. ` : "";
+  function statusOf({ board, lines, over, result, yourTurn, seat, last }) {
+    const { name } = player();
+    const reply = board[last] === -seat ? `${name} took ${rules.gravity ? "column " : ""}${numberOf(last)}. ` : "";
     if (!over) return yourTurn ? `${reply}Your move.` : `${name} is thinking…`;
-    if (!line) return `${reply}A draw.`;
+    if (!lines.length) return `${reply}A draw.`;
     const who = result > 0 ? "You win" : `${name} wins`;
     if (rules.misere) return `${who}: ${result > 0 ? name : "you"} made a line.`;
     if (rules.gravity) return `${who} with ${rules.line} in a row.`;
-    const numbers = line.map(numberOf).sort((a, b) => a - b);
-    return `${who} with ${isScrabble() ? `${numbers.join(" + ")} = 15` : `squares ${numbers.join(", ")}`}.`;
+    const books = lines.map((line) => line.map(numberOf).sort((a, b) => a - b));
+    const inWords = (book) => (isScrabble() ? `${book.join(" + ")} = 15` : `squares ${book.join(", ")}`);
+    return `${who} with ${books.map(inWords).join(" and ")}.`;
   }
 
   function draw() {
@@ -46,8 +54,6 @@ async function mount(host, data) {
     drawScene(parts, setup, {
       ...now,
       name: player().name,
-      seat: seat(),
-      last: moves.at(-1),
       scrabble: isScrabble(),
       dealt: isScrabble() && !parts.reveal.checked,
       chances: thinks ? chances(now.board) : null,
@@ -55,24 +61,23 @@ async function mount(host, data) {
       results: parts.hint.checked && now.yourTurn ? now.legal.map(hint) : null,
       status: statusOf(now),
     });
-    const count = (result) => results[parts.opponent.value].filter((each) => each === result).length;
-    parts.tally.textContent = `Won ${count(1)} · Drawn ${count(0)} · Lost ${count(-1)}`;
-    parts.gammaText.textContent = gamma() === Infinity ? "∞" : gamma();
-    parts.gamma.setAttribute("aria-valuetext", gamma());
+    drawPanel(parts, player(), table());
     parts.undo.setAttribute("aria-disabled", lastOwnPly() < 0);
+    const switches = SWITCHES.map((name) => parts[name].checked);
+    remember(key, { tables, switches, opponent: parts.opponent.value, game: parts.game.value });
   }
 
   function goOn() {
     clearTimeout(timer);
     const { board, over, yourTurn } = position();
-    if (!over && !yourTurn) timer = setTimeout(() => play(sample(chances(board))), THINKING_MS);
+    if (!over && !yourTurn) timer = setTimeout(() => play(sample(chances(board), random)), THINKING_MS);
     draw();
   }
 
   function play(cell) {
-    moves.push(cell);
+    table().moves.push(cell);
     const { over, result } = position();
-    if (over) results[parts.opponent.value].push(result);
+    if (over) table().results.push(result);
     goOn();
   }
 
@@ -82,56 +87,52 @@ async function mount(host, data) {
     if (yourTurn && cell >= 0) play(cell);
   }
 
-  function lastOwnPly() {
-    return moves.findLastIndex((_, ply) => (ply % 2 ? -1 : 1) === seat());
-  }
-
   function undo() {
     if (lastOwnPly() < 0) return;
-    if (position().over) results[parts.opponent.value].pop();
-    moves = moves.slice(0, lastOwnPly());
+    if (position().over) table().results.pop();
+    table().moves.length = lastOwnPly();
     goOn();
   }
 
   function newGame() {
-    moves = [];
+    Object.assign(table(), { moves: [], seat: Number(parts.seat.value) });
+    goOn();
+  }
+
+  function layOut() {
     // In the order of their numbers, so that Tab does not give the magic square away.
-    const order = [...parts.cells.keys()].sort((a, b) => numberOf(a) - numberOf(b));
+    const order = [...parts.cells.keys()].sort((a, b) => (isScrabble() ? numberOf(a) - numberOf(b) : a - b));
     parts.board.append(...order.map((cell) => parts.cells[cell]));
     goOn();
   }
 
-  function newOpponent() {
-    gammas = [...new Set([...GAMMAS, gammaOf(player())])].sort((a, b) => a - b);
-    parts.gamma.max = gammas.length - 1;
-    parts.gamma.value = gammas.indexOf(gammaOf(player()));
-    drawStrength(parts, player().strength);
-    newGame();
-  }
-
-  // Arrows move over the board, and on a small one a number plays that square or card.
-  function onKey(event, cell) {
+  // Arrows move over the board, and on a small one a number plays that square, column or card.
+  function onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const isDealt = parts.board.dataset.dealt === "true";
-    const down = isDealt ? 5 : setup.rules.columns;
-    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -down, ArrowDown: down }[event.key];
-    if (step) {
-      parts.cells[isDealt ? setup.cards.indexOf(numberOf(cell) + step) : cell + step]?.focus();
-    } else if (setup.digits && /^[1-9]$/.test(event.key)) {
-      choose(Number(event.key));
-    } else return;
+    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (step && parts.cells.includes(event.target)) neighbour(parts.cells, event.target, step)?.focus();
+    else if (setup.digits && /^[1-9]$/.test(event.key)) choose(Number(event.key));
+    else return;
     event.preventDefault();
     event.stopPropagation();
   }
 
-  parts.cells.forEach((button, cell) => {
-    button.onclick = () => choose(numberOf(cell));
-    button.onkeydown = (event) => onKey(event, cell);
-  });
-  parts.again.onclick = parts.game.onchange = parts.seat.onchange = newGame;
-  parts.opponent.onchange = newOpponent;
+  // In a notebook, keys that are pressed outside the board are not ours.
+  (remembers ? document : parts.root).addEventListener("keydown", onKey);
+  parts.cells.forEach((button, cell) => (button.onclick = () => choose(numberOf(cell))));
+  parts.again.onclick = parts.seat.onchange = newGame;
+  parts.opponent.onchange = goOn;
+  parts.game.onchange = layOut;
   parts.undo.onclick = undo;
-  parts.gamma.oninput = parts.think.onchange = parts.hint.onchange = parts.reveal.onchange = draw;
-  newOpponent();
+  parts.gamma.oninput = () => {
+    table().level = Number(parts.gamma.value);
+    goOn();
+  };
+  SWITCHES.forEach((name, index) => {
+    parts[name].checked = saved?.switches[index] ?? parts[name].checked;
+    parts[name].onchange = draw;
+  });
+  if (saved) [parts.opponent.value, parts.game.value] = [saved.opponent, saved.game];
+  layOut();
   return () => clearTimeout(timer);
 }

@@ -8,14 +8,11 @@ function normalise(weights) {
   return weights.map((weight) => weight / total);
 }
 
-async function unpack(data) {
-  const stream = new Blob([bytesOf(data)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const setup = await new Response(stream).json();
-  for (const layer of setup.players.flatMap((player) => player.layers ?? [])) {
-    layer.weights = new Float32Array(bytesOf(layer.weights).buffer);
-    layer.biases = new Float32Array(bytesOf(layer.biases).buffer);
-  }
-  return setup;
+// A player as its .json has it, with the weights as numbers.
+function withWeights(player) {
+  const floats = (base64) => new Float32Array(bytesOf(base64).buffer);
+  const layers = player.layers?.map(({ weights, biases }) => ({ weights: floats(weights), biases: floats(biases) }));
+  return { ...player, layers };
 }
 
 const ACTIVATIONS = {
@@ -86,8 +83,8 @@ function probabilitiesOf(rules, player, board, gamma, tolerance) {
   );
 }
 
-function sample(chances) {
-  let draw = Math.random();
+function sample(chances, random) {
+  let draw = random();
   const cell = chances.findIndex((chance) => (draw -= chance) < 0);
   return cell >= 0 ? cell : chances.indexOf(Math.max(...chances));
 }

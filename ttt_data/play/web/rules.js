@@ -11,6 +11,12 @@ function legalOf(rules, board) {
   return board.map((mark, cell) => mark === 0 && !(rules.gravity && board[cell + rules.columns] === 0));
 }
 
+// Whether the counts are right, and no mark floats.
+function isPossible(rules, board) {
+  const floats = (mark, cell) => mark !== 0 && board[cell + rules.columns] === 0;
+  return [0, 1].includes(sum(board)) && !(rules.gravity && board.some(floats));
+}
+
 // 1 if X has won, -1 if O has, 0 for a draw, and null while the game goes on.
 function winnerOf(rules, board) {
   const [line] = fullLines(rules, board);

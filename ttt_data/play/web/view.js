@@ -9,6 +9,7 @@ const MARKUP = `
     <span class="ttt-hand ttt-yours" aria-hidden="true">Your cards</span>
   </div>
   <p class="ttt-status" role="status" data-part="status"></p>
+  <p class="ttt-quiet ttt-caption" data-part="caption"></p>
   <div class="ttt-actions">
     <button type="button" class="ttt-main" data-part="again">New game</button>
     <button type="button" data-part="undo">Undo</button>
@@ -25,15 +26,16 @@ const MARKUP = `
     </select></label>
   </div>
   <label>Opponent <select data-part="opponent"></select></label>
+  <p class="ttt-quiet" data-part="about"></p>
   <table>
     <thead><tr><th scope="col">Its strength</th><th scope="col">as X</th><th scope="col">as O</th></tr></thead>
     <tbody data-part="strength"></tbody>
   </table>
   <p class="ttt-quiet" data-part="method"></p>
   <label><span>Gamma <b data-part="gammaText"></b></span><input type="range" min="0" data-part="gamma"></label>
-  <p class="ttt-quiet">0 moves at random, 1 as the model says, ∞ always its favourite.</p>
+  <p class="ttt-quiet">How much it trusts itself: 0 moves at random, ∞ always plays its favourite.</p>
   <label class="ttt-switch"><input type="checkbox" role="switch" data-part="think" checked>
-    Show what the model would play</label>
+    Show what the opponent would play</label>
   <label class="ttt-switch" data-part="hints"><input type="checkbox" role="switch" data-part="hint">
     Hint: which moves win, draw or lose</label>
   <label class="ttt-switch" data-part="reveals"><input type="checkbox" role="switch" data-part="reveal">
@@ -58,16 +60,20 @@ function build(host, setup) {
     button.append(...["face", "chance", "hint"].map((name) => element("span", `ttt-${name}`)));
     return button;
   });
-  parts.opponent.append(...setup.players.map((player, index) => new Option(player.name, index)));
+  parts.opponent.append(...setup.players.map((player, index) => new Option(player.label, index)));
   parts.games.hidden = !setup.cards;
   parts.hints.hidden = !setup.hints;
   parts.game.value = setup.scrabble ? "scrabble" : "grid";
-  parts.seat.value = setup.seat;
+  root.dataset.gravity = setup.rules.gravity;
+  root.tabIndex = -1; // so that a click anywhere in it sends the keys here
+  root.style.setProperty("--shape", setup.rules.columns / setup.rules.rows);
   host.append(root);
   return parts;
 }
 
-function drawStrength(parts, { rows, method }) {
+function drawPanel(parts, player, { seat, level, results }) {
+  const { gamma, rows, method } = player.levels[level];
+  const count = (result) => results.filter((each) => each === result).length;
   const row = ([measure, ...values]) => {
     const line = element("tr", "");
     line.append(Object.assign(element("th", "", measure), { scope: "row" }));
@@ -76,6 +82,31 @@ function drawStrength(parts, { rows, method }) {
   };
   parts.strength.replaceChildren(...rows.map(row));
   parts.method.textContent = method;
+  parts.about.textContent = player.about;
+  parts.tally.textContent = `Won ${count(1)} · Drawn ${count(0)} · Lost ${count(-1)}`;
+  parts.seat.value = seat;
+  Object.assign(parts.gamma, { max: player.levels.length - 1, value: level });
+  parts.gammaText.textContent = gamma === "inf" ? "∞" : gamma;
+  parts.gamma.setAttribute("aria-valuetext", parts.gammaText.textContent);
+}
+
+// A move that can happen is never 0%, and one that may not is never 100%.
+function percentOf(chance) {
+  const rounded = Math.round(100 * chance);
+  if (rounded === 0 && chance > 0) return "<1%";
+  return rounded === 100 && chance < 1 - 1e-12 ? ">99%" : `${rounded}%`;
+}
+
+// The nearest cell in a direction on the screen. Going astray counts for more than going far.
+function neighbour(cells, from, [right, down]) {
+  const place = ({ style }) => [parseFloat(style.left), parseFloat(style.top)];
+  const ways = cells.map((cell) => {
+    const [dx, dy] = place(cell).map((value, axis) => value - place(from)[axis]);
+    return { cell, ahead: dx * right + dy * down, astray: Math.abs(dx * down + dy * right) };
+  });
+  const cost = ({ ahead, astray }) => ahead + 3 * astray;
+  const open = ways.filter(({ ahead, astray }) => ahead > 1 && (down || astray < 1));
+  return open.sort((a, b) => cost(a) - cost(b))[0]?.cell;
 }
 
 // Left, top, width and height of a cell, as shares of the board.
@@ -101,13 +132,14 @@ function drawCell(button, cell, setup, scene) {
   const isOpen = scene.legal.some((legal, other) => legal && choiceOf(setup.rules, other) === number);
   const value = chance === undefined ? undefined : scene.values?.[cell];
   const hint = ["loses", "draws", "wins"][scene.results?.[cell] + 1] ?? "";
-  const won = Boolean(scene.line?.includes(cell));
+  const won = scene.lines.flat().includes(cell);
 
   face.textContent = scene.scrabble ? setup.cards[cell] : isLegal ? number : "";
-  chanceText.textContent = chance === undefined ? "" : `${Math.round(100 * chance)}%`;
+  chanceText.textContent = chance === undefined ? "" : percentOf(chance);
   if (value !== undefined) chanceText.append(element("small", "", ` value ${value.toFixed(2)}`));
   hintText.textContent = hint;
   Object.assign(button.dataset, { mark: letter, hint, won, last: cell === scene.last });
+  button.style.setProperty("--row", Math.floor(cell / setup.rules.columns));
   button.style.setProperty("--heat", (chance ?? 0) ** 0.7);
   placeOf(cell, setup, scene).forEach((share, side) => {
     button.style[["left", "top", "width", "height"][side]] = `${100 * share}%`;
@@ -117,7 +149,7 @@ function drawCell(button, cell, setup, scene) {
   const label = [
     scene.scrabble ? `Card ${setup.cards[cell]}` : setup.rules.gravity ? `Column ${number}` : `Square ${number}`,
     mark ? (scene.scrabble ? owner : letter) : isLegal ? "free" : "higher up",
-    chanceText.textContent && `model ${chanceText.textContent}`,
+    chanceText.textContent && `${scene.name} would play it ${chanceText.textContent}`,
     hint,
     won && "part of the win",
   ];
@@ -127,7 +159,7 @@ function drawCell(button, cell, setup, scene) {
 
 function drawScene(parts, setup, scene) {
   const { rows, columns, line, misere, gravity } = setup.rules;
-  const gridName = setup.cards ? "Tic-tac-toe" : `${rows} × ${columns}, ${line} in a row`;
+  const gridName = setup.title ?? `${rows} × ${columns}, ${line} in a row`;
   parts.title.textContent = scene.scrabble ? "Number Scrabble" : gridName;
   parts.goal.textContent = !scene.scrabble
     ? `${gravity ? "Choose a column. " : ""}The first with ${line} in a row ${misere ? "loses" : "wins"}.`
@@ -137,6 +169,10 @@ function drawScene(parts, setup, scene) {
   Object.assign(parts.board.dataset, { scrabble: scene.scrabble, dealt: scene.dealt });
   parts.board.style.aspectRatio = `${columns} / ${rows}`;
   parts.board.style.setProperty("--columns", scene.dealt ? 4.2 : columns);
+  const chooser = scene.yourTurn ? "if it were in your place" : "now";
+  parts.caption.textContent = scene.chances
+    ? `The percentages are what ${scene.name} would play ${chooser}, not your chance of winning.`
+    : "";
   parts.theirs.textContent = `${scene.name}'s cards`;
   parts.reveals.hidden = !scene.scrabble;
   parts.cells.forEach((button, cell) => drawCell(button, cell, setup, scene));
