@@ -242,3 +242,11 @@ def test_a_page_that_cannot_run_says_why(browser):
         page = context.new_page()
         page.goto(path.resolve().as_uri())
         page.get_by_text("It stopped with: ReferenceError").wait_for()
+
+
+def test_a_disc_drops_in_connect_four(visit):
+    page = visit("P-connect-four")
+    assert page.get_by_role("heading", name="Connect Four").is_visible()
+    page.locator("[data-cell='0']").click()
+    status(page, "P-connect-four took column")
+    assert page.locator("[data-mark=X]").get_attribute("data-cell") == "35"

@@ -38,9 +38,9 @@ def test_under_gravity_lines_also_looks_up_each_column():
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
-@pytest.mark.parametrize("recipe", ["classic", "monte-carlo", "rollout", "dqn"])
+@pytest.mark.parametrize("recipe", ["classic", "monte-carlo", "rollout", "coached", "dqn"])
 def test_every_network_recipe_takes_every_encoding(recipe, encoding):
-    more = {"epochs": 1} if recipe != "dqn" else {}
+    more = {"epochs": 1} if recipe not in ("coached", "dqn") else {}
     run = ttt.train(recipe, board="2x3x3", encoding=encoding, out="run", **TINY, **more)
     [saved] = Path("run/models").glob("*.json")
     document = json.loads(saved.read_text())

@@ -46,6 +46,14 @@ def test_the_module_equals_python(name, node, written):
     assert np.allclose(found, player.probabilities(written), 0, 1e-9)
 
 
+def test_the_connect_four_module_equals_python(node):
+    games = ttt.play_games("U", "P-connect-four", 10)
+    boards = games.boards()[:, :-1][games.moves >= 0]
+    player = ttt.load("P-connect-four", gamma=1)
+    found = node(player, "given.map((board) => probabilities(board))", boards.tolist())
+    assert np.allclose(found, player(boards), 0, 1e-9)
+
+
 def test_the_module_takes_boards_and_options_as_python_does(node):
     spellings = ["XXEOOEEEE", "xx-/oo_/bbb", "X X .\r\nO O .\n. . .", ["XX.", "OO.", "..."]]
     spellings += [

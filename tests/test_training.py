@@ -19,6 +19,7 @@ TINY = {
     "classic": {"games": 300, "layers": 8, "epochs": 3},
     "monte-carlo": {"games": 300, "generations": 2, "layers": 8, "epochs": 3},
     "rollout": {"generations": 2, "layers": 8, "epochs": 2},
+    "coached": {"games": 40, "generations": 2, "layers": 8},
     "q-learning": {"games": 500, "generations": 2},
     "dqn": {"games": 200, "generations": 2},
     "double-dqn": {"games": 200, "generations": 2},

@@ -76,9 +76,12 @@ class Gallery(Picture):
     """Boards side by side, in rows."""
 
     def __init__(self, boards: Iterable[Board]) -> None:
-        self._boards = list(boards) if isinstance(boards, Iterable) else [boards]
-        if not all(isinstance(board, Board) for board in self._boards):
+        self._boards = list(boards) if isinstance(boards, Iterable) else []
+        if not isinstance(boards, Iterable) or not all(isinstance(b, Board) for b in self._boards):
             raise ValueError("A Gallery takes a list of Boards, such as [Board('XX.OO....')].")
+
+    def __getitem__(self, chosen: slice) -> "Gallery":
+        return Gallery(self._boards[chosen])
 
     def __repr__(self) -> str:
         return self.drawing().description

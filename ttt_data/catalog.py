@@ -27,7 +27,7 @@ from ttt_data.storage import PathLike
 PlayerLike = Player | PathLike
 
 SHIPPED = Path(__file__).parent / "shipped"
-TRAINED = ("S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4")
+TRAINED = ("S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4", "P-connect-four")
 
 
 def simple(rules: Rules) -> Function:

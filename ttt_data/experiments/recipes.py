@@ -44,6 +44,9 @@ RECIPES = {
         "ttt_data.learners.monte_carlo:MonteCarlo", "Train M on the moves that end best on average."
     ),
     "rollout": Recipe("ttt_data.learners.rollout:Rollout", "Train P by trying every move."),
+    "coached": Recipe(
+        "ttt_data.learners.coached:Coached", "Train P with a coach, on large boards."
+    ),
     "q-learning": Recipe("ttt_data.learners.qlearning:QLearning", "Train Q, a table of values."),
     "dqn": Recipe("ttt_data.learners.dqn:Dqn", "Train DQN, a small network of move values."),
     "double-dqn": Recipe("ttt_data.learners.dqn:DoubleDqn", "Train DDQN, a Double DQN."),

@@ -70,3 +70,7 @@ def position_codes(boards: Boards) -> NDArray[np.uint64]:
     """
     powers = np.uint64(3) ** np.arange(boards.shape[1], dtype=np.uint64)
     return np.asarray(np.einsum("ij,j->i", (boards + 1).view(np.uint8), powers))
+
+
+def has_exact_codes(boards: Boards) -> bool:
+    return bool(3 ** boards.shape[1] <= 2**64)

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt_data.game.encoding import position_codes
+from ttt_data.game.encoding import has_exact_codes, position_codes
 from ttt_data.game.rules import Boards, Integers, Item, Rules, in_batches
 
 
@@ -42,7 +42,9 @@ def turn(rows: NDArray[Item], orientations: Integers, rules: Rules) -> NDArray[I
 def distinct(boards: Boards) -> tuple[Boards, Integers]:
     """The different boards, and for each given board its place among them."""
     _, first, places = np.unique(position_codes(boards), return_index=True, return_inverse=True)
-    return boards[first], places
+    if not has_exact_codes(boards) and (boards[first][places] != boards).any():  # two hashes met
+        _, first, places = np.unique(boards, axis=0, return_index=True, return_inverse=True)
+    return boards[first], places.ravel()
 
 
 def distinct_positions(parts: list[Boards], rules: Rules) -> Boards:

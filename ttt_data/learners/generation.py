@@ -1,6 +1,6 @@
 """What every learner is given, and what it yields."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ttt_data.game.encoding import count_inputs
+from ttt_data.game.rules import Rules
 from ttt_data.learners.settings import Settings
 from ttt_data.players.models import Network
 from ttt_data.players.player import Player
@@ -24,16 +25,12 @@ class Start:
     games: int = 0
 
     def network(self, hidden: tuple[int, ...], encoding: str, holds: str = "logits") -> Network:
-        """The network to go on from, or random weights on the scale that scikit-learn uses."""
+        """The network to go on from, or a new one."""
         rules, network = self.player.rules, self.player.network
         if network is None:
-            layers = []
-            for inputs, outputs in pairwise([count_inputs(encoding, rules), *hidden, rules.cells]):
-                weights = self.rng.uniform(-1, 1, (inputs, outputs)) * np.sqrt(
-                    6 / (inputs + outputs)
-                )
-                layers.append((weights.astype(np.float32), np.zeros(outputs, dtype=np.float32)))
-            return Network(tuple(layers), rules, encoding=encoding, holds=holds)
+            return replace(
+                random_network(rules, encoding, (*hidden, rules.cells), self.rng), holds=holds
+            )
         if (network.hidden, network.encoding) != (hidden, encoding):
             raise ValueError(
                 f"{self.player.name} has other layers or another encoding than {hidden} and "
@@ -50,6 +47,17 @@ class Generation:
     statistics: dict[str, float] = field(default_factory=dict)
     data: pd.DataFrame | None = None  # the moves it was trained on
     games: int = 0  # played since the last generation
+
+
+def random_network(
+    rules: Rules, encoding: str, sizes: tuple[int, ...], rng: np.random.Generator
+) -> Network:
+    """Random weights, on the scale that scikit-learn starts from."""
+    layers = []
+    for inputs, outputs in pairwise([count_inputs(encoding, rules), *sizes]):
+        weights = rng.uniform(-1, 1, (inputs, outputs)) * np.sqrt(6 / (inputs + outputs))
+        layers.append((weights.astype(np.float32), np.zeros(outputs, dtype=np.float32)))
+    return Network(tuple(layers), rules, encoding=encoding)
 
 
 def origin(settings: Settings, generation: int, games: int) -> dict[str, Any]:

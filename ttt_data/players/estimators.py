@@ -68,7 +68,7 @@ def on_standard_inputs(classifier: Any, rules: Rules) -> Any:
 def classifier_of(network: Network, **parameters: Any) -> Any:
     """A plain MLPClassifier with the network's weights, which can predict or train on."""
     classifier = MLPClassifier(network.hidden, network.activation, random_state=0, **parameters)
-    moves = np.arange(network.rules.cells)
+    moves = np.arange(len(network.layers[-1][1]))
     return _set_up(classifier, network, moves, classes=moves)
 
 
@@ -80,7 +80,8 @@ def regressor_of(network: Network, **parameters: Any) -> Any:
         random_state=0,
         **parameters,
     )
-    return _set_up(regressor, network, np.zeros((1, network.rules.cells), dtype=np.float32))
+    blank = np.zeros((2, len(network.layers[-1][1])), dtype=np.float32)
+    return _set_up(regressor, network, blank.squeeze())
 
 
 def with_weights_of(mlp: Any, network: Network) -> Network:

@@ -113,23 +113,36 @@ def _from_document(document: dict[str, Any]) -> Player:
 
 
 def _network_fields(network: Network) -> dict[str, Any]:
-    layers = [{"weights": _pack(w), "biases": _pack(b)} for w, b in network.layers]
-    return {"activation": network.activation, "layers": layers}
+    coach = {"coach": _pack_layers(network.coach)} if network.coach else {}
+    return {"activation": network.activation, "layers": _pack_layers(network), **coach}
 
 
-def _read_network(document: dict[str, Any], rules: Rules) -> Network:
-    _require(document["encoding"] in ENCODINGS, "its encoding is unknown")
-    layers, width = [], count_inputs(document["encoding"], rules)
-    for layer in document["layers"]:
+def _pack_layers(network: Network) -> list[dict[str, str]]:
+    return [{"weights": _pack(w), "biases": _pack(b)} for w, b in network.layers]
+
+
+def _read_layers(packed: Any, width: int, outputs: int) -> tuple[tuple[Weights, Weights], ...]:
+    layers = []
+    for layer in packed:
         weights, biases = _unpack(layer["weights"]), _unpack(layer["biases"])
         _require(len(weights) == width * len(biases) > 0, "its layers do not fit together")
         layers.append((weights.reshape(width, -1), biases))
         width = len(biases)
-    _require(width == rules.cells, "it has not one output per cell")
+    _require(layers and width == outputs, "it has the wrong number of outputs")
+    return tuple(layers)
+
+
+def _read_network(document: dict[str, Any], rules: Rules) -> Network:
+    _require(document["encoding"] in ENCODINGS, "its encoding is unknown")
+    width = count_inputs(document["encoding"], rules)
     _require(document["activation"] in ACTIVATIONS, "its activation is unknown")
     _require(document["holds"] in ("logits", "values"), "its outputs are of an unknown kind")
     kind = document["activation"], document["encoding"], document["holds"]
-    return checked(Network(tuple(layers), rules, *kind))
+    network = checked(Network(_read_layers(document["layers"], width, rules.cells), rules, *kind))
+    if "coach" not in document:
+        return network
+    coach = replace(network, layers=_read_layers(document["coach"], width, 1))
+    return replace(network, coach=checked(coach))
 
 
 def _table_fields(table: Table) -> dict[str, Any]:

@@ -20,6 +20,7 @@ SOURCES = {
     "DDQN": ("double-dqn", "3x3x3", "DDQN"),
     "P-3x4x3": ("rollout", "3x4x3", "P"),
     "P-4x4x4": ("rollout", "4x4x4", "P"),
+    "P-connect-four": ("coached", "connect-four", "P"),
 }
 
 
