@@ -1,10 +1,12 @@
 """Time and peak memory of the large jobs, each in a process of its own (Linux and macOS)."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 
 TTT = [sys.executable, "-m", "ttt_data"]
@@ -16,6 +18,27 @@ ttt.to_frame(games[: {rows} // 7]).head({rows}).to_csv("one-hot-{rows}.csv", ind
 lists = [" ".join(str(cell + 1) for cell in game if cell >= 0) for game in games.moves.tolist()]
 pd.Series(lists, name="moves").to_csv("games-{rows}.csv", index=False)
 """
+MINIMAX = """
+import random
+LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+def values(board):
+    mark = "X" if board.count("X") == board.count("O") else "O"
+    return {n: -value(board[:n] + mark + board[n + 1 :]) for n in range(9) if board[n] == "."}
+def value(board):
+    if any(board[a] == board[b] == board[c] != "." for a, b, c in LINES):
+        return -1
+    return max(values(board).values(), default=0)
+def choose(board):
+    found = values(board)
+    return random.choice([n for n in found if found[n] == max(found.values())])
+"""
+ROOT = Path(__file__).parents[1]
+# A class is these over and over: five functions, one of them random, and two models.
+SUBMISSIONS = [
+    *sorted(ROOT.glob("data/example-class/*.py")),
+    ROOT / "models/L.joblib",
+    ROOT / "models/P.json",
+]
 
 
 def measure(name, command, folder):
@@ -36,12 +59,22 @@ def main(folder):
     ttt("train classic")
     for games in (500_000, 5_000_000, 10_000_000):
         ttt(f"train classic --games {games}")
-    for recipe in ("rollout", "q-learning", "dqn", "double-dqn", "rollout --board 3x4x3"):
+    for recipe in ("monte-carlo", "rollout", "q-learning", "dqn", "double-dqn"):
         ttt(f"train {recipe}")
+    for board in ("3x4x3", "4x4x4-gravity"):
+        ttt(f"train rollout --board {board}")
     for rows in (100_000, 1_000_000):
         subprocess.run([sys.executable, "-c", WRITE.format(rows=rows)], cwd=folder, check=True)
         ttt(f"check one-hot-{rows}.csv")
         ttt(f"check games-{rows}.csv")
+    (folder / "minimax.py").write_text(MINIMAX)
+    ttt("score minimax.py:choose")
+    for size in (30, 300):
+        (folder / f"class-of-{size}").mkdir()
+        for number, file in zip(range(size), cycle(SUBMISSIONS)):
+            shutil.copy(file, folder / f"class-of-{size}" / f"{number}{file.suffix}")
+        ttt(f"grade class-of-{size}")
+    ttt("score U --board 4x4x4-gravity --json")
     measure("solve 4x4x4", [sys.executable, "-c", SOLVE], folder)
     ttt("score P-4x4x4")
     ttt("beat P-4x4x4")
