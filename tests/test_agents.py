@@ -5,11 +5,13 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
+import joblib
 import numpy as np
 import pandas as pd
 import plain
 import pytest
 from sklearn.linear_model import RidgeClassifier
+from sklearn.multioutput import ClassifierChain
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -199,6 +201,12 @@ def test_every_kind_of_model_is_read_as_the_perfect_player_that_it_is(boards, te
         "signed": (tree().fit(boards, cells), {"inputs": "signed"}),
         "27 dummies": (tree().fit(dummies, cells), {}),
         "18 dummies": (tree().fit(dummies.filter(regex="[XO]").iloc[:, ::-1], cells), {}),
+        "dummies, said to be standard": (tree().fit(dummies, cells), {"inputs": "x-o"}),
+        "a chain": (ClassifierChain(tree()).fit(inputs, labels), {}),
+        "passthrough": (
+            make_pipeline("passthrough", DecisionTreeRegressor()).fit(inputs, labels),
+            {},
+        ),
         "keras": (Keras(), {"answers": "scores"}),
     }
     for name, (model, options) in cases.items():
@@ -211,6 +219,15 @@ def test_every_kind_of_model_is_read_as_the_perfect_player_that_it_is(boards, te
     }.items():
         with pytest.raises(ValueError, match=cause):
             ttt.as_player(cases[name][0])
+    with pytest.warns(UserWarning, match="1 for X"):
+        coded = pd.get_dummies(
+            pd.DataFrame(boards % 3).add_prefix("c").astype(str), drop_first=True
+        )
+        assert ttt.score(ttt.as_player(tree().fit(coded, cells))).optimal_share == 1
+    joblib.dump(tree().fit(inputs[:, ::-1][:, np.arange(18) * 5 % 18], cells + 1), "mixed.joblib")
+    with pytest.warns(UserWarning, match="another order"):
+        ttt.load("mixed.joblib")
+    assert ttt.score(ttt.as_player(RidgeClassifier().fit(inputs, labels))).exact
     with pytest.warns(UserWarning, match="do not say their order"):
         ttt.as_player(tree().fit(pd.DataFrame(inputs, columns=list("abcdefghijklmnopqr")), cells))
 
@@ -221,7 +238,9 @@ import joblib, numpy as np
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
-SCALE = np.ones(18)
+SCALE = np.zeros(18)
+for cell in range(18):
+    SCALE[cell] += 1
 def scaled(x): return x * SCALE
 x = np.eye(18)[:9]
 model = make_pipeline(FunctionTransformer(scaled), DecisionTreeClassifier())
@@ -277,3 +296,18 @@ def test_each_file_gets_its_own_helpers(board):
     a, b = (ttt.load(f"{folder}/agent.py:choose", board=board) for folder in "ab")
     empty = ttt.Board(rules=board)
     assert [a.move(empty), b.move(empty), a.move(empty)] == [0, empty.legal_moves[-1], 0]
+
+
+def test_ordinary_python_in_an_agents_file():
+    Path("code.py").write_text("""from __future__ import annotations
+import dataclasses, sys
+sys.stdout.reconfigure(encoding="utf-8")
+sys.stdout.buffer.write(b"hello")
+@dataclasses.dataclass
+class Agent:
+    mark: str
+    def predict(self, board): return board.index(self.mark)
+    def __call__(self, board): return self.predict(board)
+choose = Agent(".")
+""")
+    assert ttt.load("code.py:choose").move("X........") == 1

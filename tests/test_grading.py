@@ -111,7 +111,18 @@ def test_a_loop_is_stopped_with_all_that_it_started():
 def test_the_result_is_the_same_each_time():
     Path("class").mkdir()
     Path("class/own.py").write_text(
-        "import numpy as np\nrng = np.random.default_rng()\n"
+        "import numpy as np, random\nrng = np.random.default_rng()\n"
+        "rng.random(random.Random().randrange(99))\n"
         "def choose(board): return rng.choice([n for n, m in enumerate(board) if m == '.'])"
     )
     assert ttt.grade("class", board="2x3x2").equals(ttt.grade("class", board="2x3x2"))
+
+
+def test_a_folders_main_file_plays_and_may_wrap_its_own_agent():
+    Path("class/kim").mkdir(parents=True)
+    Path("class/kim/helpers.py").write_text("def choose(board): return board.index('.') or None")
+    Path("class/kim/main.py").write_text(
+        "import helpers, ttt_data\nchoose = ttt_data.as_player(helpers.choose)", "utf-8-sig"
+    )
+    [row] = ttt.grade("class").to_dict("records")
+    assert row["win_x"] == 0 < row["win_o"] and "scored as lost" in row["notes"]

@@ -343,7 +343,7 @@ def test_a_score_or_label_is_never_the_move(values, texts, run):
         ('name,moves\n"Al,1 4 2 5 3\nBo,5 1 9\n"Cy",9 1 8\n', 2, "quotation mark on line 2"),
         ("0 1 2 3 4 5 6\n4 0 8 2 1\n3 0 8", 0, "above line 2 was taken as a header"),
         ("moves\n40813\n41382\n76408", 0, "no game begins with 0"),
-        ("moves\n5-1-9-3\n2009-05-01\n9-1", 1, "into a date"),
+        ("moves\n5-1-9-3\n2009-05-01\n9-1", 1, "made a date"),
         ("% made up\n@attribute moves string\n@data\n5-1-9\n% more\n9-1", 0, "moves: 5."),
         ("1 1 1 -1 -1 0 0 0 0 +1\n" * 4, 0, "X won 4 of them"),
         (
@@ -373,3 +373,44 @@ def test_connect_four_games_are_lists_of_columns():
     frame = ttt.read_moves(write("moves\n4453\n1212121\n77"), board="connect-four")
     assert boards_and_moves(frame)[1][:4].tolist() == [38, 31, 39, 37]
     assert frame["winner"].notna().sum() == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "count"),
+    [
+        (
+            "".join(f"Move {n}," for n in range(1, 10))
+            + "Winner\n1,4,2,5,3,,,,,X\n9,1,8,2,7,,,,,X",
+            {},
+            10,
+        ),
+        ('moves\n"5-1 9-3 2-8"\n"5,1 9,3"', {}, 10),
+        ("RR.YY....,3\nR........,9", {"marks": "R,Y,."}, 2),
+        ("A,A,-,B,B,-,-,-,-,3\nA,-,-,-,-,-,-,-,-,9", {"marks": ("A", "B", "-")}, 2),
+        ("board,move\n11.22....,3\n1........,9", {"marks": "1,2,."}, 2),
+        ("board,best\nX...O...X,1\n.XX.OO...,0", {}, 2),
+        ('moves\n"[np.int64(0), np.int64(4)]"', {}, 2),
+        ("4453\n1122337", {"board": "connect-four"}, 11),
+        ("board,move\n" + "X........,\n" * 20 + "X........,9", {"skip_bad_rows": True}, 1),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Skipped")
+def test_more_small_files(text, options, count):
+    assert len(ttt.read_moves(write(text), **options)) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("board,score\nXX.OO....,3\nX........,9", {}, "no moves"),
+        (
+            "board,move,player\nXXXOO....,3,O",
+            {"board_after": True, "count_from": 1},
+            "its player is not",
+        ),
+        ("board,move,player\nXX.OO....,9,X", {"mover": "o"}, "its player is not"),
+    ],
+)
+def test_what_contradicts_the_reading_is_refused(text, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        ttt.read_moves(write(text), **options)

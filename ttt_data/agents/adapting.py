@@ -2,6 +2,7 @@
 
 import copy
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -48,7 +49,7 @@ def adapt(
     name = getattr(agent, "__name__", type(agent).__name__) if name is None else name
     if isinstance(agent, Player):
         raise ValueError(f"{agent.name} is a player already.")
-    if is_function(agent):
+    if is_function(agent, rules, convention):
         interview = Interview(agent, name, rules, convention)
         try:
             return interviewed(interview, seed)
@@ -70,9 +71,13 @@ def adapt(
     )
 
 
-def is_function(agent: Any) -> bool:
-    is_model = hasattr(agent, "fit") or hasattr(agent, "predict")
-    return callable(agent) and not is_model
+def is_function(agent: Any, rules: Rules, convention: Convention) -> bool:
+    if hasattr(agent, "fit") or not callable(agent):
+        return False
+    with suppress(ValueError):  # a student's class may have a predict that takes no batch
+        predictor_model(agent, rules, convention)
+        return False
+    return True
 
 
 def interviewed(interview: Interview, seed: int) -> Player:

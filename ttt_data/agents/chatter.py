@@ -4,16 +4,21 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
 
 from ttt_data.plain_text import printable
 
 SHOWN_LINES, SHOWN_LETTERS = 5, 500
 
 
-class Chatter(io.TextIOBase):
-    encoding = "utf-8"
+class _Drain(io.BytesIO):
+    def write(self, content: Any) -> int:
+        return len(content)
 
+
+class Chatter(io.TextIOWrapper):
     def __init__(self) -> None:
+        super().__init__(_Drain(), "utf-8")  # a real stream, with all that an agent may expect
         self.start, self.lines = "", 0
 
     def write(self, text: str) -> int:

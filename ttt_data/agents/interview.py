@@ -1,7 +1,9 @@
 """Ask a function about boards, one at a time."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ from ttt_data.policy import uniform
 from ttt_data.selfplay.games import play
 
 TRIED_GAMES = 12  # whose late positions show whether another convention fits
+# While a submission is graded: its failures by board, which are then no errors.
+FAILURES: ContextVar[dict[str, str] | None] = ContextVar("failures", default=None)
 FIXES: dict[str, dict[str, Any]] = {
     "this looks like squares from 1: pass count_from=1 (--count-from 1)": {"count_from": 1},
     "these look like scores: pass answers='scores' (--answers scores)": {"answers": "scores"},
@@ -30,7 +34,7 @@ class Interview:
     rules: Rules
     convention: Convention
     chatter: Chatter = field(default_factory=Chatter)
-    failures: dict[str, str] | None = None  # by board; if None, the first failure is an error
+    failures: dict[str, str] | None = field(default_factory=FAILURES.get)
 
     def ask(self, boards: Boards) -> Floats:
         """A row of chances for each board. That of a failure is all 0."""
@@ -65,10 +69,15 @@ class Interview:
 
         if works(self.convention):
             return None
-        for advice, change in FIXES.items():
-            is_open = all(getattr(self.convention, name) is None for name in change)
-            if is_open and works(replace(self.convention, **change)):
-                return replace(self.convention, **change), advice
+        fixes = {
+            advice: change
+            for advice, change in FIXES.items()
+            if getattr(self.convention, *change) is None
+        }
+        for chosen in (*combinations(fixes, 1), *combinations(fixes, 2)):
+            change = {name: value for advice in chosen for name, value in fixes[advice].items()}
+            if works(replace(self.convention, **change)):
+                return replace(self.convention, **change), ", and ".join(chosen)
         return None
 
     def _answer(self, board: Any, legal: Any) -> int | Floats:

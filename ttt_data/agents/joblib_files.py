@@ -16,7 +16,10 @@ from ttt_data.agents.predictors import gives_scores, predictor_model
 from ttt_data.agents.scripts import Script
 from ttt_data.game.rules import Rules
 from ttt_data.players.json_format import holds_a_player, read_json
+from ttt_data.players.models import Model
 from ttt_data.players.player import DEFAULT_GAMMA, Player
+from ttt_data.policy import uniform
+from ttt_data.selfplay.games import play
 
 
 def read_joblib(path: Path, rules: Rules, convention: Convention) -> Player:
@@ -48,10 +51,30 @@ def read_joblib(path: Path, rules: Rules, convention: Convention) -> Player:
         )
         twin = None
     gamma = math.inf if gives_scores(estimator, convention) else DEFAULT_GAMMA
+    is_classifier = hasattr(estimator, "classes_")
     estimator = estimator if is_standard else None
     if twin is None:
+        if is_classifier:
+            _check_sees_the_board(model, path)
         return Player(path.stem, model, rules, gamma, estimator=estimator)
     return replace(twin, model=model, estimator=estimator)
+
+
+def _check_sees_the_board(model: Model, path: Path) -> None:
+    """Unnamed inputs in another order look like a model that cannot see which squares are taken."""
+    games = play(uniform, uniform, 100, 0, model.rules)
+    boards = games.boards()[:, 3:-1][games.moves[:, 3:] >= 0]
+    if not len(boards):
+        return
+    is_legal = model.rules.legal(boards)[
+        np.arange(len(boards)), model.outputs(boards).argmax(axis=1)
+    ]
+    if is_legal.mean() < 0.6:
+        warnings.warn(
+            f"The favourite move of {path} is illegal on {1 - is_legal.mean():.0%} of boards. "
+            "It is weak, or takes its inputs in another order than X's squares and then O's.",
+            stacklevel=2,
+        )
 
 
 def _play_alike(first: Player, second: Player) -> bool:

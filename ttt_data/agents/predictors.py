@@ -11,8 +11,8 @@ import numpy as np
 from ttt_data.agents.chatter import Chatter
 from ttt_data.agents.column_names import flags_by_name, in_numbered_order
 from ttt_data.agents.conventions import Convention
-from ttt_data.game.encoding import ENCODINGS, STANDARD, count_inputs
-from ttt_data.game.rules import Boards, Floats, Rules, in_batches
+from ttt_data.game.encoding import ENCODINGS, STANDARD, count_inputs, one_hot
+from ttt_data.game.rules import Boards, Floats, O, Rules, X, in_batches
 from ttt_data.players.models import Function, Model
 from ttt_data.policy import softmax
 
@@ -20,14 +20,18 @@ from ttt_data.policy import softmax
 def predictor_model(predictor: Any, rules: Rules, convention: Convention) -> tuple[Model, bool]:
     """Also whether it is a plain classifier of cells on the standard inputs, as a .joblib holds."""
     kind, is_scikit = type(predictor).__name__, hasattr(predictor, "get_params")
-    is_fitted = not is_scikit or any(
-        hasattr(predictor, name) for name in ("classes_", "n_features_in_")
-    )
-    if not (hasattr(predictor, "predict") and is_fitted):
+    if not (hasattr(predictor, "predict") and _is_fitted(predictor)):
         raise ValueError(f"This {kind} is not a fitted model with a predict method.")
+    if is_scikit and convention.inputs in ("text", "grid") and hasattr(predictor, "n_features_in_"):
+        convention = replace(convention, inputs=None)  # that was meant for the functions beside it
     show, encoding = _inputs(predictor, rules, convention)
     cells = _cells_of_classes(predictor, rules, convention.count_from)
-    if encoding and cells is not None and np.array_equal(cells, predictor.classes_) and is_scikit:
+    is_plain = is_scikit and cells is not None and np.array_equal(cells, predictor.classes_)
+    if (
+        encoding
+        and is_plain
+        and (hasattr(predictor, "predict_proba") or _predicts_one(predictor, show(rules.empty())))
+    ):
         from ttt_data.players.estimators import classifier_model
 
         model = classifier_model(predictor, rules, encoding)
@@ -52,6 +56,20 @@ def predictor_model(predictor: Any, rules: Rules, convention: Convention) -> tup
     return model, False
 
 
+def _predicts_one(predictor: Any, inputs: Any) -> bool:
+    return bool(np.size(predictor.predict(inputs)) == 1)
+
+
+def _is_fitted(predictor: Any) -> bool:
+    last = predictor.steps[-1][1] if hasattr(predictor, "steps") else predictor
+    learned = (
+        [name for name in vars(last) if name.endswith("_")]
+        if hasattr(last, "get_params")
+        else [True]
+    )
+    return bool(learned) or hasattr(predictor, "classes_")
+
+
 def gives_scores(predictor: Any, convention: Convention) -> bool:
     is_regressor = hasattr(predictor, "get_params") and not hasattr(predictor, "classes_")
     return convention.answers == "scores" or (is_regressor and convention.answers is None)
@@ -65,27 +83,31 @@ def _inputs(
     encoding = given if isinstance(given, str) and given in ENCODINGS else None
     if given is not None and not encoding:
         return lambda boards: convention.show(boards, rules), None
-    names = [str(name) for name in getattr(predictor, "feature_names_in_", [])]
-    if names and not given and (by_name := flags_by_name(names, rules)):
+    encoding, names = encoding or STANDARD, [*map(str, getattr(predictor, "feature_names_in_", []))]
+    if encoding == STANDARD and (by_name := flags_by_name(names, rules)):
         flags, is_settled = by_name
         if not is_settled:
-            _warn(f"The columns of this {kind} do not number the squares: taking them in turn")
-        return lambda boards: _named(flags(boards), names), None
+            _warn(f"The columns of this {kind} leave doubt: taking squares in turn, and 1 for X")
+        marks = np.concatenate([np.eye(rules.cells, dtype=np.int8) * side for side in (X, O)])
+        is_standard = np.array_equal(flags(marks), one_hot(marks))
+        return lambda boards: _named(flags(boards), names), STANDARD if is_standard else None
 
-    encoding = encoding or STANDARD
     width = count_inputs(encoding, rules)
     _check_width(predictor, width, rules)
-    ordered = in_numbered_order(names) or names
-    if names and not given and not in_numbered_order(names):
+    numbered = all(len(re.findall(r"\d+", name)) == 1 for name in names) and in_numbered_order(
+        names
+    )
+    if names and not given and not numbered:
         _warn(f"The columns of this {kind} do not say their order: taking X's squares first")
+    ordered = numbered or names
     order = [ordered.index(name) for name in names] or slice(None)
-    is_ours = ordered == names or {name.lower() for name in names} == {
-        f"x{n + 1}" for n in range(width)
-    }
+    is_ours = ordered == names or {*map(str.lower, names)} == {f"x{n + 1}" for n in range(width)}
     plain = replace(convention, inputs=encoding)
-    return lambda boards: _named(
-        plain.show(boards, rules)[:, order], names
-    ), encoding if is_ours else None
+
+    def show(boards: Boards) -> Any:
+        return _named(plain.show(boards, rules)[:, order], names)
+
+    return show, encoding if is_ours else None
 
 
 def _check_width(predictor: Any, width: int, rules: Rules) -> None:
@@ -135,8 +157,9 @@ def _predict(
         if cells is not None:
             numbers[:, cells] = output
             return numbers
-        pairs = zip(output, predictor.classes_, strict=True)
-        output = np.column_stack([chances @ (labels == 1) for chances, labels in pairs])
+        if isinstance(output, list):  # for each cell, the chances of no and of yes
+            pairs = zip(output, predictor.classes_, strict=True)
+            output = np.column_stack([chances @ (labels == 1) for chances, labels in pairs])
     else:
         output = np.asarray(predictor.predict(inputs))
     output = output.reshape(len(inputs), -1)

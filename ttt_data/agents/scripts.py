@@ -4,7 +4,7 @@ import ast
 import importlib
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -20,14 +20,15 @@ class Script:
             file.stem for file in self._folder.iterdir() if file.suffix == ".py" or file.is_dir()
         }
         self._names = {name for name in beside if not _is_installed(name)}
+        self._own_name = path.stem.replace(".", "_") + "_" * _is_installed(path.stem)
+        self._names.add(self._own_name)
 
     def run(self, only: str | None = None) -> dict[str, Any]:
         """The names that it defines. With `only`, just what that name needs is run."""
         importlib.invalidate_caches()
-        module = ModuleType(self.path.stem)
+        module = ModuleType(self._own_name)
         module.__file__ = str(self.path.resolve())
-        if self.path.stem in self._names:
-            sys.modules[self.path.stem] = module  # where pickle and dataclasses look for it
+        sys.modules[self._own_name] = module  # where pickle and dataclasses look for it
         try:
             tree = ast.parse(self.path.read_bytes(), str(self.path))
             tree.body = _needed_by(only, tree.body) if only else tree.body
@@ -91,9 +92,12 @@ def _main_also_has(find: Callable[[str], Any]) -> Iterator[None]:
 def _needed_by(name: str, statements: list[ast.stmt]) -> list[ast.stmt]:
     """The definitions that `name` rests on, and not the training that the script may do."""
     wanted, kept = {name}, set[ast.stmt]()
+    imports = [each for each in statements if isinstance(each, ast.Import | ast.ImportFrom)]
+    libraries = {name for each in imports for name in _defined_by(each)}
+    defined = {statement: _defined_by(statement, libraries) for statement in statements}
     for _ in statements:  # until nothing more can be added
         for statement in statements:
-            if statement not in kept and _defined_by(statement) & (wanted | {"*"}):
+            if statement not in kept and defined[statement] & (wanted | {"*"}):
                 kept.add(statement)
                 nodes = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
                 local = {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
@@ -102,13 +106,19 @@ def _needed_by(name: str, statements: list[ast.stmt]) -> list[ast.stmt]:
     return [statement for statement in statements if statement in kept]
 
 
-def _defined_by(statement: ast.stmt) -> set[str]:
+def _defined_by(statement: ast.stmt, libraries: Set[str] = frozenset()) -> set[str]:
+    """The names that a statement sets or changes. Calling a library does not change it."""
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
-        names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-        return {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    return {getattr(statement, "name", "")}
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    names = set()
+    for node in ast.walk(statement):  # W = ..., W[i] = ... and W.append(...), also in a loop
+        is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+        if is_call or isinstance(getattr(node, "ctx", None), ast.Store):
+            root = re.match(r"\w*", ast.unparse(node))
+            names.add(root[0] if root and (not is_call or root.string[root.end()] == ".") else "")
+    return names - libraries
 
 
 def _is_installed(name: str) -> bool:

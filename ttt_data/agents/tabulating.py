@@ -45,15 +45,17 @@ def tabulate_answers(interview: Interview, seed: int) -> Answers:
             work.append(max(calls[0], 1))
         first, checks, rolls_dice = totals.copy(), 0, _generators() != untouched
 
-        varies = False
+        # An agent that took long to ask once gets few repeats.
+        spent = sum(cost * len(positions) for positions, cost in zip(plies, work, strict=True))
+        allowance, varies = ALLOWANCE // (10 if spent > 10 * ALLOWANCE else 1), False
         for positions, cost in zip(plies, work, strict=True):
-            count = min(SPOT_CHECKS, ALLOWANCE // 10 // cost)
+            count = min(SPOT_CHECKS, allowance // 10 // cost)
             chosen = np.resize(positions[:: -(-len(positions) // SPOT_CHECKS)], count)
             varies |= not np.allclose(interview.ask_quietly(graph.boards[chosen]), first[chosen])
             checks += count
         if varies or rolls_dice:
             for positions, cost in progress(list(zip(plies, work, strict=True)), "Asking again"):
-                _repeat(interview, graph.boards, positions, ALLOWANCE // cost, totals, asks)
+                _repeat(interview, graph.boards, positions, allowance // cost, totals, asks)
 
     rows = totals / np.maximum(asks, 1)[:, None]
     is_unsure = rolls_dice and asks[0] < MAX_ASKS  # too slow to ask often enough
@@ -110,8 +112,11 @@ def _generators() -> tuple[Any, ...]:
 
 
 @contextmanager
-def seeded(seed: int) -> Iterator[None]:
+def seeded(seed: int | None) -> Iterator[None]:
     """Users' agents draw from the global generators, so those are the ones to seed and restore."""
+    if seed is None:
+        yield
+        return
     if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
         raise ValueError(f"A seed is a whole number from 0 to {2**32 - 1}, not {seed!r:.80}.")
     python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002

@@ -3,9 +3,12 @@
 import faulthandler
 import json
 import os
+import random
+import re
 import sys
 import warnings
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +17,7 @@ import numpy as np
 from ttt_data.agents.adapting import adapt, interviewed, is_function
 from ttt_data.agents.chatter import Chatter
 from ttt_data.agents.conventions import Convention
-from ttt_data.agents.interview import Interview
+from ttt_data.agents.interview import FAILURES, Interview
 from ttt_data.agents.scripts import Script
 from ttt_data.agents.tabulating import seeded
 from ttt_data.catalog import load
@@ -76,11 +79,11 @@ def sit(exam: Exam, file: Path, remarks: dict[str, Any], chatter: Chatter) -> Fl
             raise ValueError(f"{file} defines no {exam.function}. --function names another.")
         agent = names[exam.function]
         if isinstance(agent, Player):
-            return _table_of(load(agent, board=rules), exam, remarks)
-        if not is_function(agent):
+            return _with_failures(load(agent, board=rules), exam, remarks)
+        if not is_function(agent, rules, convention):
             return _table_of(adapt(agent, exam.function, rules, convention), exam, remarks)
         return _interview(
-            Interview(agent, exam.function, rules, convention, chatter, {}), exam, remarks
+            Interview(agent, exam.function, rules, convention, chatter), exam, remarks
         )
 
 
@@ -90,12 +93,18 @@ def _interview(interview: Interview, exam: Exam, remarks: dict[str, Any]) -> Flo
         convention, advice = better
         if convention.inputs in (exam.inputs, "grid") and convention.answers == exam.answers:
             interview.convention = convention  # these can mean only one thing
-            remarks["notes"].append(f"Read another way, since {advice.partition(':')[0]}.")
+            remarks["notes"].append(
+                f"Read another way, since {re.sub(r': pass [^)]*[)]', '', advice)}."
+            )
         else:
             raise ValueError(f"It fails as it was read, but {advice}.")
-    player = interviewed(interview, exam.seed)
-    remarks["failures"] = failures = interview.failures or {}
-    if len(failures) > np.count_nonzero(~position_graph(interview.rules).finished) * 0.9:
+    return _with_failures(interviewed(interview, exam.seed), exam, remarks)
+
+
+def _with_failures(player: Player, exam: Exam, remarks: dict[str, Any]) -> Floats:
+    if not (failures := remarks["failures"]):
+        return _table_of(player, exam, remarks)
+    if len(failures) > np.count_nonzero(~position_graph(player.rules).finished) * 0.9:
         board, fault = next(reversed(failures.items()))
         raise ValueError(f"It fails on nearly every board. On {board} it {fault}.")
     answered: Floats = player.model.rows.sum(axis=1, keepdims=True)
@@ -110,21 +119,21 @@ def _table_of(player: Player, exam: Exam, remarks: dict[str, Any]) -> Floats:
         remarks["notes"].append(f"It moves at random: {estimate_of(player)}.")
     elif not player.is_steady:
         remarks["notes"].append("Its answers vary, and one was scored for each position.")
-    if player.estimator is not None and not player.origin:
-        _check_knows_taken_squares(player)
     return tabulate(player, player.rules).rows
 
 
-def _check_knows_taken_squares(player: Player) -> None:
-    """Unnamed inputs in another order look like a model that cannot see the board."""
-    graph = position_graph(player.rules)
-    boards = graph.boards[~graph.finished]
-    favourites = player.model.outputs(boards).argmax(axis=1)
-    if (taken := 1 - player.rules.legal(boards)[np.arange(len(boards)), favourites].mean()) > 0.4:
-        warnings.warn(
-            f"Its favourite is taken on {taken:.0%} of boards. Is the order of its inputs ours?",
-            stacklevel=1,
-        )
+def _seed_new_generators(seed: int) -> None:
+    """So that agents which make a generator of their own also play the same each time."""
+    new_rng, reseed, seeds = np.random.default_rng, random.Random.seed, count(seed + 1)
+    vars(np.random)["default_rng"] = lambda seed=None: new_rng(
+        next(seeds) if seed is None else seed
+    )
+
+    def seed_python(self: random.Random, a: Any = None, version: int = 2) -> None:
+        reseed(self, next(seeds) if a is None else a, version)
+
+    random.Random.seed = seed_python  # type: ignore[method-assign]
+    vars(random)["seed"] = vars(random)["_inst"].seed
 
 
 def main(settings: str, file: str, results: str) -> None:
@@ -132,11 +141,8 @@ def main(settings: str, file: str, results: str) -> None:
     faulthandler.dump_traceback_later(exam.timeout + 10, exit=True)  # should the grader be gone
     remarks: dict[str, Any] = {"notes": [], "failures": {}, "error": ""}
     sys.argv[:] = [file]
-    # So that agents which make a generator of their own also play the same each time.
-    new_rng, seeds = np.random.default_rng, np.random.SeedSequence(exam.seed)
-    vars(np.random)["default_rng"] = lambda seed=None: new_rng(
-        seeds.spawn(1)[0] if seed is None else seed
-    )
+    FAILURES.set(remarks["failures"])
+    _seed_new_generators(exam.seed)
     with warnings.catch_warnings(record=True) as caught, chatter.listening(), seeded(exam.seed):
         try:
             np.save(Path(results, TABLE), sit(exam, Path(file), remarks, chatter))

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 from contextlib import closing
-from numbers import Real
+from dataclasses import replace
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, cast
 
@@ -11,7 +12,6 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from ttt_data.agents.tabulating import seeded
 from ttt_data.classroom import pages
 from ttt_data.classroom.exam import Exam
 from ttt_data.classroom.proctor import Paper, run_exams
@@ -51,6 +51,7 @@ def grade(
     rules, table_file = Rules.parse(board), None if out is None else as_path(out)
     exam = Exam(function, str(rules), gamma, seed, timeout, inputs, count_from, answers)
     _check(exam, memory, rules, table_file)
+    exam = replace(exam, gamma=float(gamma), seed=int(seed), timeout=float(timeout))
     reports = table_file and table_file.with_name(f"{table_file.stem}-reports").resolve()
     submissions = find_submissions(as_path(folder), function, ignore=reports)
     sittings = run_exams(submissions, exam, memory, cpu_count())
@@ -86,8 +87,10 @@ def _check(exam: Exam, memory: float, rules: Rules, table_file: Path | None) -> 
         raise ValueError(f"A class can be graded on boards up to the size of 3x3, not on {rules}.")
     if table_file and table_file.suffix.lower() != ".csv":
         raise ValueError(f"{table_file} must end in .csv.")
-    with seeded(exam.seed):  # refuses a bad one
-        pass
+    if not (isinstance(exam.seed, Integral) and 0 <= exam.seed < 2**31):
+        raise ValueError(f"A seed is a whole number from 0 up, not {exam.seed!r:.80}.")
+    if table_file:
+        table_file.parent.mkdir(parents=True, exist_ok=True)  # fails now, not after the work
 
 
 def _row(paper: Paper, rules: Rules) -> dict[str, Any]:

@@ -47,16 +47,17 @@ def _choose(name: str, files: list[Path], function: str) -> Submission:
     def ending(*suffixes: str) -> list[Path]:
         return [file for file in files if file.suffix.lower() in suffixes and file.is_file()]
 
-    def scripts_with(pattern: str) -> list[Path]:
-        wanted = re.compile(pattern.encode(), re.MULTILINE)
-        return [file for file in ending(".py") if wanted.search(file.read_bytes())]
-
     try:
-        playing = scripts_with(rf"^(def {re.escape(function)}\b|{re.escape(function)}\s*[=:])")
+        sources = {file: file.read_text("utf-8-sig", errors="replace") for file in ending(".py")}
     except OSError as error:
         return Submission(
             name, None, f"{Path(error.filename).name} cannot be read: {error.strerror}."
         )
+    defines = rf"(?m)^(def {function}\b|{function}\s*[=:]|from \S+ import .*\b{function}\b)"
+    playing = [file for file, source in sources.items() if re.search(defines, source)]
+    # Of several, the one that no other file imports.
+    imported = re.findall(r"(?m)^\s*(?:from|import) (\w+)", "\n".join(sources.values()))
+    playing = [file for file in playing if file.stem not in imported] or playing
     candidates = playing or ending(*MODELS) or ending(".json") or ending(".py")
     if len(candidates) == 1:
         return Submission(name, candidates[0].resolve())

@@ -64,6 +64,8 @@ def sweep(
         None if cache is None or not key else as_path(cache) / f"{key}-{code[:16]}.json"
         for key in keys
     ]
+    if cache is not None and any(files):
+        as_path(cache).mkdir(parents=True, exist_ok=True)  # fails now, not after the first run
     results = [read_kept(file) for file in files]
     tasks = {
         n: partial(_run, plans[n], judge_gamma) for n, rows in enumerate(results) if rows is None

@@ -90,6 +90,13 @@ class Rules:
             legal[:, : -self.columns] &= boards[:, self.columns :] != EMPTY
         return legal
 
+    def uncovered(self, boards: Boards) -> Flags:
+        """The marks that may have been the last move."""
+        marks: Flags = boards != EMPTY
+        if self.gravity:
+            marks[:, self.columns :] &= boards[:, : -self.columns] == EMPTY
+        return marks
+
     def play(self, boards: Boards, moves: ArrayLike) -> Boards:
         """The boards after one move each. Refuses an illegal move."""
         cells, rows = np.broadcast_to(moves, len(boards)), np.arange(len(boards))

@@ -20,7 +20,7 @@ def to_header(player: Player) -> bytes:
     if (rules.rows, rules.columns) != (3, 3) or not player.is_steady:
         raise ValueError(
             f"An .h holds a fixed table for 3x3, which {player.name} on {rules} does not fit. "
-            "Export it as .mjs."
+            "An .mjs holds any network, and any fixed player on up to 12 cells."
         )
     graph = position_graph(rules)
     boards = graph.boards[~graph.finished]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ttt_data.datasets.frames import UNKNOWN, build_frame, to_frame
 from ttt_data.game.possible import first_movers
-from ttt_data.game.rules import EMPTY, SEAT_NAMES, Flags, O, X, in_batches, place
+from ttt_data.game.rules import EMPTY, SEAT_NAMES, Flags, Integers, O, X, in_batches, place
 from ttt_data.game.sizes import has_single_digits
 from ttt_data.reading import words
 from ttt_data.reading.checks import check_possible, check_results, replay
@@ -47,34 +47,19 @@ def _games(reader: ColumnReader) -> pd.DataFrame:
     if reader.layout.result_of == "mover":
         raise ValueError("A whole game has no one mover. Use --result-of x or o.")
     if {name.replace("_", "") for name in RECORD_HEADER} <= set(reader.sample.names):
-        is_other = reader.read(
-            [reader.sample.roles["rules"]], lambda word: word != str(rules), bool
-        )
+        named = [reader.sample.roles["rules"]]
+        is_other = reader.read(named, lambda word: word != str(rules), bool)
         verdicts.reject(is_other[:, 0], f"not a {rules} game: choose its board with --board")
         if reader.layout.count_from is None:
             reader.layout = replace(reader.layout, count_from=1)
     results, rows = reader.results(), np.arange(len(reader.table))
-    if len(columns) == 1:
-        numbers = reader.read(
-            "moves",
-            partial(words.move_list, cells=rules.cells, is_packed=has_single_digits(rules)),
-            "i2",
-        )
-        if (numbers > rules.cells).any() or (numbers == BAD).any():
-            is_date = reader.read("moves", words.DATE.match, bool)[:, 0]
-            verdicts.reject(is_date, f"a spreadsheet has turned the moves into a date. {AS_TEXT}")
-        is_packed = reader.sample.share(columns, words.is_number) > 0.5
-        if is_packed and (numbers == 0).any() and not (numbers[:, 0] == 0).any():
-            reader.notes.append(
-                f"Beware: no game begins with 0, which a spreadsheet drops. {AS_TEXT}."
-            )
-    else:
-        numbers = reader.numbers("moves")
-        if not reader.sample.names and "winner" not in reader.roles:  # a last word is the result
-            last = len(columns) - 1 - (numbers != BLANK)[:, ::-1].argmax(axis=1)
-            results = reader.read("moves", words.result)[rows, last]
-            numbers[rows[results != BAD], last[results != BAD]] = BLANK
-            results[results == BAD] = UNKNOWN
+    numbers = _listed_moves(reader) if len(columns) == 1 else reader.numbers("moves")
+    if len(columns) > 1 and not reader.sample.names and "winner" not in reader.roles:
+        # Bare rows differ in length, and the last word of one may be its result.
+        last = len(columns) - 1 - (numbers != BLANK)[:, ::-1].argmax(axis=1)
+        results = reader.read("moves", words.result)[rows, last]
+        numbers[rows[results != BAD], last[results != BAD]] = BLANK
+        results[results == BAD] = UNKNOWN
     winners, moves = reader.winners(results, X), reader.choices(numbers)
     winners = check_results(replay(moves, rules, verdicts), winners, rules, verdicts)
     kept = rows[verdicts.accepted]
@@ -85,24 +70,30 @@ def _games(reader: ColumnReader) -> pd.DataFrame:
     return frame
 
 
+def _listed_moves(reader: ColumnReader) -> Integers:
+    """Games in one column, which is what spreadsheets damage."""
+    rules = reader.rules
+    meaning = partial(words.move_list, cells=rules.cells, is_packed=has_single_digits(rules))
+    numbers = reader.read("moves", meaning, "i2")
+    if (numbers > rules.cells).any() or (numbers == BAD).any():
+        is_date = reader.read("moves", words.DATE.match, bool)[:, 0]
+        reader.verdicts.reject(is_date, f"a spreadsheet has made a date of the moves. {AS_TEXT}")
+    is_packed = reader.sample.share(reader.roles["moves"], words.is_number) > 0.5
+    if is_packed and (numbers == 0).any() and not (numbers[:, 0] == 0).any():
+        reader.notes.append(f"Beware: no game begins with 0, which a spreadsheet drops. {AS_TEXT}.")
+    return numbers
+
+
 def _positions(reader: ColumnReader) -> pd.DataFrame:
     rules, verdicts, marks = reader.rules, reader.verdicts, reader.marks()
     chosen, is_choice = _chosen(reader)
-    if reader.layout.board_after:  # the move made is a mark on the board, with none on top of it
-        chosen &= (marks != EMPTY) & (
-            np.cumsum(
-                marks.reshape(-1, rules.cells // rules.choices, rules.choices) != EMPTY,
-                axis=1,
-                dtype=np.int8,
-            )
-            == 1
-        ).reshape(marks.shape)
+    made = None
+    if reader.layout.board_after:
+        chosen &= rules.uncovered(marks)
         verdicts.reject(chosen.sum(axis=1) != 1, "the board does not hold the move")
-        mover = np.sign((marks * chosen).sum(axis=1)).astype(np.int8)
+        made = np.sign((marks * chosen).sum(axis=1)).astype(np.int8)
         marks[chosen] = EMPTY
-        verdicts.reject(mover == marks.sum(axis=1), "the side that moves has just moved")
-    else:
-        mover = reader.movers(np.sign(marks.sum(axis=1)).astype(np.int8))
+    mover = reader.movers(np.sign(marks.sum(axis=1)).astype(np.int8), made)
     first = first_movers(marks, mover, rules)  # whoever began becomes X
     boards, winners = marks * first[:, None], reader.winners(reader.results(), mover)
     winners = np.where(winners == UNKNOWN, UNKNOWN, winners * first)
@@ -112,7 +103,7 @@ def _positions(reader: ColumnReader) -> pd.DataFrame:
     legal = chosen & rules.legal(boards)
     is_illegal = ~legal.any(axis=1) if is_choice else (legal != chosen).any(axis=1)
     verdicts.reject(
-        is_illegal, "a move with no room for it" if rules.gravity else "a move to a taken square"
+        is_illegal, "a move with no room" if rules.gravity else "a move to a taken square"
     )
     stated = np.where(legal.sum(axis=1) == 1, winners, UNKNOWN)
     check_results(place(boards, legal.argmax(axis=1)), stated, rules, verdicts)
@@ -123,10 +114,8 @@ def _positions(reader: ColumnReader) -> pd.DataFrame:
 def _chosen(reader: ColumnReader) -> tuple[Flags, bool]:
     """The cells that each row picks; and whether by number, which may name a whole column."""
     rules, columns = reader.rules, reader.roles.get("move", [])
-    if (
-        len(columns) > 1
-        or reader.sample.share(columns, partial(words.is_board, cells=rules.cells)) > 0.5
-    ):
+    is_list = reader.sample.share(columns, partial(words.is_board, cells=rules.cells)) > 0.5
+    if len(columns) > 1 or is_list:
         flags = reader.flags("move")
         if len(reader.roles["board"]) == 2 * rules.cells:
             reader.verdicts.reject(flags.sum(axis=1) > 1, "more than one move is marked")
@@ -149,9 +138,8 @@ def _check_finished(reader: ColumnReader) -> None:
     labels = ("true", "false", "positive", "negative")  # as in the UCI endgame data
     if reader.sample.share(reader.roles.get("winner", []), lambda word: word in labels) > 0.5:
         reader.notes.append(f"Its labels are read as whether {SEAT_NAMES[side]} won.")
-        verdicts.reject(
-            results != np.where(winners == side, WIN, LOSS), "the result contradicts the board"
-        )
+        truth = np.where(winners == side, WIN, LOSS)
+        verdicts.reject(results != truth, "the result contradicts the board")
     else:
         check_results(marks, reader.winners(results, winners), rules, verdicts)
     o_won, drawn, x_won = np.bincount(winners[verdicts.accepted] + 1, minlength=3)

@@ -63,25 +63,16 @@ class ColumnReader:
         )
         return np.where(marks == BAD, EMPTY, marks).astype(np.int8)
 
-    def movers(self, lead: Boards) -> Boards:
+    def movers(self, lead: Boards, known: Boards | None = None) -> Boards:
         """Who moves on each board, as a mark of the file. `lead` is the side with a mark more."""
-        layout, said = self.layout, None
-        if layout.mover:
-            said = np.full(len(lead), layout.side(layout.mover))
-        elif "player" in self.roles:
-            letters, numbers = (
-                self.read("player", partial(words.mark, marks=marks))[:, 0]
-                for marks in (words.LETTERS, layout.own_marks or words.NUMBERS)
-            )
-            # Numbers may as well count the turns or the players, so nearly all must be marks.
-            said = numbers if (abs(numbers) == 1).mean() >= 0.9 else letters
-            if (abs(said) == 1).mean() < 0.5:
-                self.notes.append(
-                    "Its player column holds no marks of the board, so it is not used."
-                )
-                said = None
-        if said is not None:
+        layout = self.layout
+        always = np.full(len(lead), layout.side(layout.mover)) if layout.mover else None
+        if claims := [each for each in (known, always, self._players()) if each is not None]:
+            said = claims[0]
             self.verdicts.reject(abs(said) != 1, "it does not say which mark is to move")
+            self.verdicts.reject(
+                (np.array(claims) != said).any(axis=0), "its player is not the one who moves"
+            )
             self.verdicts.reject(said == lead, "the side said to move has just moved")
             return np.where(abs(said) == 1, said, X).astype(np.int8)
         if layout.to_move is None and self.is_numeric and not layout.marks:
@@ -92,46 +83,49 @@ class ColumnReader:
         self.layout = replace(layout, to_move=layout.to_move or "x")
         return np.where(lead == 0, layout.side(layout.to_move or "x"), -lead).astype(np.int8)
 
+    def _players(self) -> Boards | None:
+        if "player" not in self.roles:
+            return None
+        letters, numbers = (
+            self.read("player", partial(words.mark, marks=marks))[:, 0]
+            for marks in (words.LETTERS, self.layout.own_marks or words.NUMBERS)
+        )
+        # Numbers may as well count the turns or the players, so nearly all must be marks.
+        said = numbers if (abs(numbers) == 1).mean() >= 0.9 else letters
+        if (abs(said) == 1).mean() >= 0.5:
+            return said
+        self.notes.append("Its player column holds no marks of the board, so it is not used.")
+        return None
+
     def numbers(self, role: str) -> Integers:
         """Moves as the file writes them, whether as one number or as a row and a column."""
         if role == "row":
             row, column = (self.read(each, words.move, "i2") for each in ("row", "col"))
             is_sound = (np.minimum(row, column) >= 0) & (np.maximum(row, column) <= 9)
             return np.where(is_sound, PAIRS + 10 * row + column, BAD)
-        first = self.roles[role][:2]
-        is_pairs = (
-            self.sample.share(
-                first, lambda word: words.pair(word) > 0 and not words.is_number(word)
-            )
-            > 0.3
-        )
+        is_pairs = self.sample.share(self.roles[role][:2], words.is_pair) > 0.3  # some may be "1,0"
         return self.read(role, words.pair if is_pairs else words.move, "i2")
 
     def choices(self, numbers: Integers) -> Integers:
         """Those moves as cells, or under gravity as columns, from 0."""
-        rules, base, is_pair = self.rules, self.layout.count_from, numbers >= PAIRS
-        row, column = np.divmod(numbers - PAIRS, 10) if is_pair.any() else (np.int8(0), np.int8(0))
+        rules, is_pair = self.rules, numbers >= PAIRS
+        pairs = np.column_stack(np.divmod(numbers[is_pair] - PAIRS, 10))
+        size, base = (rules.rows, rules.columns), self.layout.count_from
         if base is None:
-            zeros = np.where(is_pair, (row == 0) | (column == 0), numbers == 0).sum()
-            tops = np.where(
-                is_pair, (row == rules.rows) | (column == rules.columns), numbers == rules.choices
-            ).sum()
+            zeros = (numbers == 0).sum() + (pairs == 0).sum()
+            tops = (numbers == rules.choices).sum() + (pairs == size).sum()
             # A few strays do not leave it open: they are errors in their rows.
             if max(zeros, tops) <= 5 * min(zeros, tops) and self.verdicts.accepted.any():
                 self.questions.append(
                     f"does not say where {rules.noun}s start: pass --count-from 0 or --count-from 1"
                 )
-            self.layout = replace(self.layout, count_from=(base := int(tops > zeros)))
-        is_inside = (
-            (row >= base)
-            & (row < rules.rows + base)
-            & (column >= base)
-            & (column < rules.columns + base)
-        )
-        paired = np.where(
-            is_inside, ((row - base) * rules.columns + column - base) % rules.choices, BAD
-        )
-        choices = np.where(is_pair, paired, numbers - base).astype(np.int16)
+            base = int(tops > zeros)
+            self.layout = replace(self.layout, count_from=base)
+        if rules.gravity and len(pairs):
+            self.notes.append("A mark falls, so of each row and column only the column is used.")
+        choices, pairs = numbers - base, pairs - base
+        is_inside = ((pairs >= 0) & (pairs < size)).all(axis=1)
+        choices[is_pair] = np.where(is_inside, pairs @ (rules.columns, 1) % rules.choices, BAD)
         wrong = (numbers != BLANK) & ((choices < 0) | (choices >= rules.choices))
         self.verdicts.reject(
             wrong.any(axis=1),

@@ -3,8 +3,10 @@
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from ttt_data.game.rules import EMPTY, O, X
 from ttt_data.reading import words
@@ -52,43 +54,25 @@ class Layout:
 
     def options(self) -> str:
         """The command line that would give it."""
-        spans = ",".join(
-            f"{role}={_spans(self.columns[role])}" for role in ROLES if role in self.columns
-        )
-        values = {spec.name: getattr(self, spec.name) for spec in fields(self)} | {
-            "columns": spans or None
-        }
-        return " ".join(
-            f"--{name.replace('_', '-')}"
-            + (f"={shlex.quote(str(value))}" if value is not True else "")
-            for name, value in values.items()
-            if value is not None and value is not False
-        )
+        spans = [f"{role}={_spans(self.columns[role])}" for role in ROLES if role in self.columns]
+        options = []
+        for name, value in (vars(self) | {"columns": ",".join(spans)}).items():
+            flag = f"--{name.replace('_', '-')}"
+            if value is not None and value is not False:
+                options.append(flag if value is True else f"{flag}={shlex.quote(str(value))}")
+        return " ".join(options)
 
 
 def parse_columns(given: Any, names: list[str], width: int) -> Columns:
     """From "board=1-9,move=best", or a dict of the same. A role with nothing after it is unused."""
     if isinstance(given, Mapping):
-        lists = {
-            role: each if isinstance(each, list | tuple | range) else [each]
-            for role, each in given.items()
-        }
-        given = ",".join(f"{role}={','.join(map(str, each))}" for role, each in lists.items())
+        given = ",".join(
+            f"{role}={','.join(map(str, np.ravel(each)))}" for role, each in given.items()
+        )
     columns, role = Columns(), ""
     for part in str(given).split(","):
-        role, _, item = (
-            part.lower().replace(" ", "").rpartition("=")
-            if "=" in part
-            else (role, "", part.strip())
-        )
-        [name], span = as_names([item]), re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", item)
-        found = (
-            range(int(span[1]) - 1, int(span[2] or span[1]))
-            if span
-            else [names.index(name)]
-            if name and name in names
-            else []
-        )
+        named, _, item = (word.strip().lower() for word in part.rpartition("="))
+        role, found = named or role, _columns_of(item, names)
         if role not in ROLES or (item and not (found and 0 <= found[0] <= found[-1] < width)):
             raise ValueError(
                 f"--columns cannot use {part!r}. Write it like board=1-9,move=10, with the roles "
@@ -101,15 +85,18 @@ def parse_columns(given: Any, names: list[str], width: int) -> Columns:
 def amended(proposed: Columns, given: Columns) -> Columns:
     """The user's columns, and of the proposed ones those that do not clash with them."""
     taken = {column for columns in given.values() for column in columns}
-    replaced = (MOVE_ROLES if MOVE_ROLES & set(given) else set()) | (
-        {"board"} if given.get("moves") else set()
-    )
-    kept = {
-        role: found
-        for role, found in proposed.items()
-        if role not in replaced and taken.isdisjoint(found)
-    }
+    dropped = {role for role, columns in proposed.items() if taken & set(columns)}
+    if MOVE_ROLES & set(given):
+        dropped |= MOVE_ROLES | ({"board"} if given.get("moves") else set())
+    kept = {role: columns for role, columns in proposed.items() if role not in dropped}
     return {role: columns for role, columns in (kept | given).items() if columns}
+
+
+def _columns_of(item: str, names: list[str]) -> list[int]:
+    if span := re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", item):
+        return list(range(int(span[1]) - 1, int(span[2] or span[1])))
+    [name] = as_names([item])
+    return [names.index(name)] if name and name in names else []
 
 
 def _spans(columns: list[int]) -> str:

@@ -64,7 +64,7 @@ def _board(sample: Sample, free: list[int], cells: int) -> tuple[list[int], floa
     marks = sample.mostly(free, _is_mark) if sample.names else free
     if cells <= len(marks) <= 2 * cells + 1:
         board = _in_numbered_order(marks[:cells], sample.names)
-        if (fit := sample.share(board, _is_mark)) > 0.85:
+        if (fit := sample.share(board, _is_mark)) > 0.85 and sample.share(board, bool):
             return board, fit
     return texts * ({"board", "move"} <= set(roles)), 0
 
@@ -77,9 +77,7 @@ def _after_board(sample: Sample, rest: list[int], cells: int) -> Columns | None:
     flags, numbers = (sample.mostly(rest, test) for test in (_is_flag, words.is_number))
     if len(flags) == cells and (sample.names or flags == rest):
         return {"move": _in_numbered_order(flags, sample.names)}
-    # Scores and labels are numbers too, but have fewer values than moves have.
-    values = {words.whole_number(row[n]) for row in sample.rows for n in numbers}
-    is_label = values <= {None, -1, 0, 1} and (len(sample.rows) > 3 or bool(sample.names))
+    is_label = _is_label(sample, numbers)
     if len(numbers) == 1 and not is_label and (sample.names or numbers == rest):
         return {"move": numbers}
     if (is_label or not numbers) and (sample.names or len(rest) <= 1):
@@ -87,6 +85,19 @@ def _after_board(sample: Sample, rest: list[int], cells: int) -> Columns | None:
             {} if "winner" in sample.roles else {"winner": sample.mostly(rest, words.is_result)[:1]}
         )
     return None
+
+
+def _is_label(sample: Sample, columns: list[int]) -> bool:
+    """Scores and labels are numbers too, but are named so, or have fewer values than moves have."""
+    names = " ".join(sample.names[n] for n in columns if sample.names)
+    values = {words.whole_number(row[n]) for row in sample.rows for n in columns}
+    is_signs = values <= {None, -1, 0, 1} and (len(sample.rows) > 3 or names == "label")
+    is_few = len(values) <= 3 and len(sample.rows) > 20
+    return (
+        bool(re.fullmatch(r"\w*(score|value|eval|reward|depth|utility)", names))
+        or is_signs
+        or is_few
+    )
 
 
 def _game_in_one_column(sample: Sample, free: list[int], cells: int) -> Guess | None:

@@ -1,6 +1,7 @@
 """Users' tables of moves: propose a layout, let the user amend it, and test it on the game."""
 
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -15,6 +16,7 @@ from ttt_data.reading.layout import Columns, Layout
 from ttt_data.reading.tables import SAMPLE_LINES, find_table
 from ttt_data.storage import PathLike, as_path
 
+BEARABLE_IF_UNNAMED = 0.3  # the share of wrong rows: any numbers are legal moves half of the time
 REMEDIES: dict[str, dict[str, Any]] = {
     "each board already holds its move: pass --board-after": {"board_after": True},
     "it counts from 0: pass --count-from 0": {"count_from": 0},
@@ -43,7 +45,7 @@ def read_moves(
     where the table leaves it open. `attrs["notes"]` of the result says how it was read.
     """
     options = layout_of(marks, mover, to_move, count_from, result_of, board_after)
-    reading = Reading(path, Rules.parse(board), options, columns)
+    reading = Reading(path, Rules.parse(board), options, columns, skip_bad_rows)
     if reading.moves is None:
         raise ValueError(f"{reading.name} holds finished boards, and no moves to learn from.")
     if len(reading.verdicts):
@@ -60,12 +62,7 @@ def read_moves(
         warnings.warn(f"Skipped {wrong}.", stacklevel=2)
     for note in filter(lambda note: note.startswith("Beware"), reading.notes):
         warnings.warn(note, stacklevel=2)
-    files = (
-        path.attrs.get("sources", [])
-        if isinstance(path, pd.DataFrame)
-        else [str(as_path(path).absolute())]
-    )
-    reading.moves.attrs = {"notes": reading.notes, "sources": files}
+    reading.moves.attrs = {"notes": reading.notes, "sources": reading.sources}
     return reading.moves
 
 
@@ -83,10 +80,18 @@ class Reading:
     """One table: its sound `moves`, the `verdicts` on the other rows, and `notes` on both."""
 
     def __init__(
-        self, source: PathLike | pd.DataFrame, rules: Rules, given: Layout, columns: Any
+        self,
+        source: PathLike | pd.DataFrame,
+        rules: Rules,
+        given: Layout,
+        columns: Any,
+        skipping: bool = False,
     ) -> None:
-        self.name = "The DataFrame" if isinstance(source, pd.DataFrame) else str(source)
-        table, sample, roles, sheet = find_table(source, self.name, rules, columns)
+        if isinstance(source, pd.DataFrame):
+            self.name, self.sources = "The DataFrame", source.attrs.get("sources", [])
+        else:
+            self.name, self.sources = str(source), [str(as_path(source).absolute())]
+        table, sample, roles, sheet = find_table(source, self.name, rules, columns, given.own_marks)
         if not _is_complete(roles, rules.cells):
             raise ValueError(
                 f"{self.name} has no rows that can be read as {rules} moves. It needs a board and "
@@ -98,69 +103,54 @@ class Reading:
         self.moves = apply(reader)
         self.layout, self.verdicts, self.rows = reader.layout, reader.verdicts, len(table)
         if columns is None:
-            self._doubt(reader, given)
+            self._doubt(reader, given, skipping)
         if reader.questions:
             raise ValueError(f"{self.name} {reader.questions[0]}.")
+        self.unused = sample.names_of_others({n for each in roles.values() for n in each})
+        self.notes = [*self._describe(reader, sheet)]
 
-        used = {n for each in roles.values() for n in each}
-        unused = [
-            n for n in range(sample.width) if n not in used and any(row[n] for row in sample.rows)
-        ]
-        self.unused = [
-            sample.names[n] if sample.names and sample.names[n] else str(n + 1) for n in unused
-        ]
-        holds = (
-            "games"
-            if "moves" in roles
-            else "finished boards"
-            if self.moves is None
-            else "boards and moves"
-        )
-        self.notes = [
-            f"{self.name}{sheet and f', sheet {sheet},'} holds {holds}. Rows: {self.rows:,}.",
-            f"Read as: {self.layout.options()}",
-            *[f"Columns not used: {', '.join(self.unused)}."] * bool(unused),
-            *[f"What is above line {sample.first_line} was taken as a header or title."]
-            * (sample.first_line > 1 and not sample.roles),
-            *reader.notes,
-        ]
+    def _describe(self, reader: ColumnReader, sheet: str) -> Iterator[str]:
+        holds = "finished boards" if self.moves is None else "boards and moves"
+        place = f"{self.name}, sheet {sheet}," if sheet else self.name
+        yield f"{place} holds {'games' if 'moves' in reader.roles else holds}. Rows: {self.rows:,}."
+        yield f"Read as: {self.layout.options()}"
+        if self.unused:
+            yield f"Columns not used: {', '.join(self.unused)}."
+        if reader.sample.first_line > 1 and not reader.sample.roles:
+            yield f"What is above line {reader.sample.first_line} was taken as a header or title."
+        yield from reader.notes
         if self.moves is not None and len(self.moves):
-            known = self.moves["winner"].notna().mean()
-            self.notes.append(
-                f"It says who won for {known:.0%} of its moves. "
-                "Of those, the winners' moves train a model; of any others, all do."
-            )
+            known = f"It says who won for {self.moves['winner'].notna().mean():.0%} of its moves."
+            yield f"{known} Of those, the winners' moves train a model; of any others, all do."
 
-    def _doubt(self, reader: ColumnReader, given: Layout) -> None:
+    def _doubt(self, reader: ColumnReader, given: Layout, skipping: bool) -> None:
         """When most rows fail, our reading is likelier to be wrong than the file."""
-        wrong, is_unnamed = (
-            len(self.verdicts),
-            "move" in given.columns and "move" not in reader.sample.roles,
-        )
-        if wrong < 3 or wrong <= self.rows * (
-            0.3 if is_unnamed and len(given.columns["move"]) == 1 else 0.5
-        ):
+        is_unnamed = len(reader.roles.get("move", [])) == 1 and "move" not in reader.sample.roles
+        wrong, bearable = len(self.verdicts), BEARABLE_IF_UNNAMED if is_unnamed else 0.5
+        if wrong < 3 or wrong <= self.rows * bearable:
             return
-        advice = ""
-        for remedy, change in REMEDIES.items():
-            top = reader.table[:SAMPLE_LINES].apply(
-                lambda column: column.cat.remove_unused_categories()
-            )
-            with suppress(ValueError):
-                apply(
-                    trial := ColumnReader(
-                        top, reader.sample, replace(given, **change), reader.rules
-                    )
-                )
-                if not advice and len(trial.verdicts) <= len(top) / 10:
-                    advice = f"Probably {remedy}"
-        reason, times = self.verdicts.commonest()
-        if advice or times > self.rows / 2 or wrong >= 10:  # and not a few assorted slips
+        advice, (reason, times) = _remedy(reader, given), self.verdicts.commonest()
+        is_pattern = times > self.rows / 2 or wrong >= 10  # and not a few assorted slips
+        is_explained = reason == "no move is given" or "rules" in reader.roles
+        is_expected = skipping and not (is_unnamed and reader.sample.names) and wrong < self.rows
+        if (advice or is_pattern) and not (is_explained or is_expected):
             raise ValueError(
                 f"{self.name} was not understood. Read as {self.layout.options()}, "
                 f"{wrong:,} of its {self.rows:,} rows fail, mostly so: {reason}. "
                 f"{advice or 'Try --columns, --marks or --board, or give read_moves a DataFrame'}."
             )
+
+
+def _remedy(reader: ColumnReader, given: Layout) -> str:
+    """The first option with which nine in ten of the top rows are sound, if there is one."""
+    top = reader.table[:SAMPLE_LINES].apply(lambda column: column.cat.remove_unused_categories())
+    for remedy, change in REMEDIES.items():
+        with suppress(ValueError):  # the user's own options may rule it out
+            trial = ColumnReader(top, reader.sample, replace(given, **change), reader.rules)
+            apply(trial)
+            if len(trial.verdicts) <= len(top) / 10:
+                return f"Probably {remedy}"
+    return ""
 
 
 def _is_complete(roles: Columns, cells: int) -> bool:

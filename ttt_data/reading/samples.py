@@ -49,6 +49,13 @@ class Sample:
         starts = [filled + 1] * _is_index(self.rows, filled) + [filled, 0]
         return [list(range(start, self.width)) for start in starts]
 
+    def names_of_others(self, used: set[int]) -> list[str]:
+        """The name, or else the number, of each other column that holds anything."""
+        others = [
+            n for n in range(self.width) if n not in used and any(row[n] for row in self.rows)
+        ]
+        return [(self.names and self.names[n]) or str(n + 1) for n in others]
+
     def share(self, columns: list[int], test: Callable[[str], bool]) -> float:
         """The share of these columns' values that pass the test."""
         values = Counter(row[n] for row in self.rows for n in columns)
@@ -58,9 +65,14 @@ class Sample:
         return [n for n in columns if self.share([n], test) >= 0.5]
 
 
-def sample_of(table: pd.DataFrame, cells: int, header: Row | None = None) -> Sample | None:
+def sample_of(
+    table: pd.DataFrame, cells: int, marks: words.Marks, header: Row | None = None
+) -> Sample | None:
     """Only a DataFrame comes with its `header` known."""
-    rows = [[words.tidy(word, cells) for word in row] for row in table.to_numpy().tolist()]
+    rows = [
+        [_in_letters(words.tidy(word, cells), cells, marks) for word in row]
+        for row in table.to_numpy().tolist()
+    ]
     if header is not None and rows:
         return Sample(rows, as_names(header), int(table.index[0]), table.shape[1])
     start = _first_row_of_data(rows, cells)
@@ -74,6 +86,14 @@ def sample_of(table: pd.DataFrame, cells: int, header: Row | None = None) -> Sam
         names = []  # a title, or a heading over a list that the separator has split
     width = max(width, _length(names))
     return Sample(rows, names[:width], int(table.index[start]), width)
+
+
+def _in_letters(word: str, cells: int, marks: words.Marks) -> str:
+    """The user's own marks as ours, so that a board of them is known for one."""
+    if not marks or (words.is_number(word) and len(word) < cells):
+        return word
+    found = [marks[word]] if word in marks else words.board(word, cells, marks)
+    return word if words.BAD in found else "".join("o.x"[mark + 1] for mark in found)
 
 
 def _first_row_of_data(rows: list[Row], cells: int) -> int:

@@ -3,7 +3,7 @@
 import re
 
 from ttt_data.datasets.frames import UNKNOWN
-from ttt_data.game.rules import EMPTY, O, X
+from ttt_data.game.rules import EMPTY, TIC_TAC_TOE, O, X
 from ttt_data.game.text import MARKS
 
 Marks = dict[str, int]
@@ -22,12 +22,15 @@ _RESULTS = (
     | dict.fromkeys(_PADDING | {"unfinished"}, UNKNOWN)
 )
 _PAIR = re.compile(r"[(\[]?([0-9]) ?[-,;: ] ?([0-9])[)\]]?")
+_PAIRS = re.compile(r"\[?([(\[]\d, ?\d[)\]],? ?)+\]|(\(?\d[-,] ?\d\)?([ ;]+|, ?(?=\()|$)){2,}")
 DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?[-. ]+[a-z]{3}\b|[a-z]{3}-\d")
 
 
 def tidy(word: str, cells: int) -> str:
     """Trimmed, in lower case and out of Python's quotes. The spaces of a board become dots."""
     word = word.lower()
+    if "np." in word:  # as a list of NumPy's numbers prints
+        word = re.sub(r"np\.\w+\(([^)]*)\)", r"\1", word)
     if " " in word and re.fullmatch(rf"(?:[xo ][/|]?){{{cells}}}", word):
         return word.replace(" ", ".")
     word = word.strip().strip("\ufffd")
@@ -75,7 +78,7 @@ def board(word: str, cells: int, marks: Marks = LETTERS | NUMBERS) -> list[int]:
     """The marks of a board in one value, packed or as a list; all BAD if it is none."""
     bare = re.sub(r"[\[\]()]", "", word)
     packed = r"-?[0-9](?:\.0*)?|[^\s,;/|]" if re.search(r"[0-9]", bare) else r"[^\s,;/|']"
-    for tokens in (re.findall(packed, bare), bare.split(",")):
+    for tokens in (re.findall(packed, bare), bare.split(","), list(bare)):
         if len(tokens) == cells:
             found = [mark(tidy(token, cells).strip('" '), marks) for token in tokens]
             if BAD not in found:
@@ -87,13 +90,19 @@ def move_list(word: str, cells: int, is_packed: bool = True) -> list[int]:
     """The moves in one value, padded with BLANK to one more than a game can have."""
     if is_packed and (digits := re.fullmatch(r"([0-9]+)(\.0)?", word)):
         moves = [*map(int, digits[1][: cells + 1])]
-    elif re.fullmatch(
-        r"\[?([(\[][0-9], ?[0-9][)\]],? ?)+\]|(\(?[0-9][-,] ?[0-9]\)?([ ;]+|, ?(?=\()|$)){2,}", word
-    ):
+    elif _is_list_of_pairs(word, cells):
         moves = [PAIRS + int(row + column) for row, column in _PAIR.findall(word)]
     else:
         moves = [*map(move, re.sub(r"[,;/|>\[\]()]|(?<=[0-9])-", " ", word).split())]
     return (moves + [BLANK] * (cells + 1))[: cells + 1]
+
+
+def _is_list_of_pairs(word: str, cells: int) -> bool:
+    """Rows and columns, as in "0-2 1-1"; and not squares turn by turn, as in "5-1 9-3"."""
+    if not _PAIRS.fullmatch(word):
+        return False
+    digits = [*map(int, re.findall(r"[0-9]", word))]
+    return max(digits) - (0 not in digits) < cells**0.5 or len(set(digits)) < len(digits)
 
 
 def result(word: str) -> int:
@@ -104,6 +113,10 @@ def result(word: str) -> int:
 
 def is_number(word: str) -> bool:
     return whole_number(word) is not None
+
+
+def is_pair(word: str) -> bool:
+    return pair(word) >= PAIRS and not is_number(word)
 
 
 def is_result(word: str) -> bool:
@@ -120,6 +133,10 @@ def is_board(word: str, cells: int) -> bool:
 
 def is_game(word: str, cells: int, shortest: int = 1) -> bool:
     """With `shortest` above 1, strict enough to find a column that no name points out."""
+    if cells > TIC_TAC_TOE.cells and re.fullmatch(
+        r"[0-9]{3,}", word
+    ):  # on such a board, digits are columns
+        return True
     if shortest > 1 and is_number(word) and len(word) < 5:
         return False
     moves = [move for move in move_list(word, cells) if move != BLANK]
