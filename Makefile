@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: run lab test lint verify bench
+.PHONY: run lab test test-programs lint verify bench
 
 run: .venv/ready  # run the notebooks top to bottom, which fills data/ and models/
 	$(BIN)/python notebooks/run_all.py
@@ -10,7 +11,10 @@ lab: .venv/ready  # open the project in JupyterLab, at the first notebook
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks/1-data.ipynb
 
 test: .venv/ready
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(PYTEST) -m 'not programs and not verify'
+
+test-programs: .venv/ready  # in real browsers, JupyterLab, Node, C and Dask; and the docs' examples
+	$(PYTEST) -m programs
 
 lint: .venv/extras
 	$(BIN)/ruff check .
@@ -19,7 +23,7 @@ lint: .venv/extras
 	$(BIN)/lint-imports
 
 verify: .venv/ready  # train at full size on many seeds
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 -m verify -rP
+	$(PYTEST) -m verify -rP
 
 bench: .venv/ready .venv-peers/ready
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python

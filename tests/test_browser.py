@@ -12,6 +12,7 @@ from PIL import Image
 import ttt_data as ttt
 from ttt_data.cli.playing import WEB_PLAYERS
 
+pytestmark = pytest.mark.programs
 FIRST_EMPTY = replace(ttt.load("simple", gamma=math.inf), name="First")
 
 

@@ -23,6 +23,7 @@ from ttt_data.experiments.recipes import RECIPES
 from ttt_data.learners.settings import Settings
 from ttt_data.shipped import __main__ as shipping
 
+pytestmark = pytest.mark.programs
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SHORT = {"games": 200, "generations": 2, "layers": 8, "epochs": 1, "width": 20, "own_games": 2}

@@ -14,6 +14,7 @@ import pytest
 import ttt_data as ttt
 from ttt_data.game.encoding import one_hot
 
+pytestmark = pytest.mark.programs
 BAD = ["XXX......", "XXXOO....", "XOXXOOOXX", "XO", "XO?......", "..........", "", "XXXOOO..."]
 
 

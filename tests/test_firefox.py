@@ -8,6 +8,7 @@ from test_browser import FIRST_EMPTY
 
 import ttt_data as ttt
 
+pytestmark = pytest.mark.programs
 WAIT = """new Promise((done, fail) => {
     setTimeout(() => fail(document.body.innerText), 30000);
     setInterval(() => document.body.innerText.includes(%r) && done(), 50);

@@ -10,7 +10,7 @@ import pytest
 
 import ttt_data as ttt
 
-pytestmark = pytest.mark.xdist_group("grading")
+pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("grading")]
 EXAMPLE = Path(__file__).parents[1] / "data" / "example-class"
 FIRST = "def choose(board): return board.index('.')\n"
 FAULTY = {

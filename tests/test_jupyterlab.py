@@ -16,7 +16,7 @@ from test_browser import FIRST_EMPTY, status, take
 
 import ttt_data as ttt
 
-pytestmark = pytest.mark.xdist_group("jupyterlab")
+pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("jupyterlab")]
 ROOT = Path(__file__).parents[1]
 PICTURES = "jupyterapp.shell.currentWidget.node.querySelectorAll('.jp-OutputArea img')"
 

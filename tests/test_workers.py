@@ -14,7 +14,7 @@ import pytest
 import ttt_data as ttt
 from ttt_data.experiments import workers
 
-pytestmark = pytest.mark.xdist_group("workers")
+pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("workers")]
 TINY = {"seeds": 2, "layers": 8, "epochs": 3, "games": 200, "cache": None}
 TASKS = {
     0: partial(pow, 2, 3),

@@ -31,7 +31,7 @@ LAST_RATE = 0.02  # the share of the learning rate left at the end, so that both
 ALWAYS_FITTED = 0.125  # from this loss up; a win is worth 1
 REMINDER = 0.05  # the chance for a position that it gets right, so that it does not forget them
 HABIT = 0.01  # among moves that are nearly as good, this favours the one that it already likes
-FIT = {"alpha": 0, "shuffle": False}  # it never sees a row twice, so it needs no weight decay
+FIT = {"alpha": 0, "shuffle": False}  # the rows are always new, so it needs no weight decay
 
 
 @dataclass(frozen=True, kw_only=True)

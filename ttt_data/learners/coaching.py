@@ -12,11 +12,12 @@ from ttt_data.policy import explore, sample, softmax
 
 DISCOUNT = 0.99  # per move, so that a quick win is better than a slow one
 CLOSE = 0.05  # moves within about this of the best are played nearly as often as it
+ROWS_PER_GAME = 5  # at the least
 TRUST = 0.5  # lambda: how far the rest of the game corrects the coach's guess about a move
 
 
 class Lessons(NamedTuple):
-    """Different positions, in random order. All values are for the side to move."""
+    """Positions in random order. All values are for the side to move."""
 
     boards: Boards
     move_values: Floats  # (positions, choices); -inf where illegal
@@ -45,7 +46,8 @@ def play_lessons(
     means = np.bincount(places, np.concatenate(results[::-1])) / np.bincount(places)
     values = np.zeros((len(boards), rules.choices))
     values[places] = np.concatenate([ply[1] for ply in plies])
-    order = rng.permutation(len(boards))
+    # A small board has few different positions, and a fit on so few would hardly move.
+    order = np.resize(rng.permutation(len(boards)), max(len(boards), ROWS_PER_GAME * n_games))
     return Lessons(boards[order], values[order], means[order].astype(np.float32))
 
 

@@ -1,6 +1,7 @@
 """What one value of a user's table means. Each has been through `tidy`."""
 
 import re
+from functools import lru_cache
 
 from ttt_data.datasets.frames import UNKNOWN
 from ttt_data.game.rules import EMPTY, TIC_TAC_TOE, O, X
@@ -37,6 +38,7 @@ def tidy(word: str, cells: int) -> str:
     return word.removeprefix("b").strip("' ") if word.startswith(("'", "b'")) else word
 
 
+@lru_cache(4096)
 def whole_number(word: str) -> int | None:
     """Also as a spreadsheet or numpy.savetxt writes it: 1.0, 1,0 or 1.000e+00."""
     word = word.replace("\N{MINUS SIGN}", "-")

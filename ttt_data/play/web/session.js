@@ -16,7 +16,7 @@ function randomOf(seed) {
 // Browsers may refuse storage, as in a private window. Then the page just forgets.
 function recall(key) {
   try {
-    return key && JSON.parse(localStorage.getItem(key));
+    return key ? JSON.parse(localStorage.getItem(key)) : null;
   } catch {
     return null;
   }
