@@ -109,7 +109,7 @@ def last_means(grid, **settings):
         ("gamma", 30, 3, {"judge_gamma": 3}),
         ("randomness", 0, 0.2, {"generations": 4}),
         ("classifier", "logistic", "forest", {}),
-        ("games", 2000, 50_000, {}),
+        ("games", 2000, 20_000, {}),
         ("layers", "8", "64", {}),
     ],
 )
