@@ -232,6 +232,7 @@ def test_every_kind_of_model_is_read_as_the_perfect_player_that_it_is(boards, te
         ttt.as_player(tree().fit(pd.DataFrame(inputs, columns=list("abcdefghijklmnopqr")), cells))
 
 
+@pytest.mark.programs
 def test_a_model_with_its_own_transformer_opens_beside_its_script():
     Path("train.py").write_text("""
 import joblib, numpy as np

@@ -92,6 +92,7 @@ def test_sweep_writes_its_table_and_chart(run):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Sends a POSIX signal.")
+@pytest.mark.programs
 def test_ctrl_c_stops_training_cleanly():
     command = [*TTT, "train", "classic", "--games=2000", "--generations=50", "--out=run"]
     with subprocess.Popen(

@@ -5,6 +5,8 @@ import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 
+pytestmark = pytest.mark.programs
+
 
 @pytest.fixture
 def pyspiel():
@@ -67,7 +69,6 @@ def test_a_bot_plays_other_rules(pyspiel, board):
     assert pyspiel.evaluate_bots(ttt.openspiel_game(board).new_initial_state(), bots, 0)[0] >= 0
 
 
-@pytest.mark.verify  # OpenSpiel lists 294,778 histories
 def test_scores_agree_with_openspiels_own(pyspiel):
     from open_spiel.python import policy
     from open_spiel.python.algorithms import expected_game_score

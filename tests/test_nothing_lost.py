@@ -38,6 +38,7 @@ def test_a_run_claims_its_folder_when_it_starts():
     ]
 
 
+@pytest.mark.programs
 def test_a_closed_pipe_or_a_narrow_encoding_costs_nothing():
     command = [sys.executable, "-m", "ttt_data", "train", "q-learning", "--games=50", "--out=日本"]
     with subprocess.Popen(

@@ -29,6 +29,7 @@ def test_json_reads_back_the_same_player(name, boards):
     assert (again.name, again.gamma, again.origin) == (name, player.gamma, player.origin)
 
 
+@pytest.mark.programs
 def test_a_joblib_needs_nothing_from_this_package():
     ttt.export("L", "L.joblib")
     script = (

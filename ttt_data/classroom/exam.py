@@ -66,11 +66,7 @@ class LimitedChatter(Chatter):
 def sit(exam: Exam, file: Path, remarks: dict[str, Any], chatter: Chatter) -> Floats:
     rules, convention = Rules.parse(exam.board), exam.convention
     if file.suffix.lower() != ".py":
-        # A class that writes functions of grids still fits its models on numbers.
-        inputs = None if exam.inputs in ("text", "grid") else exam.inputs
-        player = load(
-            file, board=rules, inputs=inputs, count_from=exam.count_from, answers=exam.answers
-        )
+        player = load(file, board=rules, **vars(convention))
         return _table_of(player, exam, remarks)
     script = Script(file)
     with script.own_modules():
@@ -88,7 +84,6 @@ def sit(exam: Exam, file: Path, remarks: dict[str, Any], chatter: Chatter) -> Fl
 
 
 def _interview(interview: Interview, exam: Exam, remarks: dict[str, Any]) -> Floats:
-    advice = ""
     if better := interview.better_convention():
         convention, advice = better
         if convention.inputs in (exam.inputs, "grid") and convention.answers == exam.answers:
