@@ -9,10 +9,7 @@ from typing import Any
 import numpy as np
 
 from ttt_data import levels
-from ttt_data.agents.adapting import adapt
-from ttt_data.agents.chatter import Chatter
 from ttt_data.agents.conventions import Convention, Inputs
-from ttt_data.agents.scripts import Script
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.sizes import check_can_be_listed
 from ttt_data.judge.search import alphabeta_model
@@ -152,6 +149,11 @@ def _find(player: PathLike, rules: Rules, convention: Convention) -> Player:
 def _from_code(path: Path, attribute: str, rules: Rules, convention: Convention) -> Player:
     if not attribute:
         raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
+    # Imported here, so that asking a saved player for a move stays quick.
+    from ttt_data.agents.adapting import adapt
+    from ttt_data.agents.chatter import Chatter
+    from ttt_data.agents.scripts import Script
+
     script, chatter = Script(path), Chatter()
     with script.own_modules():
         with chatter.listening():
