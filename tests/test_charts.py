@@ -76,3 +76,13 @@ def test_show_hands_the_chart_to_a_viewer(monkeypatch):
     monkeypatch.setattr("PIL.ImageShow.show", lambda image: shown.append(image.size) or True)
     ttt.plot_generations(ttt.score_table(["U"])).show()
     assert shown == [(1350, 630)]
+
+
+def test_no_ceiling_crosses_out_a_label():
+    as_o = ttt.plot_generations(ttt.score_table(["L", "M"]), ttt.ceilings()).axes[1]
+    assert max(line.zorder for line in as_o.lines) < min(bar.zorder for bar in as_o.patches)
+
+
+def test_number_scrabbles_picture_has_the_cards_in_order_and_no_square():
+    cards = [shape for shape in ttt.widget("U", scrabble=True).picture.shapes if shape.text][:9]
+    assert [card.text for card in cards] == [*"123456789"] and len({card.y for card in cards}) == 1

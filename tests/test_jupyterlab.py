@@ -18,6 +18,7 @@ import ttt_data as ttt
 
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("jupyterlab")]
 ROOT = Path(__file__).parents[1]
+CELLS = "jupyterapp.shell.currentWidget.model.cells"
 PICTURES = "jupyterapp.shell.currentWidget.node.querySelectorAll('.jp-OutputArea img')"
 
 
@@ -88,7 +89,7 @@ def test_an_untrusted_notebook_shows_every_picture(path, lab):
     open_notebook(lab, f"notebooks/{path.name}")
     loaded = f"[...{PICTURES}].filter((image) => image.naturalWidth)"
     lab.wait_for_function(f"() => {loaded}.length === {expected}")
-    assert not lab.evaluate("jupyterapp.shell.currentWidget.model.cells.get(1).trusted")
+    assert not lab.evaluate(f"{CELLS}.get(1).trusted")
 
 
 def test_a_link_to_the_docs_opens(lab):
@@ -117,9 +118,13 @@ ttt.widget("first.json")"""
     lab.keyboard.press("7")  # which JupyterLab must not take as a shortcut
     status(lab, "You win")
 
-    command(lab, "docmanager:save")
+    lab.keyboard.press("Control+s")  # but these two are its own
+    lab.wait_for_function("() => !jupyterapp.shell.currentWidget.context.model.dirty")
     bar, board = nbformat.read(project / "play.ipynb", 4).cells[0].outputs
     assert bar.data == {} and set(board.data) == {"text/html", "image/png", "text/plain"}
+    lab.keyboard.press("Shift+Enter")
+    lab.wait_for_function(f"() => {CELLS}.get(0).executionCount === 2")
+    command(lab, "docmanager:save")
     lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     command(lab, "application:close")
     open_notebook(lab, "play.ipynb")

@@ -4,6 +4,7 @@ import numpy as np
 
 from ttt_data.charts.drawing import BLUE, ORANGE, Drawing, Shape
 from ttt_data.game.rules import Boards, Floats, O, Rules, X
+from ttt_data.game.scrabble import CARDS
 from ttt_data.game.text import board_texts
 
 _CELL, _MARGIN, _TEXT_LINE = 44, 12, 15
@@ -39,10 +40,25 @@ def draw_board(
         start, end = centres[line[[0, -1]]]
         (x, y), (dx, dy) = (start + end) / 2, (end - start) / 2
         shapes.append(Shape("line", x, y, dx, dy, stroke=3))
+    return _captioned(shapes, width, bottom, board_texts(marks[None])[0], caption)
+
+
+def draw_cards(caption: str) -> Drawing:
+    """The cards of Number Scrabble in a row, which keeps its secret."""
+    middle, shapes = _MARGIN + 0.7 * _CELL, []
+    for place, card in enumerate(sorted(CARDS)):
+        x = _MARGIN + (place + 0.5) * _CELL
+        shapes.append(Shape("box", x, middle, _HALF - 2, 0.65 * _CELL, BLUE, stroke=2))
+        shapes.append(Shape("text", x, middle + 4, text=str(card)))
+    width, bottom = len(CARDS) * _CELL + 2 * _MARGIN, 2 * round(middle) - _MARGIN
+    return _captioned(shapes, width, bottom, "Cards 1 to 9", caption)
+
+
+def _captioned(shapes: list[Shape], width: int, bottom: int, subject: str, caption: str) -> Drawing:
     captions = caption.splitlines()
     for number, text in enumerate(captions, start=1):
         shapes.append(Shape("text", width / 2, bottom + number * _TEXT_LINE, text=text))
-    description = f"{board_texts(marks[None])[0]}  {' '.join(captions)}".strip()
+    description = f"{subject}  {' '.join(captions)}".strip()
     return Drawing(width, bottom + _MARGIN + _TEXT_LINE * len(captions), shapes, description)
 
 

@@ -67,6 +67,9 @@ class Drawing:
         image.reduce(2).save(buffer, "png")
         return buffer.getvalue()
 
+    def png_for_a_notebook(self) -> tuple[bytes, dict[str, int]]:
+        return self.png(), {"width": self.width}
+
     def html(self) -> str:
         """An image that survives in an untrusted notebook."""
         source = f"data:image/png;base64,{base64.b64encode(self.png()).decode()}"
@@ -88,8 +91,7 @@ class Picture:
         write_whole({path: drawing.png() if is_png else drawing.svg().encode()})
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        drawing = self.drawing()
-        return drawing.png(), {"width": drawing.width}
+        return self.drawing().png_for_a_notebook()
 
     def _repr_svg_(self) -> str:
         return self.drawing().svg()

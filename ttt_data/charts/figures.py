@@ -43,16 +43,17 @@ def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None)
         bottom = np.zeros(len(scores))
         for result, colour in RESULT_COLOURS.items():
             shares = scores[f"{result}_{seat}"].to_numpy()
-            width = 0.8 if is_few else 1
+            width = 0.7 if is_few else 1
             panel.bar(places, shares, width, bottom, color=colour, label=result.title())
             if is_few:
-                _label_segments(panel, bottom, shares, colour, INK if result == "draw" else "white")
+                _label_segments(panel, bottom, shares, INK if result == "draw" else "white")
             bottom += shares
         if ceilings is not None:
             for (name, row), dashes in zip(ceilings.iterrows(), (":", "--"), strict=False):
                 values = " / ".join(f"{share:.1%}" for share in row)
                 text = f"Most wins {name} ({values})"
-                panel.axhline(row[f"win_{seat}"], color=INK, ls=dashes, lw=1.2, label=text)
+                depth = 0 if is_few else 2  # behind bars with labels, so as to cross none out
+                panel.axhline(row[f"win_{seat}"], c=INK, ls=dashes, label=text, zorder=depth)
         step = -(-len(scores) // 11)
         panel.set_xticks(places[::step], names[::step])
         panel.set(title=title, xlabel="Player" if by_name else "Generation", ylim=(0, 1.02))
@@ -71,8 +72,8 @@ def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None)
     return chart
 
 
-def _label_segments(panel: Axes, bottom: Floats, shares: Floats, colour: str, ink: str) -> None:
-    digits, size = (1, 9) if len(shares) <= 6 else (0, 8 if len(shares) <= 9 else 6)
+def _label_segments(panel: Axes, bottom: Floats, shares: Floats, ink: str) -> None:
+    digits, size = (1, 9) if len(shares) <= 5 else (0, 8 if len(shares) <= 8 else 6)
     style = {
         "color": ink,
         "fontsize": size,
@@ -80,10 +81,9 @@ def _label_segments(panel: Axes, bottom: Floats, shares: Floats, colour: str, in
         "ha": "center",
         "va": "center_baseline",
     }
-    backing = {"color": colour, "pad": 0, "lw": 0}  # hides a ceiling that runs through the text
     for place in np.flatnonzero(shares >= MIN_LABELLED_SHARE):
         middle = bottom[place] + shares[place] / 2
-        panel.text(float(place), middle, f"{shares[place]:.{digits}%}", style, bbox=backing)
+        panel.text(float(place), middle, f"{shares[place]:.{digits}%}", style)
 
 
 def plot_lines(

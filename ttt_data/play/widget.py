@@ -8,6 +8,8 @@ import traitlets
 
 from ttt_data.board import Board
 from ttt_data.catalog import PlayerLike, load
+from ttt_data.charts.boards import draw_cards
+from ttt_data.charts.drawing import Drawing
 from ttt_data.play.page import asset, pack, script
 
 _ENTRY = "export default { render: ({ model, el }) => mount(el, model.get('data')) };"
@@ -25,17 +27,18 @@ class BoardWidget(anywidget.AnyWidget):
     _esm = f"{script()}\n{_ENTRY}"
     _css = asset("board.css")
     data = traitlets.Unicode().tag(sync=True)
-    picture = traitlets.Instance(Board)
+    picture = traitlets.Instance(Drawing)
+    _ipython_display_ = None  # ipywidgets 7 has one, which would win over the method below
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """A picture, which a script swaps for the live board wherever scripts may run.
 
         Shown as a widget it would die with its kernel, and reopen as "model not found".
         """
-        drawing, (png, size) = self.picture.drawing(), self.picture._repr_png_()
+        png, size = self.picture.png_for_a_notebook()
         code = f'const STYLE = {json.dumps(asset("board.css"))}, DATA = "{self.data}";'
         html = (
-            f'<div class="ttt-host">{drawing.html()}</div>'
+            f'<div class="ttt-host">{self.picture.html()}</div>'
             f'<script>(() => {{ "use strict";\n{code}\n{script()}{_SWAP}}})();</script>'
         )
         formats = {"text/html": html, "image/png": png, "text/plain": "A board to play on"}
@@ -45,9 +48,11 @@ class BoardWidget(anywidget.AnyWidget):
 def widget(*players: PlayerLike, seat: str = "x", scrabble: bool = False) -> BoardWidget:
     """A board on which to play any of these players. It never blocks the notebook."""
     opponents = [load(player) for player in players or ["L"]]
-    first, game = opponents[0], "Number Scrabble" if scrabble else "on a live board"
-    heat = first.probabilities(Board(rules=first.rules))[0]
-    picture = Board(
-        rules=first.rules, heat=heat, caption=f"Run this cell to play\n{game}\nagainst {first.name}"
-    )
-    return BoardWidget(data=pack(opponents, seat, scrabble), picture=picture)
+    data, first = pack(opponents, seat, scrabble), opponents[0]
+    if scrabble:
+        picture = draw_cards(f"Run this cell to play Number Scrabble against {first.name}")
+    else:
+        heat = first.probabilities(Board(rules=first.rules))[0]
+        caption = f"Run this cell to play\non a live board\nagainst {first.name}"
+        picture = Board(rules=first.rules, heat=heat, caption=caption).drawing()
+    return BoardWidget(data=data, picture=picture)

@@ -3,6 +3,15 @@
 const THINKING_MS = 500; // long enough to see the model's probabilities before it moves
 const SWITCHES = ["think", "hint", "reveal"];
 
+// Such as Ctrl+S and Shift+Enter, which belong to the browser or the notebook.
+const isShortcut = (event) =>
+  event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
+
+// JupyterLab takes every key that is not pressed inside an element with this mark.
+function claimPlainKeys(event) {
+  event.target.closest?.(".ttt")?.toggleAttribute("data-lm-suppress-shortcuts", !isShortcut(event));
+}
+
 // With `remembers`, the games, score and settings outlast a reload.
 async function mount(host, data, remembers = false) {
   const setup = await unpack(data);
@@ -108,7 +117,7 @@ async function mount(host, data, remembers = false) {
 
   // Arrows move over the board, and on a small one a number plays that square, column or card.
   function onKey(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isShortcut(event)) return;
     const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
     if (step && parts.cells.includes(event.target)) neighbour(parts.cells, event.target, step)?.focus();
     else if (setup.digits && /^[1-9]$/.test(event.key)) choose(Number(event.key));
@@ -119,6 +128,7 @@ async function mount(host, data, remembers = false) {
 
   // In a notebook, keys that are pressed outside the board are not ours.
   (remembers ? document : parts.root).addEventListener("keydown", onKey);
+  window.addEventListener("keydown", claimPlainKeys, true); // before anything else sees the key
   parts.cells.forEach((button, cell) => (button.onclick = () => choose(numberOf(cell))));
   parts.again.onclick = parts.seat.onchange = newGame;
   parts.opponent.onchange = goOn;

@@ -50,7 +50,6 @@ function element(tag, className, text = "") {
 function build(host, setup) {
   const root = element("div", "ttt");
   root.innerHTML = MARKUP;
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the keys
   const parts = { root };
   for (const part of root.querySelectorAll("[data-part]")) parts[part.dataset.part] = part;
   parts.cells = Array.from({ length: setup.rules.rows * setup.rules.columns }, (_, cell) => {
