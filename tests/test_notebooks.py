@@ -41,29 +41,69 @@ class Notebook:
         return source
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def in_a_clone(monkeypatch):
     for folder in ("data", "models"):
         shutil.copytree(ROOT / folder, folder)
-    Path("notebooks").mkdir()
+    for folder in ("ttt_data", "notebooks"):
+        Path(folder).mkdir()
+    Path("ttt_data/__init__.py").touch()
     monkeypatch.chdir("notebooks")
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_exercise_is_unsolved_and_its_solution_solves_it(name, capsys):
+def test_the_exercises_are_unsolved_and_the_linked_solution_solves_them(name, capsys):
     notebook = Notebook(name)
-    [check] = [cell for cell in notebook.cells if "check" in cell.metadata.get("tags", [])]
-    assert check.outputs[0].text.startswith("Not yet")
-    [solution] = re.findall(r"```python\n(.*?)```", notebook.cells[-1].source, re.DOTALL)
-    notebook.run(*notebook.code[:2], *notebook.tagged("needed"), solution)
-    capsys.readouterr()
-    notebook.run(check.source)
-    assert capsys.readouterr().out.startswith("Solved")
+    checks = [cell for cell in notebook.cells if "check" in cell.metadata.get("tags", [])]
+    assert checks and all(check.outputs[0].text.startswith("Not yet") for check in checks)
+    [anchor] = re.findall(r"solutions.md#([\w-]+)", *notebook.tagged("solution"))
+    needed = [
+        source.split("\n\n\ndef trained")[0] for source in notebook.code if "LINES =" in source
+    ]
+    notebook.run(notebook.code[0], *needed, solutions()[anchor])
+    for check in checks:
+        notebook.run(check.source)
+        assert capsys.readouterr().out.startswith("Solved")
+
+
+def solutions():
+    """By the anchors of their headings."""
+    page = (ROOT / "notebooks/solutions.md").read_text("utf-8")
+    found = re.findall(r"^## (.*?)\n.*?```python\n(.*?)```", page, re.DOTALL | re.MULTILINE)
+    return {re.sub(r"[.?]", "", title).lower().replace(" ", "-"): code for title, code in found}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_notebook_names_a_path_above_itself(name):
+    assert not any("../" in source for source in Notebook(name).code)
+
+
+def test_alone_it_uses_the_shipped_players_until_there_are_others_and_says_so(capsys):
+    course = ttt.Course()
+    assert course.player("L").origin == ttt.load("L").origin
+    assert "shipped" in capsys.readouterr().out
+    ttt.export("S", "models/L.json")
+    assert course.player("L").origin == ttt.load("S").origin
+    assert str(Path("models/L.json")) in capsys.readouterr().out
+
+
+def test_an_example_is_copied_once_and_then_is_the_students():
+    course = ttt.Course()
+    assert len([*course.example("example-class").glob("*.py")]) == 5
+    course.example("example-games.csv").write_text("mine")
+    assert course.example("example-games.csv").read_text() == "mine"
+
+
+def test_only_a_clones_own_notebooks_use_its_folders(in_a_clone, monkeypatch):
+    assert ttt.Course().models == Path("../models")
+    Path("../handout").mkdir()
+    monkeypatch.chdir("../handout")
+    assert ttt.Course().models == Path("models")
 
 
 @pytest.mark.verify
 @pytest.mark.parametrize("name", NAMES)
-def test_every_cell_gives_the_same_when_run_again(name, capsys):
+def test_alone_every_cell_gives_the_same_when_run_again(name, capsys, monkeypatch):
     def result(source):
         value = notebook.run(source)
         if isinstance(value, pd.DataFrame):
@@ -72,22 +112,39 @@ def test_every_cell_gives_the_same_when_run_again(name, capsys):
         return picture() if picture else str(value), capsys.readouterr().out
 
     notebook = Notebook(name)
+    Path("empty").mkdir()
+    monkeypatch.chdir("empty")
     for source in notebook.code:
         assert result(source) == result(source), source
+    assert [path.name for path in Path("..").iterdir()] == ["empty"]
 
 
-def test_the_pandas_cure_is_the_packages(moves):
+@pytest.mark.verify
+def test_the_readmes_two_changes_on_ten_seeds():
+    """Notebook 5's own loop, at its own settings."""
     notebook = Notebook("5-perfect")
-    notebook.run(notebook.code[0], notebook.cell("def best_moves"))
-    assert notebook.names["best_moves"](moves).reset_index(drop=True).equals(ttt.best_moves(moves))
+    notebook.run(*notebook.code[:2], notebook.cell("def generations"))
+
+    def last(keep, randomness, seed):
+        notebook.run(f"SEED = {seed}; CLASSIFIER.set_params(random_state=SEED)")
+        row = notebook.names["generations"](keep, randomness).iloc[-1]
+        is_unbeatable = row["worst_case_loss_x"] + row["worst_case_loss_o"] == 0
+        print(keep.__name__, randomness, seed, f"{row['win']:.1%}", f"{row['optimal_share']:.1%}")
+        return is_unbeatable
+
+    both = [last(ttt.best_moves, 0.5, seed) for seed in range(10)]
+    print(f"unbeatable on {sum(both)} of 10 seeds")
+    assert sum(both) > 5
+    fewer = [(ttt.best_moves, 0), (ttt.winning_moves, 0.5), (ttt.winning_moves, 0)]
+    assert not any(last(*case, seed) for case in fewer for seed in range(3))
 
 
-DATA, FIT_S, FIT_L = "rng = np", "moves_of_S = ", "later = {}"
+DATA, FIT_S, FIT_L = "rng = np", "trained = {}", "deepcopy(rng)"
 TABLE, CHART, EXPORT = "ttt.match", "plot_generations", "ttt.export"
 
 
 @pytest.fixture
-def generations():
+def generations(in_a_clone):
     """Notebook 2, run once at a small size."""
     notebook = Notebook("2-generations")
     smaller = "GAMES = 300; CLASSIFIER.set_params(max_iter=3)"
@@ -96,15 +153,15 @@ def generations():
 
 
 def saved_files():
-    return {path: path.read_bytes() for path in Path("../models").iterdir()}
+    return {path: path.read_bytes() for path in Path("../models").glob("*.*")}
 
 
 @pytest.mark.parametrize(
     ("change", "again", "names"),
     [
-        ("GAMMA = 10", [FIT_S], "USL"),
+        ("GAMMA = 10", [FIT_S, FIT_L], "USL"),
         ("GAMES = 200", [DATA], "USL"),
-        ("SEED = 5", [DATA, FIT_S], "USL"),
+        ("SEED = 5", [DATA, FIT_S], "US"),
         ("GENERATIONS = 4", [FIT_L], ["U", "S", "L", "L2", "L3"]),
     ],
 )
@@ -117,6 +174,7 @@ def test_the_table_chart_and_files_have_the_same_players(change, again, names, g
     assert all(str(ttt.match(player, "U")) in table for player in players)
     heights = [bar.get_height() for bar in chart.axes[0].containers[0]]
     assert heights == pytest.approx(ttt.score_table(players)["win_x"].tolist())
+    assert {path.stem for path in Path("../models").glob("[SL]*.json")} == set(names[1:])
     assert ttt.load(players[1]).gamma == generations.names["GAMMA"]
 
 
@@ -129,15 +187,28 @@ def test_the_same_seed_gives_the_same_l_and_its_real_loss_curve(generations):
     )
 
 
-@pytest.mark.parametrize("cell", [FIT_S, FIT_L])
-def test_stop_during_a_fit_stops_the_cell_and_exports_no_half_model(cell, generations, monkeypatch):
-    before = saved_files()
+def stop_during(cell, notebook, monkeypatch):
     # Inside the block in which scikit-learn swallows the interrupt.
     monkeypatch.setattr(MLPClassifier, "_update_no_improvement_count", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        generations.run(generations.cell(cell))
-    generations.run(generations.cell(EXPORT))
+        notebook.run(notebook.cell(cell))
+
+
+def test_after_a_stop_in_the_fit_of_s_nothing_is_exported(generations, monkeypatch):
+    before = saved_files()
+    stop_during(FIT_S, generations, monkeypatch)
+    with pytest.raises(RuntimeError, match="nothing to export"):
+        generations.run(generations.cell(EXPORT))
     assert saved_files() == before
+
+
+def test_after_a_stop_in_the_fit_of_l_the_old_l_is_not_the_model(generations, monkeypatch, capsys):
+    old = Path("../models/L.json").read_bytes()
+    stop_during(FIT_L, generations, monkeypatch)
+    capsys.readouterr()
+    generations.run(generations.cell(EXPORT))
+    assert capsys.readouterr().out.endswith(f"Your model is {Path('../models/S.joblib')}.\n")
+    assert not [*Path("..").glob("*/L.*")] and Path("../models/earlier/L.json").read_bytes() == old
 
 
 def interrupt(*_):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ttt_data.charts.figures import plot_matrix as plot_matrix
     from ttt_data.charts.figures import plot_sweep as plot_sweep
     from ttt_data.charts.summaries import compare as compare
+    from ttt_data.classroom.course import Course as Course
     from ttt_data.classroom.grading import grade as grade
     from ttt_data.datasets.frames import best_moves as best_moves
     from ttt_data.datasets.frames import to_frame as to_frame
@@ -53,6 +54,7 @@ _HOMES = {
     "board": ["Board", "Gallery"],
     "charts.figures": ["plot_generations", "plot_lines", "plot_matrix", "plot_sweep"],
     "charts.summaries": ["compare"],
+    "classroom.course": ["Course"],
     "classroom.grading": ["grade"],
     "datasets.frames": ["best_moves", "to_frame", "training_set", "winning_moves"],
     "reading.reader": ["read_moves"],

@@ -28,6 +28,14 @@ class LostGame:
         chance = percent(self.chance)
         return f"As {self.seat} it loses the game {squares}, and plays along {chance} of the time."
 
+    def gallery(self) -> Gallery:
+        """The board after each move."""
+        empty = Board(rules=self.rules)
+        return Gallery(
+            Board(empty.play(*self.moves[: ply + 1]), rules=self.rules, ring=move)
+            for ply, move in enumerate(self.moves)
+        )
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -83,11 +91,7 @@ class Weaknesses:
         rules = self.player.rules
         parts = []
         for _, (game, *_) in groupby(self.games, lambda game: game.seat):
-            boards = [
-                Board(Board(rules=rules).play(*game.moves[: ply + 1]), rules=rules, ring=move)
-                for ply, move in enumerate(game.moves)
-            ]
-            parts += [f"<p>{escape(str(game))}</p>", render(Gallery(boards).drawing())]
+            parts += [f"<p>{escape(str(game))}</p>", render(game.gallery().drawing())]
         if self.mistakes:
             boards = [
                 Board(

@@ -1,0 +1,132 @@
+"""Write a folder for students: the notebooks without outputs or solutions, and what they need."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from argparse import ArgumentParser
+from pathlib import Path
+
+import nbformat
+
+from ttt_data.storage import write_whole
+
+ROOT = Path(__file__).resolve().parents[1]
+INSTALL = """\
+# Installs ttt_data, if it is missing.
+import importlib.util
+import subprocess
+import sys
+
+PACKAGE = {package!r}
+if not importlib.util.find_spec("ttt_data"):
+    command = [sys.executable, "-m", "pip", "install", "--", PACKAGE]
+    pip = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if pip.returncode:
+        print(pip.stderr[-2000:])
+        raise RuntimeError({advice!r})
+    importlib.invalidate_caches()"""
+NO_WHEEL = "Could not install. Is the .whl file beside this notebook? On Colab, upload it first."
+NO_ADDRESS = "Could not install. Are you online? If so, show the lines above to your teacher."
+PAGE = """\
+# Machine learning on tic-tac-toe
+
+Work through the notebooks in order. Each runs alone, from top to bottom, and ends in an exercise
+that checks itself. Its first cell installs the `ttt_data` package if that is missing, for which you
+must be online. Your own files go into `data`, `models` and `runs`, beside the notebook.
+
+## On Colab or Kaggle
+
+Upload a notebook{upload}, and run all cells.
+These services forget your files when you leave, so download the models that you want to keep.
+Without them, the later notebooks use ready-trained ones, and say so.
+
+## On your own computer
+
+You need Python 3.11 or newer. Open a terminal in this folder. On Linux or macOS:
+
+```sh
+python3 -m venv .venv
+.venv/bin/python -m pip install jupyterlab
+.venv/bin/python -m jupyterlab
+```
+
+On Windows, in PowerShell:
+
+```powershell
+py -m venv .venv
+.venv\\Scripts\\python -m pip install jupyterlab
+.venv\\Scripts\\python -m jupyterlab
+```
+
+The next time, the last line is enough.
+
+## The assignment
+
+Start from `starter.py`. To score it, run this in a cell of any notebook here, after the first:
+
+```python
+import ttt_data as ttt
+
+ttt.score("starter.py:choose")
+```
+"""
+
+
+def for_students(path, install):
+    notebook = nbformat.read(path, as_version=4)
+    cells = [cell for cell in notebook.cells if "solution" not in cell.metadata.get("tags", [])]
+    for cell in cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+        else:  # a notebook that is uploaded alone has no neighbours to link to
+            cell.source = re.sub(r"\[([^]]+)\]\((?!https?:)([^)]+)\)", unlinked, cell.source)
+    notebook.cells = [cells[0], nbformat.v4.new_code_cell(install, id="install"), *cells[1:]]
+    return (nbformat.writes(notebook) + "\n").encode()
+
+
+def unlinked(link):
+    text, target = link.groups()
+    if target.endswith(".ipynb"):
+        return f"{text} (notebook {target.partition('-')[0]})"
+    return f"{text} (see `{target.removeprefix('../').partition('#')[0]}` in the project)"
+
+
+def build_wheel():
+    """Its name and its content."""
+    with tempfile.TemporaryDirectory() as folder:
+        pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", folder, ROOT]
+        done = subprocess.run(pip, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            raise OSError(f"pip could not build the wheel. Are you online?\n{done.stderr[-2000:]}")
+        [wheel] = Path(folder).iterdir()
+        return wheel.name, wheel.read_bytes()
+
+
+def write_handout(folder, address=None):
+    if folder.exists() and any(folder.iterdir()):  # somebody may have worked in it
+        raise OSError(f"{folder} is not empty. Delete it, or name another folder.")
+    name, wheel = build_wheel()
+    install = INSTALL.format(package=address or name, advice=NO_ADDRESS if address else NO_WHEEL)
+    upload = "" if address else f", then put `{name}` beside it (on Colab, under *Files*)"
+    files = {path.name: for_students(path, install) for path in ROOT.glob("notebooks/*.ipynb")}
+    files[name] = wheel
+    files["starter.py"] = (ROOT / "data/example-class/starter.py").read_bytes()
+    files["README.md"] = PAGE.format(upload=upload).encode()
+    write_whole({folder / name: content for name, content in files.items()})
+    print(f"Wrote {len(files)} files in {folder}. Students begin with its README.md.")
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="A new or empty folder.")
+    parser.add_argument(
+        "--install",
+        metavar="WHAT",
+        help="What pip installs in place of the wheel beside the notebooks, such as its address.",
+    )
+    given = parser.parse_args()
+    try:
+        write_handout(given.folder, given.install)
+    except OSError as error:
+        parser.exit(2, f"Error: {error}\n")
