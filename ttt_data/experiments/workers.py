@@ -13,6 +13,8 @@ from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
 
+from ttt_data.extras import import_extra
+
 Tasks = Mapping[int, Callable[[], Any]]
 Results = Iterator[tuple[int, Any]]
 
@@ -65,12 +67,10 @@ def _submit(pool: Any, tasks: Tasks, key: int, running: dict[Any, int]) -> None:
 
 
 def on_a_cluster(tasks: Tasks, scheduler: str) -> Results:
-    try:
-        import cloudpickle
-        from distributed import Client
-    except ImportError:
-        raise ImportError('A scheduler needs Dask. In a clone: pip install ".[dask]"') from None
-    with Client(scheduler, timeout=10, set_as_default=False) as client:
+    distributed = import_extra("distributed", "dask")
+    import cloudpickle  # comes with it
+
+    with distributed.Client(scheduler, timeout=10, set_as_default=False) as client:
         suspects = []
         for key, result in _gather(
             client, {key: cloudpickle.dumps(task) for key, task in tasks.items()}
@@ -108,7 +108,7 @@ def _result_of(future: Any) -> Any:
         return future.result()
     except KilledWorker:
         return Lost(KILLED)
-    except ImportError as error:
+    except ModuleNotFoundError as error:
         return Lost(f"A worker lacks code ({error}). Install it on every worker of the cluster.")
     except Exception as error:
         return Lost(repr(error))

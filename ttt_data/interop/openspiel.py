@@ -9,6 +9,7 @@ import numpy as np
 
 from ttt_data.agents.adapting import as_player
 from ttt_data.catalog import PlayerLike, load
+from ttt_data.extras import import_extra
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules, place
 from ttt_data.game.sizes import is_tiny
@@ -130,8 +131,4 @@ def _check_game(game: Any, rules: Rules) -> None:
 
 
 def _pyspiel() -> Any:
-    try:
-        import pyspiel
-    except ImportError:
-        raise ImportError('This needs OpenSpiel. In a clone: pip install ".[openspiel]"') from None
-    return pyspiel
+    return import_extra("pyspiel", "openspiel")

@@ -1,5 +1,6 @@
 """A classifier player for ONNX runtimes: phones, C# and game engines."""
 
+from ttt_data.extras import import_extra
 from ttt_data.game.encoding import STANDARD, encode
 from ttt_data.players.player import Player
 
@@ -13,10 +14,7 @@ def to_onnx(player: Player) -> bytes:
             f"An .onnx holds a classifier on the standard inputs, and {player.name} is none. "
             "Export it as .mjs or .json, or as .h if its board is 3x3."
         )
-    try:
-        import skl2onnx
-    except ImportError:
-        raise ImportError('This needs skl2onnx. In a clone: pip install ".[onnx]"') from None
+    skl2onnx = import_extra("skl2onnx", "onnx")
     from ttt_data.players.joblib_format import plain_classifier
 
     classifier, example = (
