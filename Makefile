@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: run lab test test-programs lint verify bench
+.PHONY: run lab handout test test-programs lint verify bench
 
 run: .venv/ready  # run the notebooks top to bottom, which fills data/ and models/
 	$(BIN)/python notebooks/run_all.py
 
 lab: .venv/ready  # open the project in JupyterLab, at the first notebook
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks/1-data.ipynb
+
+handout: .venv/ready  # write the folder to give to students
+	$(BIN)/python notebooks/handout.py handout
 
 test: .venv/ready
 	$(PYTEST) -m 'not programs and not verify'
