@@ -1,5 +1,6 @@
 import math
 import shutil
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +14,8 @@ import ttt_data as ttt
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("grading")]
 EXAMPLE = Path(__file__).parents[1] / "data" / "example-class"
 FIRST = "def choose(board): return board.index('.')\n"
+# A formula to a spreadsheet, and markup to a browser. Windows allows no < in a file's name.
+HOSTILE = "=1+&lt;b" if sys.platform == "win32" else "=1+<b>"
 FAULTY = {
     "crashes": ("import os; os.abort()", "crashed"),
     "exits": ("import sys; sys.exit(0)", "SystemExit"),
@@ -29,7 +32,7 @@ def folder(tmp_path_factory):
     shutil.copytree(EXAMPLE, folder)
     for name, (code, _) in FAULTY.items():
         (folder / f"{name}.py").write_text(code)
-    (folder / "=1+<b>.py").write_text(FIRST + "print('<script>')")
+    (folder / f"{HOSTILE}.py").write_text(FIRST + "print('<script>')")
     (folder / "empty").mkdir()
     ttt.export("L", folder / "nested" / "models" / "L.joblib")
     ttt.export("P", folder / "perfect.json")
@@ -87,11 +90,11 @@ def test_each_faulty_submission_has_its_reason(grades):
 
 
 def test_names_stay_text_and_everyone_has_a_report(grades, folder):
-    assert pd.read_csv(folder.parent / "grades.csv")["name"][0] == "'=1+<b>"
-    pages = {path.stem: path.read_text() for path in folder.parent.glob("grades-reports/*")}
+    assert pd.read_csv(folder.parent / "grades.csv")["name"][0] == f"'{HOSTILE}"
+    pages = {path.stem: path.read_text("utf-8") for path in folder.parent.glob("grades-reports/*")}
     assert set(pages) == set(grades.index) and not list(folder.rglob("__pycache__"))
-    everything = pages["=1+<b>"] + (folder.parent / "grades-leaderboard.html").read_text()
-    assert "<script" not in everything and "1+<b>" not in everything
+    everything = pages[HOSTILE] + (folder.parent / "grades-leaderboard.html").read_text("utf-8")
+    assert "<script" not in everything and HOSTILE not in everything
     assert "It can be beaten as O" in pages["nested"] and "<svg" in pages["nested"]
     assert "It is unbeatable" in pages["perfect"]
 

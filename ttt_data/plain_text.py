@@ -18,4 +18,9 @@ def no_formula(value: Any) -> Any:
 def to_csv(table: Any) -> bytes:
     """A DataFrame, for a spreadsheet."""
     safe = {name: table[name].map(no_formula) for name in table.select_dtypes(exclude="number")}
-    return str(table.assign(**safe).to_csv(index=False)).encode(errors="replace")
+    return for_excel(table.assign(**safe).to_csv(index=False))
+
+
+def for_excel(text: str) -> bytes:
+    """Excel reads UTF-8 only after a byte-order mark. ASCII needs none, so scripts meet none."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")

@@ -3,7 +3,7 @@
 import os
 import shutil
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,8 @@ from ttt_data.signals import orderly_termination
 
 PathLike = str | os.PathLike[str]
 
+SHARING_VIOLATION = 32  # Windows' error for a file that is in use
+
 
 def as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike):
@@ -19,11 +21,49 @@ def as_path(path: PathLike) -> Path:
     return Path(path).expanduser()
 
 
-def write_whole(files: Mapping[Path, bytes | None], spare: Collection[Path] = ()) -> None:
+def is_held(path: Path) -> bool:
+    """Whether a program has it open so that it cannot be replaced, as Excel does on Windows."""
+    try:
+        path.resolve().replace(path.resolve())  # changes nothing, but needs the same right
+    except OSError as error:
+        return getattr(error, "winerror", None) == SHARING_VIOLATION and path.is_file()
+    return False
+
+
+def check_closed(paths: Iterable[Path]) -> None:
+    """To be called before the work whose results will replace these files."""
+    for path in paths:
+        if is_held(path):
+            raise ValueError(f"{path} is open in another program. Close it, and try again.")
+
+
+def instead_of(held: Path, taken: Collection[Path] = ()) -> Path:
+    """Where to save what was meant for a file that is held open. A warning says so."""
+    free = _free_name(held, taken)
+    warnings.warn(f"{held} is open in another program, so the new one is {free}.", stacklevel=4)
+    return free
+
+
+def write_whole(
+    files: Mapping[Path, bytes | None], spare: Collection[Path] = ()
+) -> dict[Path, Path]:
     """Write all of these files, and delete those whose content is None; or else change nothing.
 
-    What the paths in `spare` hold now is not lost, but moved aside under a free name.
+    What the paths in `spare` hold now is not lost, but moved aside under a free name. A file
+    that is held open stays, and its new content takes a free name. Gives those names, by path.
     """
+    files, renamed = dict(files), {}
+    for path in [*filter(is_held, files)]:
+        if (content := files.pop(path)) is None:
+            warnings.warn(f"{path} is out of date, but open in another program.", stacklevel=3)
+        else:
+            renamed[path] = instead_of(path, files)
+            files[renamed[path]] = content
+    _write_all(files, spare)
+    return renamed
+
+
+def _write_all(files: Mapping[Path, bytes | None], spare: Collection[Path]) -> None:
     with orderly_termination(), ExitStack() as tidy:
         drafts = {}
         for path, content in files.items():
@@ -42,7 +82,7 @@ def write_whole(files: Mapping[Path, bytes | None], spare: Collection[Path] = ()
         earlier = _swap_in(files, drafts, spare)
     for path, moved in earlier.items():
         if path in spare:
-            warnings.warn(f"{path} was in the way, and is now {moved}.", stacklevel=3)
+            warnings.warn(f"{path} was in the way, and is now {moved}.", stacklevel=4)
         else:
             _remove(moved)
 
@@ -57,10 +97,9 @@ def _swap_in(
             target = path.resolve() if path in drafts else path
             with _blaming(path):
                 if target.exists():
-                    free = (
-                        name for name in numbered(target) if not name.exists() and name not in paths
+                    earlier[path] = (
+                        _free_name(target, paths) if path in spare else _passing_name(target)
                     )
-                    earlier[path] = next(free) if path in spare else _passing_name(target)
                     undo.callback(_move_back, earlier[path], target)
                     target.replace(earlier[path])
                 else:
@@ -123,6 +162,10 @@ def _write_draft(draft: Path, content: bytes, path: Path) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+
+
+def _free_name(path: Path, taken: Collection[Path]) -> Path:
+    return next(name for name in numbered(path) if not name.exists() and name not in taken)
 
 
 def _passing_name(path: Path) -> Path:

@@ -23,7 +23,7 @@ from ttt_data.plain_text import printable, to_csv
 from ttt_data.policy import check_gamma
 from ttt_data.progress import progress
 from ttt_data.signals import orderly_termination
-from ttt_data.storage import PathLike, as_path, write_whole
+from ttt_data.storage import PathLike, as_path, check_closed, is_held, write_whole
 
 COLUMNS = ["name", *pages.MEASURES, "points", "exact", "notes", "error"]
 
@@ -52,7 +52,7 @@ def grade(
     exam = Exam(function, str(rules), gamma, seed, timeout, inputs, count_from, answers)
     _check(exam, memory, rules, table_file)
     exam = replace(exam, gamma=float(gamma), seed=int(seed), timeout=float(timeout))
-    reports = table_file and table_file.with_name(f"{table_file.stem}-reports").resolve()
+    reports = table_file and _beside(table_file)[1].resolve()
     submissions = find_submissions(as_path(folder), function, ignore=reports)
     sittings = run_exams(submissions, exam, memory, cpu_count())
     with orderly_termination(), closing(cast(Any, sittings)):
@@ -69,8 +69,10 @@ def grade(
             table_file: to_csv(grades),
             **dict(_pages(papers, grades, duels, exam, table_file)),
         }
-        is_changed = table_file.is_file() and table_file.read_bytes() != files[table_file]
-        write_whole(files, spare=[table_file] * is_changed)  # a teacher may have added marks
+        is_replaced = table_file.is_file() and not is_held(table_file)
+        is_changed = is_replaced and table_file.read_bytes() != files[table_file]
+        renamed = write_whole(files, [table_file] * is_changed)  # a teacher may have added marks
+        grades.attrs["saved_as"] = str(renamed.get(table_file, table_file))
     return grades
 
 
@@ -91,6 +93,14 @@ def _check(exam: Exam, memory: float, rules: Rules, table_file: Path | None) -> 
         raise ValueError(f"A seed is a whole number from 0 up, not {exam.seed!r:.80}.")
     if table_file:
         table_file.parent.mkdir(parents=True, exist_ok=True)  # fails now, not after the work
+        leaderboard, reports = _beside(table_file)
+        check_closed([table_file, leaderboard, *reports.glob("*.html")])
+
+
+def _beside(table_file: Path) -> tuple[Path, Path]:
+    """The leaderboard, and the folder of reports."""
+    stem = table_file.with_suffix("")
+    return Path(f"{stem}-leaderboard.html"), Path(f"{stem}-reports")
 
 
 def _row(paper: Paper, rules: Rules) -> dict[str, Any]:
@@ -110,11 +120,8 @@ def _row(paper: Paper, rules: Rules) -> dict[str, Any]:
 def _pages(
     papers: list[Paper], grades: pd.DataFrame, duels: pd.DataFrame, exam: Exam, table_file: Path
 ) -> Iterator[tuple[Path, bytes]]:
-    stem = table_file.with_suffix("")
-    yield Path(f"{stem}-leaderboard.html"), pages.leaderboard(grades, duels, exam)
+    leaderboard, reports = _beside(table_file)
+    yield leaderboard, pages.leaderboard(grades, duels, exam)
     yardsticks, rows = pages.yardsticks(exam), grades.to_dict("records")
     for paper, row in progress(list(zip(papers, rows, strict=True)), "Reports"):
-        yield (
-            Path(f"{stem}-reports", f"{paper.name}.html"),
-            pages.report(paper, row, yardsticks, exam),
-        )
+        yield reports / f"{paper.name}.html", pages.report(paper, row, yardsticks, exam)

@@ -50,5 +50,5 @@ def grade(
     for row in grades.to_dict("records"):
         if remark := row["error"] or row["notes"]:
             print(f"{row['name']}: {remark}")
-    stem = out.with_suffix("")
-    print(f"Wrote {out}, {stem}-leaderboard.html, and a report for each in {stem}-reports.")
+    table, stem = grades.attrs["saved_as"], out.with_suffix("")
+    print(f"Wrote {table}, {stem}-leaderboard.html, and a report for each in {stem}-reports.")

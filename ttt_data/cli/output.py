@@ -1,5 +1,6 @@
 """Standard output that never costs the work."""
 
+import errno
 import io
 import os
 from typing import Any, TextIO
@@ -16,17 +17,20 @@ class Forgiving:
     def write(self, text: str) -> int:
         try:
             self._stream.write(text)
-        except BrokenPipeError:
-            self._discard_the_rest()
+        except OSError as error:
+            self._forgive(error)
         return len(text)
 
     def flush(self) -> None:
         try:
             self._stream.flush()
-        except BrokenPipeError:
-            self._discard_the_rest()
+        except OSError as error:
+            self._forgive(error)
 
-    def _discard_the_rest(self) -> None:
+    def _forgive(self, error: OSError) -> None:
+        """Discard the rest if the pipe is closed, which Windows reports as EINVAL."""
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise error
         os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
 
     def __getattr__(self, name: str) -> Any:

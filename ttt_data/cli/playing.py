@@ -28,7 +28,7 @@ from ttt_data.play.record import check_record
 from ttt_data.play.terminal import Terminal
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import make_rng
-from ttt_data.storage import write_whole
+from ttt_data.storage import check_closed, write_whole
 
 PAGE = Path("runs/play.html")  # not in the temporary folder, which Snap browsers cannot read
 WEB_PLAYERS = (
@@ -92,6 +92,7 @@ def play(
         if record:
             raise ValueError("A page cannot write to --record. Play in the terminal to record.")
         players = _with_shipped(opponent, is_named(player or default))
+        check_closed([PAGE])
         write_whole({PAGE: page(players, seat, scrabble, seed).encode()})
         if webbrowser.open(PAGE.resolve().as_uri()):
             print(f"Opening {PAGE.resolve()}")

@@ -16,7 +16,7 @@ from ttt_data.cli.options import AgentAnswers, AgentCountFrom, AgentInputs, Forc
 from ttt_data.experiments import sweeps
 from ttt_data.experiments.recipes import RECIPES
 from ttt_data.plain_text import to_csv
-from ttt_data.storage import claimed, new_folder, write_whole
+from ttt_data.storage import check_closed, claimed, new_folder, write_whole
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
@@ -69,6 +69,7 @@ def sweep(
             raise ValueError(
                 f"{folder} holds a finished sweep. Choose another folder, or use --force."
             )
+        check_closed(files)
         options: dict[str, Any] = {"judge_gamma": judge_gamma, "jobs": jobs, "scheduler": scheduler}
         table = sweeps.sweep(recipe, grid, seeds=seeds, cache=cache, **options)
         for row in table[table["error"] != ""].to_dict("records"):

@@ -15,7 +15,7 @@ from ttt_data.plain_text import to_csv
 from ttt_data.players.files import player_files
 from ttt_data.players.player import Player
 from ttt_data.reports.tables import ceilings
-from ttt_data.storage import numbered, write_whole
+from ttt_data.storage import check_closed, numbered, write_whole
 
 KEEP_EVERY = 20  # a long run keeps this many first checkpoints, then one in this many, and the last
 RUN_FILES = (
@@ -42,6 +42,7 @@ class RunFolder:
                 f"{path} already holds {earlier[0].relative_to(path)}. "
                 "Choose another folder, or overwrite it with --force."
             )
+        check_closed(earlier)
         self.checkpoints = next(
             name for name in numbered(path / "checkpoints") if not name.exists()
         )

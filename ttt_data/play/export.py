@@ -10,7 +10,7 @@ from ttt_data.play.onnx_model import to_onnx
 from ttt_data.play.page import page, to_module
 from ttt_data.players.files import save_player
 from ttt_data.players.player import Player
-from ttt_data.storage import PathLike, as_path, write_whole
+from ttt_data.storage import PathLike, as_path, check_closed, write_whole
 
 WRITERS: dict[str, Callable[[Player], bytes]] = {
     ".mjs": to_module,
@@ -33,6 +33,7 @@ def export(player: PlayerLike | Sequence[PlayerLike], path: PathLike) -> list[Pa
         raise ValueError(f"{path} needs one player. Only an .html page holds several.")
     if suffix in (".json", ".joblib"):
         return save_player(players[0], path)
+    check_closed([path])
     write_whole(
         {path: page(players).encode() if suffix == ".html" else WRITERS[suffix](players[0])}
     )

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ttt_data.game.rules import Rules
-from ttt_data.plain_text import no_formula
+from ttt_data.plain_text import for_excel, no_formula
 from ttt_data.reading.applying import RECORD_HEADER
+from ttt_data.storage import check_closed, instead_of, is_held
 
 
 def check_record(path: Path) -> None:
     """Refuse a file that rows of games would spoil, or that cannot be written."""
+    check_closed([path])
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a+b") as file:
         file.seek(0)
@@ -23,7 +25,9 @@ def check_record(path: Path) -> None:
 
 def append_game(
     path: Path, names: Sequence[str], moves: Sequence[int], winner: str | None, rules: Rules
-) -> None:
+) -> Path:
+    """Gives the file to go on with: a new one, if `path` was opened in another program."""
+    path = instead_of(path) if is_held(path) else path
     squares = " ".join(str(rules.number_of(cell)) for cell in moves)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -35,10 +39,11 @@ def append_game(
         elif file.read(1) not in b"\r\n":
             text.write("\n")
         writer.writerow([*map(no_formula, names), squares, winner or "", rules])
-        content = text.getvalue().encode(errors="replace")
+        content = text.getvalue().encode(errors="replace") if size else for_excel(text.getvalue())
         try:
             while content:
                 content = content[file.write(content) :]
         except BaseException:
             file.truncate(size)  # leave no half row
             raise
+    return path

@@ -64,7 +64,9 @@ class Terminal:
         finally:  # a game that is left early is recorded too, with no winner
             if self.record and len(moves) > (self.seat == "O"):
                 names = ["human", self.player.name][:: 1 if self.seat == "X" else -1]
-                append_game(self.record, names, moves, board.winner, self.player.rules)
+                self.record = append_game(
+                    self.record, names, moves, board.winner, self.player.rules
+                )
         self._draw(board)
         if board.winner == "draw":
             self.console.print("A draw.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ttt_data.players.json_format import holds_a_player, read_json, to_json
 from ttt_data.players.player import Player
-from ttt_data.storage import write_whole
+from ttt_data.storage import check_closed, write_whole
 
 # joblib_format is imported where it is needed: scikit-learn takes a second to load.
 
@@ -22,6 +22,7 @@ def player_files(player: Player, path: Path) -> dict[Path, bytes]:
 def save_player(player: Player, path: Path) -> list[Path]:
     """Of a file that the user did not name, only this player or the old one's twin is replaced."""
     files = player_files(player, path)
+    check_closed(files)
     beside, spare = list(files)[-1], []
     if beside.is_file() and beside.stat().st_size:
         if not holds_a_player(beside):
