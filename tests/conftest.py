@@ -1,5 +1,7 @@
+import gc
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -12,6 +14,7 @@ from ttt_data.game.text import board_texts
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")
+gc.set_threshold(20_000)  # at the default, collecting garbage takes a twentieth of the time
 
 
 @pytest.hookimpl(wrapper=True)
@@ -26,6 +29,15 @@ def pytest_runtest_makereport(item, call):
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def no_chart(monkeypatch):
+    """A run's scores.png holds its table, as text. Drawing takes longer than a tiny training."""
+    monkeypatch.setattr(
+        "ttt_data.experiments.run_folder.plot_generations",
+        lambda scores, _: SimpleNamespace(png=scores.to_csv().encode),
+    )
 
 
 @pytest.fixture(scope="session")

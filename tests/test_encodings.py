@@ -39,6 +39,7 @@ def test_under_gravity_lines_also_looks_up_each_column():
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("recipe", ["classic", "monte-carlo", "rollout", "coached", "dqn"])
+@pytest.mark.usefixtures("no_chart")
 def test_every_network_recipe_takes_every_encoding(recipe, encoding):
     more = {"epochs": 1} if recipe not in ("coached", "dqn") else {}
     run = ttt.train(recipe, board="2x3x3", encoding=encoding, out="run", **TINY, **more)

@@ -20,6 +20,7 @@ CLASSIC, Q = TINY["classic"], TINY["q-learning"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Needs POSIX signals or modes.")
 
 
+@pytest.mark.usefixtures("no_chart")
 def test_a_run_claims_its_folder_when_it_starts():
     with new_folder(Path("runs/a")) as first, new_folder(Path("runs/a")) as second:
         assert (first.name, second.name) == ("a", "a-2")
@@ -75,6 +76,7 @@ def test_export_replaces_only_the_same_player_or_a_twin():
     assert "todo" in Path("notes-2.json").read_text()
 
 
+@pytest.mark.usefixtures("no_chart")
 def test_a_run_never_destroys_its_own_input(run):
     ttt.train("classic", out="c", **CLASSIC)
     data, opponent = Path("c/data/L.csv.gz"), Path("c/models/L.json")
@@ -118,6 +120,7 @@ def test_overwriting_keeps_the_mode():
     assert Path("secret").stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.usefixtures("no_chart")
 def test_a_file_that_is_held_open_leaves_the_run_unmixed(monkeypatch):
     ttt.train("q-learning", out="run", **Q)
     before, replace = files_in("run"), Path.replace
@@ -128,8 +131,9 @@ def test_a_file_that_is_held_open_leaves_the_run_unmixed(monkeypatch):
         return replace(source, target)
 
     monkeypatch.setattr(Path, "replace", refuse_the_table)
-    with pytest.raises(OSError, match=r"In use: 'run.scores\.csv'"):
+    with pytest.raises(OSError, match="In use") as refusal:
         ttt.train("classic", out="run", force=True, **CLASSIC)
+    assert refusal.value.filename == str(Path("run/scores.csv"))
     assert {p: v for p, v in files_in("run").items() if "checkpoints-2" not in p.parts} == before
 
 

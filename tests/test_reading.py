@@ -222,6 +222,7 @@ def test_a_bare_result_is_used_only_when_an_option_says_whose():
         ("XX?OO....,3\nXXOOXO...,9\n", {1: "cannot be read"}),
     ],
 )
+@pytest.mark.usefixtures("no_chart")
 def test_wrong_rows_are_reported_by_the_files_own_lines(text, problems, run):
     report = json.loads(run("check", write(text), "--json", status=1))
     assert [problem["line"] for problem in report["problems"]] == list(problems)

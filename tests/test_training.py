@@ -40,6 +40,7 @@ def test_the_same_seed_gives_the_same_files_and_another_does_not(recipe):
 
 
 @pytest.mark.parametrize("recipe", TINY)
+@pytest.mark.usefixtures("no_chart")
 def test_resuming_goes_on_from_a_checkpoint(recipe):
     first = ttt.train(recipe, out="run", **TINY[recipe]).scores.iloc[-1]
     checkpoint = next(Path("run/checkpoints").glob("*-002.json"))
@@ -54,6 +55,7 @@ def test_resuming_keeps_what_was_learned(recipe, name):
     assert run.scores["optimal_share"].iloc[-1] > 0.98
 
 
+@pytest.mark.usefixtures("no_chart")
 def test_resuming_in_place_keeps_the_earlier_players():
     ttt.train("classic", out="run", **TINY["classic"])
     run = ttt.train(
@@ -103,6 +105,7 @@ def test_a_run_has_the_promised_files():
 
 
 @pytest.mark.parametrize("classifier", ["mlp", "logistic", "forest", KNeighborsClassifier(2)])
+@pytest.mark.usefixtures("no_chart")
 def test_one_game_still_gives_nine_outputs(classifier, boards):
     run = ttt.train("classic", games=1, seed=1, generations=1, classifier=classifier, out="run")
     assert len(run.data["S"]) <= 5
@@ -134,6 +137,7 @@ def test_the_switches_change_the_data_as_they_say(monkeypatch):
     assert 3 * 200 < folded["count"].sum() < 5 * 300
 
 
+@pytest.mark.usefixtures("no_chart")
 def test_ctrl_c_inside_a_fit_stops_the_run_and_spares_earlier_files(monkeypatch):
     ttt.train("classic", out="run", **TINY["classic"])
     before = files_in("run")
@@ -148,6 +152,7 @@ def test_ctrl_c_inside_a_fit_stops_the_run_and_spares_earlier_files(monkeypatch)
     assert files_in("run") == before
 
 
+@pytest.mark.usefixtures("no_chart")
 def test_a_full_disk_spares_earlier_files(monkeypatch):
     ttt.train("classic", out="run", **TINY["classic"])
     before, open_file = files_in("run"), Path.open
@@ -224,6 +229,7 @@ def test_recipes_work_on_a_large_board(recipe, settings):
         assert ttt.load(path).probabilities(["." * 49]).shape == (1, 49)
 
 
+@pytest.mark.usefixtures("no_chart")
 def test_monte_carlo_learns_from_a_file_of_games(run):
     games = Path(__file__).parents[1] / "data" / "example-games.csv"
     run("train", "monte-carlo", "--from", games, "--generations=1", "--epochs=20", "--out=run")

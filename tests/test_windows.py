@@ -81,6 +81,7 @@ def test_an_open_file_is_refused_before_the_work(command, name, hold, run):
     assert files_in(".") == files  # not even a checkpoint, or a cached run
 
 
+@pytest.mark.usefixtures("no_chart")
 def test_training_goes_round_files_that_are_opened_meanwhile(hold):
     ttt.train("classic", out="run", **TINY["classic"])
     names = [Path("run/scores.csv"), Path("run/data/S.csv.gz")]
@@ -143,6 +144,7 @@ def test_a_record_is_marked_as_utf8_only_if_it_must_be_and_is_read_back(name, ma
     assert len(ttt.read_moves(record)) == 10
 
 
+@pytest.mark.usefixtures("no_chart")
 def test_resuming_reads_scores_that_have_a_byte_order_mark():
     ttt.train("q-learning", out="run", **Q)
     table = Path("run/scores.csv")

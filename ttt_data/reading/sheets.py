@@ -86,13 +86,17 @@ def split_cells(text: str, separator: str) -> pd.DataFrame:
         odd = [n for n, line in enumerate(text.split("\n"), start=1) if line.count('"') % 2]
         place = f" on line {odd[-1]}" if odd else ""
         raise ValueError(f"The table has a quotation mark{place} that is never closed.") from None
-    cells = pd.DataFrame({n: union_categoricals([part[n] for part in parts]) for n in range(width)})
+    columns = [
+        union_categoricals([part[n] for part in parts]) if parts[1:] else parts[0][n]
+        for n in range(width)
+    ]
+    cells = pd.DataFrame(dict(enumerate(columns)))
     filled, breaks = np.zeros(len(cells), dtype=bool), np.zeros(len(cells), dtype=np.int64)
-    for _, column in cells.items():
-        words, codes = column.cat.categories.astype(str).str, column.cat.codes.to_numpy()
-        filled |= np.asarray(words.strip() != "")[codes]
+    for column in columns:
+        words, codes = column.categories.tolist(), column.codes
+        filled |= np.array([bool(word.strip()) for word in words])[codes]
         if '"' in text:  # inside which a line can break
-            breaks += np.asarray(words.count("\n"), dtype=np.int64)[codes]
+            breaks += np.array([word.count("\n") for word in words])[codes]
     cells.index = pd.Index(np.arange(1, len(cells) + 1) + breaks.cumsum() - breaks)
     return cells[filled]
 
@@ -110,7 +114,7 @@ def cells_of_frame(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _categorical(words: Any) -> Any:
     codes, different = pd.factorize(words)
-    return pd.Categorical.from_codes(codes, pd.Index(different, dtype=object))
+    return pd.Categorical.from_codes(codes, pd.Index(different, dtype=object), validate=False)
 
 
 def _records(text: str, path: Path) -> pd.DataFrame:
