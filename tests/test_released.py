@@ -13,7 +13,12 @@ import ttt_data as ttt
 from ttt_data.experiments.recipes import RECIPES
 
 RELEASED = Path(__file__).parent / "released"
-INTERFACE = json.loads((RELEASED / "interface.json").read_text())
+INTERFACES = [json.loads(path.read_bytes()) for path in sorted(RELEASED.glob("*/interface.json"))]
+
+
+def pinned(part):
+    """Each name with what was released under it, for every release."""
+    return [item for interface in INTERFACES for item in interface[part].items()]
 
 
 def parameters(function):
@@ -25,11 +30,11 @@ def default_of(value):
     return "required" if value is inspect.Parameter.empty else str(value)
 
 
-@pytest.mark.parametrize("name", INTERFACE["calls"])
-def test_every_call_takes_its_released_arguments(name):
+@pytest.mark.parametrize(("name", "released"), pinned("calls"))
+def test_every_call_takes_its_released_arguments(name, released):
     owner, _, method = name.partition(".")
     function = getattr(getattr(ttt, owner), method) if method else getattr(ttt, owner)
-    released, now = INTERFACE["calls"][name], parameters(function)
+    now = parameters(function)
     by_place = [each for each in released if each[1] == "POSITIONAL_OR_KEYWORD"]
     assert now[: len(by_place)] == by_place
     assert [each for each in released if each not in now] == []
@@ -46,24 +51,25 @@ def test_results_keep_their_attributes():
         "search": ttt.search("XX.OO...."),
         "train": ttt.train("q-learning", games=1, generations=1),
     }
-    for name, attributes in INTERFACE["attributes"].items():
+    for name, attributes in pinned("attributes"):
         assert [each for each in attributes if not hasattr(results[name], each)] == []
 
 
-@pytest.mark.parametrize("recipe", INTERFACE["settings"])
-def test_every_recipe_keeps_its_settings_and_defaults(recipe):
+@pytest.mark.parametrize(("recipe", "released"), pinned("settings"))
+def test_every_recipe_keeps_its_settings_and_defaults(recipe, released):
     now = {spec.name: str(spec.default) for spec in fields(RECIPES[recipe].settings)}
-    assert INTERFACE["settings"][recipe].items() <= now.items()
+    assert released.items() <= now.items()
 
 
-@pytest.mark.parametrize("command", INTERFACE["flags"])
-def test_every_command_keeps_its_flags(command, run, monkeypatch):
+@pytest.mark.parametrize(("command", "released"), pinned("flags"))
+def test_every_command_keeps_its_flags(command, released, run, monkeypatch):
     monkeypatch.setattr("typer.rich_utils.MAX_WIDTH", 300)
     shown = re.findall(r"--[a-z-]+", run(*command.split(), "--help"))
-    assert set(INTERFACE["flags"][command]) <= set(shown)
+    assert set(released) <= set(shown)
 
 
-def test_the_released_example_of_a_learner_runs(monkeypatch):
+@pytest.mark.parametrize("example", sorted(RELEASED.glob("*/add_a_learner.py")))
+def test_the_released_example_of_a_learner_runs(example, monkeypatch):
     monkeypatch.setattr("ttt_data.experiments.recipes.RECIPES", dict(RECIPES))
-    runpy.run_path(RELEASED / "add_a_learner.py", run_name="__main__")
+    runpy.run_path(example, run_name="__main__")
     assert ttt.score("runs/counting/models/C.json").as_x.win > 0.8
