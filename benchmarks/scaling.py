@@ -10,7 +10,7 @@ from itertools import cycle
 from pathlib import Path
 
 TTT = [sys.executable, "-m", "ttt_data"]
-SOLVE = "from ttt_data.judge.solver import *; solve(Rules(4, 4, 4))"
+SOLVE = "from ttt_data.opponents.solver import *; solve(Rules(4, 4, 4))"
 WRITE = """
 import pandas as pd, ttt_data as ttt
 games = ttt.play_games("U", "U", {rows})

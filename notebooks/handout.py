@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 
-from ttt_data.storage import write_whole
+from ttt_data.system.storage import write_whole
 
 ROOT = Path(__file__).resolve().parents[1]
 INSTALL = """\

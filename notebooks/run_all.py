@@ -11,7 +11,7 @@ from joblib import Parallel, cpu_count, delayed
 from nbclient import NotebookClient
 from traitlets.config import Config
 
-from ttt_data.storage import write_whole
+from ttt_data.system.storage import write_whole
 
 
 def run(path, scratch):

@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 
 import joblib
 import pytest
+from common import ROOT
 
 import ttt_data as ttt
 from ttt_data.cli.app import MODULES
@@ -24,7 +25,6 @@ from ttt_data.learners.settings import Settings
 from ttt_data.shipped import __main__ as shipping
 
 pytestmark = pytest.mark.programs
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SHORT = {"games": 200, "generations": 2, "layers": 8, "epochs": 1, "width": 20, "own_games": 2}
 # These install or test the project, so .ci/run is what runs them, through the Makefile.

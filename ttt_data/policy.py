@@ -61,6 +61,17 @@ def explore(chances: Floats, randomness: float, legal: Flags) -> Floats:
     return (1 - randomness) * chances + randomness * normalise(legal) if randomness else chances
 
 
+def may_fail(policy: Policy) -> bool:
+    """Whether it is someone's agent that is judged with its faults. See `Player.failures`."""
+    return getattr(policy, "failures", None) is not None
+
+
+def failing(chances: Floats) -> Floats:
+    """What each row lacks from 1: the chance that no move is made, which loses the game."""
+    lacking = 1 - np.einsum("ij->i", chances)
+    return np.where(lacking > 1e-9, lacking, 0)  # rounding is no failure
+
+
 def sample(probabilities: Floats, rng: np.random.Generator) -> Integers:
     """One multinomial draw per row: the cell in whose stretch of [0, 1) a random number falls."""
     ends = probabilities.cumsum(axis=1)

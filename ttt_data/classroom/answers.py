@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.charts.drawing import Picture
 from ttt_data.game.rules import Floats
+from ttt_data.show.drawing import Picture
 
 
 class NotYet(Exception):

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ttt_data.catalog import SHIPPED, load
-from ttt_data.charts.drawing import Picture
 from ttt_data.classroom.answers import NotYet
 from ttt_data.classroom.exercises import EXERCISES
-from ttt_data.plain_text import printable
+from ttt_data.opponents.catalog import SHIPPED, load
 from ttt_data.players.player import Player
+from ttt_data.show.drawing import Picture
+from ttt_data.system.plain_text import printable
 
 # A wheel has the examples beside the shipped players. A clone has them in data/.
 EXAMPLES = SHIPPED / "data" if (SHIPPED / "data").is_dir() else SHIPPED.parents[1] / "data"

@@ -3,29 +3,26 @@
 import faulthandler
 import json
 import os
-import random
 import re
 import sys
 import warnings
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ttt_data.agents.adapting import adapt, interviewed, is_function
-from ttt_data.agents.chatter import Chatter
-from ttt_data.agents.conventions import Convention
-from ttt_data.agents.interview import FAILURES, Interview
-from ttt_data.agents.scripts import Script
-from ttt_data.agents.tabulating import seeded
-from ttt_data.catalog import load
-from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Floats, Rules
+from ttt_data.judge.scores import estimate_of
+from ttt_data.opponents.catalog import load
 from ttt_data.players.models import tabulate
 from ttt_data.players.player import Player
-from ttt_data.reports.scores import estimate_of
+from ttt_data.yours.agents.adapting import adapt, interviewed, is_function
+from ttt_data.yours.agents.chatter import Chatter
+from ttt_data.yours.agents.conventions import Convention
+from ttt_data.yours.agents.dice import seed_new_generators, seeded
+from ttt_data.yours.agents.interview import Interview, forgiving
+from ttt_data.yours.agents.scripts import Script
 
 MAX_WRITES = 20_000_000
 TABLE, REMARKS = "table.npy", "remarks.json"
@@ -75,7 +72,7 @@ def sit(exam: Exam, file: Path, remarks: dict[str, Any], chatter: Chatter) -> Fl
             raise ValueError(f"{file} defines no {exam.function}. --function names another.")
         agent = names[exam.function]
         if isinstance(agent, Player):
-            return _with_failures(load(agent, board=rules), exam, remarks)
+            return _table_of(load(agent, board=rules), exam, remarks)
         if not is_function(agent, rules, convention):
             return _table_of(adapt(agent, exam.function, rules, convention), exam, remarks)
         return _interview(
@@ -93,22 +90,13 @@ def _interview(interview: Interview, exam: Exam, remarks: dict[str, Any]) -> Flo
             )
         else:
             raise ValueError(f"It fails as it was read, but {advice}.")
-    return _with_failures(interviewed(interview, exam.seed), exam, remarks)
-
-
-def _with_failures(player: Player, exam: Exam, remarks: dict[str, Any]) -> Floats:
-    if not (failures := remarks["failures"]):
-        return _table_of(player, exam, remarks)
-    if len(failures) > np.count_nonzero(~position_graph(player.rules).finished) * 0.9:
-        board, fault = next(reversed(failures.items()))
-        raise ValueError(f"It fails on nearly every board. On {board} it {fault}.")
-    answered: Floats = player.model.rows.sum(axis=1, keepdims=True)
-    return _table_of(player, exam, remarks) * answered
+    return _table_of(interviewed(interview, exam.seed), exam, remarks)
 
 
 def _table_of(player: Player, exam: Exam, remarks: dict[str, Any]) -> Floats:
     # Frequencies are what the agent does, not what it prefers. Sharpening would hide its slips.
     player = player if player.asks else replace(player, gamma=exam.gamma)
+    remarks["failures"] = player.failures or {}
     remarks["exact"] = player.is_steady and not player.asks
     if player.asks:
         remarks["notes"].append(f"It moves at random: {estimate_of(player)}.")
@@ -117,30 +105,16 @@ def _table_of(player: Player, exam: Exam, remarks: dict[str, Any]) -> Floats:
     return tabulate(player, player.rules).rows
 
 
-def _seed_new_generators(seed: int) -> None:
-    """So that agents which make a generator of their own also play the same each time."""
-    new_rng, reseed, seeds = np.random.default_rng, random.Random.seed, count(seed + 1)
-    vars(np.random)["default_rng"] = lambda seed=None: new_rng(
-        next(seeds) if seed is None else seed
-    )
-
-    def seed_python(self: random.Random, a: Any = None, version: int = 2) -> None:
-        reseed(self, next(seeds) if a is None else a, version)
-
-    random.Random.seed = seed_python  # type: ignore[method-assign]
-    vars(random)["seed"] = vars(random)["_inst"].seed
-
-
 def main(settings: str, file: str, results: str) -> None:
     exam, chatter = Exam(**json.loads(settings)), LimitedChatter()
     faulthandler.dump_traceback_later(exam.timeout + 10, exit=True)  # should the grader be gone
     remarks: dict[str, Any] = {"notes": [], "failures": {}, "error": ""}
     sys.argv[:] = [file]
-    FAILURES.set(remarks["failures"])
-    _seed_new_generators(exam.seed)
+    seed_new_generators(exam.seed)
     with warnings.catch_warnings(record=True) as caught, chatter.listening(), seeded(exam.seed):
         try:
-            np.save(Path(results, TABLE), sit(exam, Path(file), remarks, chatter))
+            with forgiving():
+                np.save(Path(results, TABLE), sit(exam, Path(file), remarks, chatter))
         except EndlessPrinting:
             remarks["error"] = "It prints without end."
         except BaseException as error:  # whatever it is, the row must say

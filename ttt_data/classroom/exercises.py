@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ttt_data.agents.adapting import as_player
-from ttt_data.board import Board
-from ttt_data.catalog import load, play_games
-from ttt_data.charts.drawing import Picture
-from ttt_data.charts.summaries import compare
 from ttt_data.classroom.answers import NotYet, OwnFunction, choice
 from ttt_data.datasets.frames import best_moves, boards_and_moves, to_frame
 from ttt_data.experiments.sweeps import sweep
 from ttt_data.experiments.training import train
 from ttt_data.game.scrabble import CARDS
 from ttt_data.game.text import board_texts
-from ttt_data.judge.search import search
+from ttt_data.judge.comparisons import compare
+from ttt_data.judge.tables import positions
+from ttt_data.judge.weaknesses import weaknesses
+from ttt_data.opponents.alphabeta import search
+from ttt_data.opponents.catalog import load, play_games
 from ttt_data.policy import mask, normalise, sharpen
-from ttt_data.reports.tables import positions
-from ttt_data.reports.weaknesses import weaknesses
+from ttt_data.show.board import Board
+from ttt_data.show.drawing import Picture
+from ttt_data.yours.agents.adapting import as_player
 
 Praise = tuple[str, Picture | None]
 

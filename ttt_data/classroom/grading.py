@@ -18,12 +18,13 @@ from ttt_data.classroom.proctor import Paper, run_exams
 from ttt_data.classroom.submissions import find_submissions
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.game.sizes import is_tiny
-from ttt_data.judge.forfeits import round_robin, table_scores
-from ttt_data.plain_text import printable, to_csv
+from ttt_data.judge.round_robin import round_robin
+from ttt_data.judge.scores import score
 from ttt_data.policy import check_gamma
-from ttt_data.progress import progress
-from ttt_data.signals import orderly_termination
-from ttt_data.storage import PathLike, as_path, check_closed, is_held, write_whole
+from ttt_data.system.plain_text import printable, to_csv
+from ttt_data.system.progress import progress
+from ttt_data.system.signals import orderly_termination
+from ttt_data.system.storage import PathLike, as_path, check_closed, is_held, write_whole
 
 COLUMNS = ["name", *pages.MEASURES, "points", "exact", "notes", "error"]
 
@@ -112,7 +113,7 @@ def _row(paper: Paper, rules: Rules) -> dict[str, Any]:
         notes.append(
             f"Boards on which it fails, scored as lost: {len(paper.failures):,} ({examples})."
         )
-    scores = {} if paper.table is None else table_scores(paper.table, rules)
+    scores = score(player).row() if (player := paper.player(rules)) else {}
     words = {"notes": printable(" ".join(notes)), "error": printable(paper.error[:1000])}
     return {"name": paper.name, **scores, "exact": paper.exact and not paper.error, **words}
 

@@ -6,19 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ttt_data.board import Board, Gallery
-from ttt_data.catalog import load
-from ttt_data.charts.drawing import Drawing
 from ttt_data.classroom.exam import Exam
 from ttt_data.classroom.proctor import Paper
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.judge.exact import wins_passed_up
-from ttt_data.plain_text import printable
-from ttt_data.players.models import Table
+from ttt_data.judge.tables import score_table
+from ttt_data.judge.weaknesses import weaknesses
+from ttt_data.opponents.catalog import load
 from ttt_data.players.player import Player
-from ttt_data.reports.scores import percent
-from ttt_data.reports.tables import score_table
-from ttt_data.reports.weaknesses import weaknesses
+from ttt_data.show.board import Board, Gallery
+from ttt_data.show.drawing import Drawing
+from ttt_data.show.tables import html_table, percent
+from ttt_data.system.plain_text import printable
 
 MEASURES = {
     "win_x": "Wins as X",
@@ -51,11 +50,11 @@ def leaderboard(grades: pd.DataFrame, duels: pd.DataFrame, exam: Exam) -> bytes:
     order = [name for name in table["name"] if name in duels]
     matrix = duels.loc[order, order].map(lambda share: "" if np.isnan(share) else f"{share:.0%}")
     parts = [
-        _table(["Name", "Points", *MEASURES.values()], table.to_numpy()),
+        html_table([["Name", "Points", *MEASURES.values()], *table.to_numpy()]),
         _KEY,
         "<h2>Round robin</h2><p>The share of the points that each row takes from each column, over "
         "both seats and all possible games. A draw is half a point.</p>",
-        _table(["", *order], np.column_stack([order, matrix])),
+        html_table([["", *order], *np.column_stack([order, matrix])]),
     ]
     return _page("Leaderboard", parts, exam)
 
@@ -70,14 +69,15 @@ def yardsticks(exam: Exam) -> list[dict[Any, Any]]:
 
 def report(paper: Paper, row: dict[Any, Any], others: list[dict[Any, Any]], exam: Exam) -> bytes:
     rules, parts = Rules.parse(exam.board), []
-    if paper.table is None:
+    if not (player := paper.player(rules)):
         parts.append(f"<p><b>It could not be graded.</b> {escape(row['error'])}</p>")
     else:
         rows = [
             [each["name"], *(percent(each[key]) for key in MEASURES)] for each in (row, *others)
         ]
-        parts += [_table(["", *MEASURES.values()], rows), _KEY, f"<p>{escape(row['notes'])}</p>"]
-        parts += _findings(paper, Player(paper.name, Table(paper.table, rules), rules), row)
+        table = html_table([["", *MEASURES.values()], *rows])
+        parts += [table, _KEY, f"<p>{escape(row['notes'])}</p>"]
+        parts += _findings(paper, player, row)
     if paper.printed:
         parts.append(f"<h2>What it printed</h2><pre>{escape(paper.printed)}</pre>")
     return _page(paper.name, parts, exam)
@@ -91,20 +91,10 @@ def _findings(paper: Paper, player: Player, row: dict[Any, Any]) -> list[str]:
     if offered:
         parts.append(f"<p>Immediate wins passed up: {passed:,.0f} of {offered:,}.</p>")
     if paper.failures:
-        boards = [
-            Board(text, rules=player.rules) for text in [*paper.failures][::-1][:SHOWN_FAILURES]
-        ]
-        parts += [
-            "<p>It fails on boards such as these, which loses the game. Below, a random move "
-            "stands in for each failure.</p>",
-            Gallery(boards).drawing().svg(),
-        ]
+        texts = [*paper.failures][::-1][:SHOWN_FAILURES]
+        parts.append("<p>It fails on boards such as these, which loses the game.</p>")
+        parts.append(Gallery(Board(text, rules=player.rules) for text in texts).drawing().svg())
     return [*parts, weaknesses(player, count=5).pictures(Drawing.svg)]
-
-
-def _table(head: list[str], rows: Any) -> str:
-    body = "".join("<tr>" + "".join(f"<td>{escape(str(cell))}" for cell in row) for row in rows)
-    return f"<table><tr>{''.join(f'<th>{escape(name)}' for name in head)}{body}</table>"
 
 
 def _page(title: str, parts: list[str], exam: Exam) -> bytes:

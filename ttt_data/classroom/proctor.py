@@ -20,7 +20,9 @@ import psutil
 
 from ttt_data.classroom.exam import REMARKS, TABLE, Exam
 from ttt_data.classroom.submissions import Submission
-from ttt_data.game.rules import Floats
+from ttt_data.game.rules import Floats, Rules
+from ttt_data.players.models import Table
+from ttt_data.players.player import Player
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ class Paper:
     notes: list[str] = field(default_factory=list)
     failures: dict[str, str] = field(default_factory=dict)  # by board
     printed: str = ""
+
+    def player(self, rules: Rules) -> Player | None:
+        if self.table is None:
+            return None
+        return Player(self.name, Table(self.table, rules), rules, failures=self.failures or None)
 
 
 def run_exams(
@@ -64,14 +71,7 @@ class _Sitting:
         self._name, self._timeout, self._began = name, exam.timeout, time.monotonic()
         self._results = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         # -P: a classmate's random.py must not shadow the real one. -B: leave no __pycache__.
-        command = [
-            sys.executable,
-            "-P",
-            "-B",
-            "-m",
-            "ttt_data.classroom.exam",
-            json.dumps(asdict(exam)),
-        ]
+        command = [sys.executable, "-PBm", "ttt_data.classroom.exam", json.dumps(asdict(exam))]
         self._process = psutil.Popen(
             [*command, file.name, self._results.name],
             cwd=file.parent,
@@ -96,10 +96,8 @@ class _Sitting:
         if used > megabytes * 1e6:
             return Paper(self._name, error=f"It used over {megabytes:g} MB of memory.")
         if time.monotonic() - self._began > self._timeout:
-            return Paper(
-                self._name,
-                error=f"It ran out of time after {self._timeout:g} s: it loops, or is very slow.",
-            )
+            late = f"It ran out of time after {self._timeout:g} s: it loops, or is very slow."
+            return Paper(self._name, error=late)
         return None
 
     def _paper(self, status: int) -> Paper:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ttt_data.plain_text import printable
+from ttt_data.system.plain_text import printable
 
 MAX_SUBMISSIONS = 1000
 MODELS = (".joblib", ".pkl")

@@ -6,9 +6,9 @@ import warnings
 from contextlib import redirect_stderr, redirect_stdout
 
 from ttt_data.cli.output import Forgiving
-from ttt_data.plain_text import printable
-from ttt_data.signals import orderly_termination
-from ttt_data.version import VERSION
+from ttt_data.system.plain_text import printable
+from ttt_data.system.signals import orderly_termination
+from ttt_data.system.version import VERSION
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -3,29 +3,20 @@
 import json
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 from typer import Argument, Exit, Option, Typer
 
-from ttt_data.cli.options import (
-    AsJson,
-    BoardAfter,
-    Columns,
-    CountFrom,
-    Marks,
-    Mover,
-    ResultOf,
-    ToMove,
-)
+from ttt_data.cli.options import FILE, AsJson, with_options
 from ttt_data.datasets.frames import boards_and_moves, count_moves
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import can_be_listed
 from ttt_data.game.text import board_texts
-from ttt_data.plain_text import printable
-from ttt_data.reading.reader import Reading, layout_of
-from ttt_data.reports.scores import percent
-from ttt_data.reports.tables import optimal_share_of
+from ttt_data.judge.tables import optimal_share_of
+from ttt_data.show.tables import percent
+from ttt_data.system.plain_text import printable
+from ttt_data.yours.files.reader import Reading, layout_of
 
 LISTED_ROWS, DRAWN_MOVES = 50, 3
 
@@ -34,26 +25,20 @@ def add_commands(app: Typer, arguments: list[str]) -> None:
     app.command()(check)
 
 
+@with_options(FILE)
 def check(
     file: Annotated[Path, Argument(help="Moves or games as CSV, text, JSON or .xlsx.")],
-    columns: Columns = None,
-    marks: Marks = None,
-    mover: Mover = None,
-    board_after: BoardAfter = False,
-    to_move: ToMove = None,
-    count_from: CountFrom = None,
-    result_of: ResultOf = None,
     board: Annotated[str, Option(help="The rules, such as 4x4x4 or connect-four.")] = "3x3x3",
     list_all: Annotated[bool, Option("--all", help="List every wrong row.")] = False,
     as_json: AsJson = False,
+    **given: Any,
 ) -> None:
     """Say what a file of moves holds, which rows are wrong, and how good its moves are.
 
     Example: ttt check games.csv
     """
-    rules = Rules.parse(board)
-    layout = layout_of(marks, mover, to_move, count_from, result_of, board_after)
-    reading = Reading(file, rules, layout, columns)
+    rules, columns = Rules.parse(board), given.pop("columns")
+    reading = Reading(file, rules, layout_of(**given), columns)
     frame = pd.DataFrame() if reading.moves is None else reading.moves
     moves, rejected = count_moves(frame), len(reading.verdicts)
     share = optimal_share_of(frame, rules) if moves and can_be_listed(rules) else None

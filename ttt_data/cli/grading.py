@@ -2,19 +2,20 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from ttt_data.classroom import grading
 from ttt_data.classroom.pages import ranked
-from ttt_data.cli.options import AgentAnswers, AgentCountFrom, AgentInputs
+from ttt_data.cli.options import AGENT, with_options
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
     app.command()(grade)
 
 
+@with_options(AGENT)
 def grade(
     folder: Annotated[Path, Argument(help="Holds a .py, .joblib, .json or folder per student.")],
     function: Annotated[str, Option(help="The name that plays, in each .py.")] = "choose",
@@ -22,29 +23,16 @@ def grade(
     seed: Annotated[int, Option(help="For agents that move at random.")] = 0,
     timeout: Annotated[float, Option(metavar="SECONDS", help="For each submission.")] = 120,
     memory: Annotated[float, Option(metavar="MB", help="For each submission.")] = 1000,
-    inputs: AgentInputs = None,
-    count_from: AgentCountFrom = None,
-    answers: AgentAnswers = None,
     board: Annotated[str, Option(help="The rules, such as 3x3x3-misere.")] = "3x3x3",
     out: Annotated[Path, Option(help="The table. The reports go beside it.")] = Path("grades.csv"),
+    **agent: Any,
 ) -> None:
     """Score a folder of agents and models exactly. This runs their code, and is no sandbox.
 
     Example: ttt grade data/example-class
     """
-    grades = grading.grade(
-        folder,
-        function=function,
-        gamma=gamma,
-        seed=seed,
-        timeout=timeout,
-        memory=memory,
-        inputs=inputs,
-        count_from=count_from,
-        answers=answers,
-        board=board,
-        out=out,
-    )
+    terms = {"function": function, "gamma": gamma, "seed": seed, **agent}
+    grades = grading.grade(folder, timeout=timeout, memory=memory, board=board, out=out, **terms)
     print(f"Judged at gamma {gamma:g}, with seed {seed}.")
     print(ranked(grades).to_string(index=False))
     for row in grades.to_dict("records"):

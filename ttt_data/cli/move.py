@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser
 
-from ttt_data.agents.conventions import INPUTS
-from ttt_data.catalog import load
+from ttt_data.opponents.catalog import load
+from ttt_data.yours.agents.conventions import INPUTS
 
 ABOUT = "Print the square (under gravity, the column) that a player chooses, counted from 1."
 
@@ -29,13 +29,7 @@ def move(arguments: list[str]) -> None:
     given, boards = parser.parse_known_args([word for word in arguments if word != "--"])
     if len(boards) != 1:
         parser.error(f"give one board, like XX.OO...., and only the options in --help: {boards}")
-    player = load(
-        given.player,
-        gamma=given.gamma,
-        randomness=given.randomness,
-        board=given.board,
-        inputs=given.inputs,
-        count_from=given.count_from,
-        answers=given.answers,
-    )
-    print(player.rules.number_of(player.move(boards[0], given.to_move, given.seed)))
+    loading = vars(given)
+    name, to_move, seed = (loading.pop(key) for key in ("player", "to_move", "seed"))
+    player = load(name, **loading)
+    print(player.rules.number_of(player.move(boards[0], to_move, seed)))

@@ -7,46 +7,23 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from ttt_data.catalog import TRAINED, is_named, load
-from ttt_data.cli.options import (
-    PLAYER_HELP,
-    AgentAnswers,
-    AgentCountFrom,
-    AgentInputs,
-    BoardSize,
-    Gamma,
-    Randomness,
-    Seed,
-)
+from ttt_data.cli.options import PLAYER, PLAYER_HELP, Seed, with_options
 from ttt_data.game.rules import SEAT_NAMES, TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import check_scrabble
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.game.text import parse_seat
-from ttt_data.play.export import export as write
+from ttt_data.opponents.catalog import TRAINED, is_named, load
+from ttt_data.play.exports.export import export as write
 from ttt_data.play.page import page
 from ttt_data.play.record import check_record
 from ttt_data.play.terminal import Terminal
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import make_rng
-from ttt_data.storage import check_closed, write_whole
+from ttt_data.system.storage import check_closed, write_whole
 
 PAGE = Path("runs/play.html")  # not in the temporary folder, which Snap browsers cannot read
-WEB_PLAYERS = (
-    "easy",
-    "medium",
-    "hard",
-    "L",
-    "S",
-    "M",
-    "P",
-    "Q",
-    "DQN",
-    "DDQN",
-    "minimax",
-    "alphabeta",
-    "simple",
-    "U",
-)
+LEARNED = ("L", "S", "M", "P", "Q", "DQN", "DDQN")
+WEB_PLAYERS = ("easy", "medium", "hard", *LEARNED, "minimax", "alphabeta", "simple", "U")
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
@@ -54,6 +31,7 @@ def add_commands(app: Typer, arguments: list[str]) -> None:
     app.command()(export)
 
 
+@with_options(PLAYER)
 def play(
     player: Annotated[
         str | None, Argument(help=f"{PLAYER_HELP} If left out, L; on a page, easy.")
@@ -64,28 +42,15 @@ def play(
     show: Annotated[bool, Option("--show", help="Show its probabilities and values.")] = False,
     record: Annotated[Path | None, Option(help="Append each game to this CSV file.")] = None,
     seed: Seed = None,
-    gamma: Gamma = None,
-    randomness: Randomness = None,
-    board: BoardSize = None,
-    inputs: AgentInputs = None,
-    count_from: AgentCountFrom = None,
-    answers: AgentAnswers = None,
+    **loading: Any,
 ) -> None:
     """Play against a model, in the terminal or the browser.
 
     Example: ttt play L --as o --show
     """
     seat = SEAT_NAMES[parse_seat(seat)]
-    default = _default_player(Rules.parse(board or TIC_TAC_TOE), web)
-    opponent = load(
-        player or default,
-        gamma=gamma,
-        randomness=randomness,
-        board=board,
-        inputs=inputs,
-        count_from=count_from,
-        answers=answers,
-    )
+    default = _default_player(Rules.parse(loading["board"] or TIC_TAC_TOE), web)
+    opponent = load(player or default, **loading)
     if scrabble:
         check_scrabble(opponent.rules)
     if web:
@@ -111,9 +76,8 @@ def _default_player(rules: Rules, web: bool) -> str:
     for name in TRAINED:
         if name.startswith("P-") and Rules.parse(name.removeprefix("P-")) == rules:
             return name
-    return (
-        "alphabeta" if not web else "medium" if fits_a_table(rules) else "U"
-    )  # a page cannot search
+    on_a_page = "medium" if fits_a_table(rules) else "U"  # it cannot search
+    return on_a_page if web else "alphabeta"
 
 
 def _with_shipped(opponent: Player, is_shipped: bool) -> list[Player]:
@@ -123,25 +87,17 @@ def _with_shipped(opponent: Player, is_shipped: bool) -> list[Player]:
     return [opponent, *(load(name) for name in names if name != opponent.name)]
 
 
+@with_options(PLAYER)
 def export(
     players: Annotated[
         list[str], Argument(metavar="PLAYER", help=f"{PLAYER_HELP} A page takes several.")
     ],
     file: Annotated[Path, Argument(help="Ending in .joblib, .json, .html, .mjs, .onnx or .h.")],
-    gamma: Gamma = None,
-    randomness: Randomness = None,
-    board: BoardSize = None,
-    inputs: AgentInputs = None,
-    count_from: AgentCountFrom = None,
-    answers: AgentAnswers = None,
+    **loading: Any,
 ) -> None:
     """Save a player for scikit-learn, JavaScript, ONNX or C, as JSON, or as a page to play on.
 
     Example: ttt export L page.html
     """
-    options: dict[str, Any] = {"inputs": inputs, "count_from": count_from, "answers": answers}
-    loaded = [
-        load(each, gamma=gamma, randomness=randomness, board=board, **options) for each in players
-    ]
-    for path in write(loaded, file):
+    for path in write([load(each, **loading) for each in players], file):
         print(f"Wrote {path}")

@@ -2,27 +2,27 @@
 
 import sys
 from contextlib import nullcontext, suppress
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
 from typer import Argument, Option, Typer
 
-from ttt_data.catalog import load
-from ttt_data.charts.figures import plot_sweep
-from ttt_data.charts.summaries import compare, last_generations, summarise, swept_settings
-from ttt_data.cli.options import AgentAnswers, AgentCountFrom, AgentInputs, Force, Out
+from ttt_data.cli.options import AGENT, Force, Out, with_options
 from ttt_data.experiments import sweeps
+from ttt_data.experiments.charts import plot_sweep
 from ttt_data.experiments.recipes import RECIPES
-from ttt_data.plain_text import to_csv
-from ttt_data.storage import check_closed, claimed, new_folder, write_whole
+from ttt_data.judge.comparisons import compare, last_generations, summarise, swept_settings
+from ttt_data.opponents.catalog import load
+from ttt_data.system.plain_text import to_csv
+from ttt_data.system.storage import check_closed, claimed, new_folder, write_whole
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
     app.command()(sweep)
 
 
+@with_options(AGENT)
 def sweep(
     recipe: Annotated[str, Argument(help=f"One of {', '.join(RECIPES)}.")],
     settings: Annotated[
@@ -35,30 +35,18 @@ def sweep(
     cache: Annotated[Path, Option(help="Where finished runs are kept.")] = Path("runs/cache"),
     out: Out = None,
     force: Force = False,
-    inputs: AgentInputs = None,
-    count_from: AgentCountFrom = None,
-    answers: AgentAnswers = None,
+    **agent: Any,
 ) -> None:
     """Run a recipe over a grid of settings and seeds. If stopped, run it again to go on.
 
     Example: ttt sweep classic gamma=1,3 games=5000 --seeds 2
     """
     grid = _grid(settings or [])
-    if "opponent" in grid and (inputs or count_from or answers):
-        named = (
-            grid["opponent"]
-            if isinstance(grid["opponent"], dict)
-            else {v: v for v in grid["opponent"]}
-        )
-        agent = partial(
-            load,
-            board=next(iter(grid.get("board", [])), None),
-            inputs=inputs,
-            count_from=count_from,
-            answers=answers,
-        )
+    if (given := grid.get("opponent")) and any(agent.values()):
+        named = given if isinstance(given, dict) else {who: who for who in given}
+        agent["board"] = next(iter(grid.get("board", [])), None)
         grid["opponent"] = {
-            name: who if who == "self" else agent(who) for name, who in named.items()
+            name: who if who == "self" else load(who, **agent) for name, who in named.items()
         }
     with (
         nullcontext(out) if out else new_folder(Path("runs") / f"sweep-{recipe}") as folder,

@@ -1,63 +1,33 @@
 """ttt train."""
 
 import sys
-from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import Field, fields
-from inspect import Parameter, Signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from rich.console import Console
-from typer import Exit, Option, Typer
+from typer import Exit, Typer
 
-from ttt_data.catalog import load
-from ttt_data.cli.options import (
-    AgentAnswers,
-    AgentCountFrom,
-    AgentInputs,
-    BoardAfter,
-    Columns,
-    CountFrom,
-    Force,
-    Marks,
-    Mover,
-    Out,
-    ResultOf,
-    ToMove,
-)
+from ttt_data.cli.options import AGENT, FILE, Command, Force, Out, option, with_options
 from ttt_data.experiments import training
 from ttt_data.experiments.recipes import RECIPES, plan
-from ttt_data.judge.scores import RESULTS
+from ttt_data.judge.results import RESULTS
 from ttt_data.learners.settings import plain_value
-from ttt_data.plain_text import printable
-from ttt_data.reading.reader import read_moves
-from ttt_data.reports.scores import percent
-from ttt_data.storage import new_folder
+from ttt_data.opponents.catalog import load
+from ttt_data.show.tables import percent
+from ttt_data.system.plain_text import printable
+from ttt_data.system.storage import new_folder
+from ttt_data.yours.files.reader import read_moves
 
-COMMON = {
-    "out": Out,
-    "force": Force,
-    "resume": Annotated[str | None, Option(metavar="PLAYER", help="Go on from this player.")],
-}
 # The options for each input that a recipe may take.
-INPUTS: dict[str, dict[str, Any]] = {
-    "opponent": {
-        "opponent": Annotated[str | None, Option(metavar="PLAYER", help="Play it, not itself.")],
-        "inputs": AgentInputs,
-        "count_from": AgentCountFrom,
-        "answers": AgentAnswers,
-    },
+INPUTS = {
+    "resume": {"resume": option(str, "Go on from this player.", metavar="PLAYER")},
+    "opponent": {"opponent": option(str, "Play it, not itself.", metavar="PLAYER"), **AGENT},
     "data": {
-        "file": Annotated[Path | None, Option("--from", help="Moves for the first generation.")],
-        "to_move": ToMove,
-        "count_from": CountFrom,
-        "result_of": ResultOf,
-        "columns": Columns,
-        "marks": Marks,
-        "mover": Mover,
-        "board_after": BoardAfter,
-        "skip_bad_rows": Annotated[bool, Option("--skip-bad-rows", help="Leave wrong rows out.")],
+        "file": option(Path, "Moves for the first generation.", "--from"),
+        **FILE,
+        "skip_bad_rows": option(bool, "Leave wrong rows out.", "--skip-bad-rows"),
     },
 }
 
@@ -71,36 +41,32 @@ def add_commands(app: Typer, arguments: list[str]) -> None:
     app.add_typer(recipes, name="train")
 
 
-def _train_command(name: str) -> Callable[..., None]:
+def _train_command(name: str) -> Command:
     """A command with one option for each of the recipe's settings."""
     recipe = RECIPES[name]
-    options = {spec.name: _option(spec) for spec in fields(recipe.settings)} | COMMON
+    options = {spec.name: _option(spec) for spec in fields(recipe.settings)}
+    options |= {"out": Out, "force": Force}
     for wanted, more in INPUTS.items():
         options |= more if recipe.takes(wanted) else {}
 
+    @with_options(options)
     def command(**given: Any) -> None:
         _train(name, **{key: value for key, value in given.items() if value is not None})
 
-    parameters = [
-        Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-        for key, annotation in options.items()
-    ]
-    vars(command).update(__signature__=Signature(parameters))
-    command.__annotations__ = options
     return command
 
 
 def _option(spec: Field[Any]) -> Any:
     about = f"{spec.metadata['about']} Default: {plain_value(spec.default)}."
     if spec.type is bool:
-        return Annotated[bool | None, Option(help=about)]
+        return option(bool, about)
     metavar = "N" if spec.type is int else "NUMBER" if spec.type is float else "TEXT"
-    return Annotated[str | None, Option(help=about, metavar=metavar)]
+    return option(str, about, metavar=metavar)
 
 
 def _train(recipe: str, out: Path | None = None, force: bool = False, **given: Any) -> None:
-    if "opponent" in given and given.keys() & {"inputs", "count_from", "answers"}:
-        agent = {key: given.pop(key, None) for key in ("inputs", "count_from", "answers")}
+    if "opponent" in given and given.keys() & AGENT:
+        agent = {key: given.pop(key, None) for key in AGENT}
         given["opponent"] = load(given["opponent"], board=given.get("board"), **agent)
     reading = {key: given.pop(key) for key in INPUTS["data"] if given.get(key) is not None}
     if "file" in reading:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ttt_data.game.encoding import position_codes
 from ttt_data.game.rules import Boards
-from ttt_data.storage import PathLike
+from ttt_data.system.storage import PathLike
 
 
 def seen_file(boards: Boards) -> bytes:

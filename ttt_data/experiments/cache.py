@@ -13,7 +13,7 @@ from pandas.util import hash_pandas_object
 from ttt_data.experiments.recipes import Plan
 from ttt_data.players.json_format import to_json
 from ttt_data.players.player import Player
-from ttt_data.version import library_versions
+from ttt_data.system.version import library_versions
 
 # Code that is known by its version, or for our own, by its source.
 KNOWN_CODE = {"builtins", "copyreg", "numpy", "pandas", "scipy", "sklearn", "ttt_data"}

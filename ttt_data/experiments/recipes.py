@@ -1,8 +1,9 @@
 """The recipes by name, and a checked plan for running one."""
 
 import inspect
+import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -10,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.catalog import load
 from ttt_data.datasets.frames import NothingToLearn
 from ttt_data.learners.generation import Generation, Start, origin
 from ttt_data.learners.settings import Settings
+from ttt_data.opponents.catalog import load
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
-from ttt_data.reading.reader import read_moves
-from ttt_data.storage import as_path
+from ttt_data.system.storage import as_path
+from ttt_data.yours.files.reader import read_moves
 
 
 @dataclass(frozen=True)
@@ -32,24 +33,28 @@ class Recipe:
         found: type[Settings] = resolve_name(self.place)
         return found
 
+    @property
+    def learn(self) -> Callable[..., Iterator[Generation]]:
+        found: Callable[..., Iterator[Generation]] = sys.modules[self.settings.__module__].learn
+        return found
+
     def takes(self, name: str) -> bool:
         """Whether it can be given resume, data or opponent. Any learner with a `start` resumes."""
-        names = _parameters(self.settings.__module__)
+        names = inspect.signature(self.learn).parameters
         return name in names or (name == "resume" and "start" in names)
 
 
 RECIPES = {
-    "classic": Recipe("ttt_data.learners.classic:Classic", "Train S and L on winning moves."),
-    "monte-carlo": Recipe(
-        "ttt_data.learners.monte_carlo:MonteCarlo", "Train M on the moves that end best on average."
-    ),
-    "rollout": Recipe("ttt_data.learners.rollout:Rollout", "Train P by trying every move."),
-    "coached": Recipe(
-        "ttt_data.learners.coached:Coached", "Train P with a coach, on large boards."
-    ),
-    "q-learning": Recipe("ttt_data.learners.qlearning:QLearning", "Train Q, a table of values."),
-    "dqn": Recipe("ttt_data.learners.dqn:Dqn", "Train DQN, a small network of move values."),
-    "double-dqn": Recipe("ttt_data.learners.dqn:DoubleDqn", "Train DDQN, a Double DQN."),
+    name: Recipe(f"ttt_data.learners.{place}", about)
+    for name, place, about in [
+        ("classic", "classic:Classic", "Train S and L on winning moves."),
+        ("monte-carlo", "monte_carlo:MonteCarlo", "Train M on the moves that end best on average."),
+        ("rollout", "rollout.recipe:Rollout", "Train P by trying every move."),
+        ("coached", "coached.recipe:Coached", "Train P with a coach, on large boards."),
+        ("q-learning", "q_learning:QLearning", "Train Q, a table of values."),
+        ("dqn", "dqn:Dqn", "Train DQN, a small network of move values."),
+        ("double-dqn", "double_dqn:DoubleDqn", "Train DDQN, a Double DQN."),
+    ]
 }
 
 
@@ -67,13 +72,11 @@ class Plan:
             name: value.name if isinstance(value, Player) else f"{len(value):,} rows"
             for name, value in self.inputs.items()
         }
-        given = self.inputs | {"start": start}
-        arguments = {name: given[name] for name in _parameters(settings.learner) if name in given}
-        learn, games, names = resolve_name(f"{settings.learner}:learn"), 0, list[str]()
+        given, wanted = self.inputs | {"start": start}, inspect.signature(self.recipe.learn)
+        arguments = {name: given[name] for name in wanted.parameters if name in given}
+        learned, games, names = self.recipe.learn(settings, **arguments), 0, list[str]()
         try:
-            for number, generation in enumerate(
-                learn(settings, **arguments), start.generations + 1
-            ):
+            for number, generation in enumerate(learned, start.generations + 1):
                 player, games = generation.player, games + generation.games
                 made = player.origin or origin(settings, number, start.games + games)
                 names.append(settings.name_of(number) or player.name)
@@ -139,7 +142,3 @@ def _start(settings: Settings, resume: Player | None) -> Start:
     return Start(
         resume, np.random.default_rng([settings.seed, done]), done, resume.origin.get("games", 0)
     )
-
-
-def _parameters(learner: str) -> list[str]:
-    return list(inspect.signature(resolve_name(f"{learner}:learn")).parameters)

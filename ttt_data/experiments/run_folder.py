@@ -4,18 +4,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from ttt_data.charts.figures import plot_generations
 from ttt_data.datasets.frames import to_csv_gz
 from ttt_data.datasets.seen import seen_file
 from ttt_data.experiments.recipes import Plan
 from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import Boards
 from ttt_data.game.sizes import check_fits_a_table, fits_a_table, is_tiny
-from ttt_data.plain_text import to_csv
+from ttt_data.judge.tables import ceilings
 from ttt_data.players.files import player_files
 from ttt_data.players.player import Player
-from ttt_data.reports.tables import ceilings
-from ttt_data.storage import check_closed, numbered, write_whole
+from ttt_data.show.charts import plot_generations
+from ttt_data.system.plain_text import to_csv
+from ttt_data.system.storage import check_closed, numbered, write_whole
 
 KEEP_EVERY = 20  # a long run keeps this many first checkpoints, then one in this many, and the last
 RUN_FILES = (

@@ -19,11 +19,11 @@ from ttt_data.experiments.cache import CODE_IN_USE, code_on_disk, key_of, read_k
 from ttt_data.experiments.recipes import Plan, plan
 from ttt_data.experiments.training import generation_row
 from ttt_data.learners.settings import plain_value
-from ttt_data.plain_text import printable
 from ttt_data.policy import check_gamma
-from ttt_data.progress import progress
-from ttt_data.signals import orderly_termination
-from ttt_data.storage import PathLike, as_path, write_whole
+from ttt_data.system.plain_text import printable
+from ttt_data.system.progress import progress
+from ttt_data.system.signals import orderly_termination
+from ttt_data.system.storage import PathLike, as_path, write_whole
 
 MAX_RUNS = 10_000
 # Columns of a generation's scores that a setting in the grid could also be called.

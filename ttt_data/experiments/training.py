@@ -14,13 +14,12 @@ from ttt_data.experiments.run_folder import RunFolder
 from ttt_data.game.rules import Boards
 from ttt_data.game.sizes import can_be_listed, fits_a_table
 from ttt_data.game.symmetry import distinct_positions
+from ttt_data.judge.scores import match, score
 from ttt_data.learners.generation import Generation
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
-from ttt_data.progress import progress
-from ttt_data.reports.scores import match, score
-from ttt_data.reports.tables import score_row
-from ttt_data.storage import PathLike, as_path, claimed
+from ttt_data.system.progress import progress
+from ttt_data.system.storage import PathLike, as_path, claimed
 
 Report = Callable[[dict[str, Any]], None]
 
@@ -96,7 +95,7 @@ def generation_row(generation: Generation, gamma: float | None = None) -> dict[s
     is_quick = fits_a_table(player.rules)
     result = score(player) if is_quick else match(player, "U", games=QUICK_GAMES)
     counts = {key: player.origin.get(key, 0) for key in ("generation", "games")}
-    return counts | score_row(result) | generation.statistics
+    return counts | result.row() | generation.statistics
 
 
 def _timed(generations: Iterator[Generation]) -> Iterator[tuple[Generation, float]]:

@@ -13,7 +13,7 @@ from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
 
-from ttt_data.extras import import_extra
+from ttt_data.system.extras import import_extra
 
 Tasks = Mapping[int, Callable[[], Any]]
 Results = Iterator[tuple[int, Any]]

@@ -10,7 +10,6 @@ from ttt_data.game.rules import Boards, Rules, movers
 
 class BitRules:
     def __init__(self, rules: Rules) -> None:
-        rules.check_has_name()
         lines = [sum(1 << cell for cell in line) for line in rules.lines.tolist()]
         self.lines = [[line for line in lines if line >> cell & 1] for cell in range(rules.cells)]
         self._result = -1 if rules.misere else 1

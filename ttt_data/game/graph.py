@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt_data.game.encoding import position_codes
-from ttt_data.game.rules import Boards, Flags, Integers, O, Rules, X
+from ttt_data.game.rules import Boards, Flags, Integers, Rules, mover_at
 from ttt_data.game.sizes import check_can_be_listed
 
 BATCH = 16_384  # positions handled at once, which bounds the memory that a policy needs
@@ -29,6 +29,9 @@ class Graph:
     def __len__(self) -> int:
         return len(self.boards)
 
+    def unfinished(self) -> Boards:
+        return self.boards[~self.finished]
+
     def find(self, boards: Boards) -> NDArray[np.int32]:
         """The number of each board, or -1 if no game reaches it."""
         return self.numbers[position_codes(boards)]
@@ -40,7 +43,7 @@ class Graph:
             start, stop = self.starts[ply : ply + 2]
             positions = start + np.flatnonzero(~self.finished[start:stop])
             for first in range(0, len(positions), BATCH):
-                yield O if ply % 2 else X, positions[first : first + BATCH]
+                yield mover_at(ply), positions[first : first + BATCH]
 
 
 @lru_cache(maxsize=3)
@@ -52,7 +55,7 @@ def position_graph(rules: Rules) -> Graph:
     plies: list[tuple[Boards, NDArray[np.int8], Flags, Integers]] = []
     starts = [0]
     while len(codes):
-        mover = O if len(plies) % 2 else X
+        mover = mover_at(len(plies))
         boards = np.stack([(codes // power % 3 - 1).astype(np.int8) for power in powers], axis=1)
         winners = rules.winners(boards)
         legal = rules.legal(boards) & (winners == 0)[:, None]

@@ -19,6 +19,7 @@ Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
 Item = TypeVar("Item", bound=np.generic)
+Cells = TypeVar("Cells", int, Integers)
 
 X, O, EMPTY = 1, -1, 0
 SEAT_NAMES = {X: "X", O: "O"}
@@ -37,6 +38,11 @@ class Rules:
     gravity: bool = False  # a mark falls to the lowest free row, the last as written
 
     def __post_init__(self) -> None:
+        if type(self) is not Rules:  # files, tables, searches and the page know rules by name
+            raise ValueError(
+                f"{type(self).__name__} would be taken for plain {self}. "
+                "Add the variant to Rules itself, as misere and gravity are."
+            )
         if not (2 <= self.rows <= MAX_SIDE and 2 <= self.columns <= MAX_SIDE):
             raise ValueError(f"Board {self}: rows and columns must be from 2 to {MAX_SIDE}.")
         longest = max(self.rows, self.columns)
@@ -65,14 +71,6 @@ class Rules:
     def __str__(self) -> str:
         variants = "-misere" * self.misere + "-gravity" * self.gravity
         return f"{self.rows}x{self.columns}x{self.line}{variants}"
-
-    def check_has_name(self) -> None:
-        """Files, settings and the search know rules by name, so a subclass would be lost there."""
-        if self != Rules.parse(str(self)):
-            raise ValueError(
-                f"{type(self).__name__} would be taken for plain {self}. "
-                "Add the variant to Rules itself, as misere and gravity are."
-            )
 
     @property
     def cells(self) -> int:
@@ -108,6 +106,27 @@ class Rules:
             fault = "is taken" if boards[row, cells[row]] else "has nothing under it"
             raise ValueError(f"Square {cells[row] + 1} (cell {cells[row]}) {fault}.")
         return place(boards, cells)
+
+    def advance(self, boards: Boards, moves: Integers, ply: int) -> tuple[NDArray[np.int8], Flags]:
+        """Make legal moves in place, on boards with `ply` marks. Move -1 forfeits the game.
+
+        Gives the winners, and which games are over.
+        """
+        rows = np.flatnonzero(moves >= 0)
+        boards[rows, moves[rows]] = mover_at(ply)
+        is_early = ply + 1 < self.shortest_game
+        winners = np.zeros(len(boards), np.int8) if is_early else self.winners(boards)
+        winners[moves < 0] = -mover_at(ply)
+        return winners, (winners != 0) | (ply + 1 == self.cells)
+
+    def unfold(self, moves: Integers) -> Boards:
+        """Games, as rows of cells padded with -1, as their boards: (games, plies + 1, cells)."""
+        boards = np.zeros((len(moves), moves.shape[1] + 1, self.cells), dtype=np.int8)
+        for ply, cells in enumerate(moves.T):
+            rows = np.flatnonzero(cells >= 0)
+            boards[:, ply + 1] = boards[:, ply]
+            boards[rows, ply + 1, cells[rows]] = mover_at(ply)
+        return boards
 
     # Who has won.
 
@@ -173,7 +192,7 @@ class Rules:
         own, theirs = self.open_lines(boards, 1)
         return (own > 0) & counts, (theirs > 0) & counts
 
-    # What a person chooses: a square, or under gravity a column. Both count from 1.
+    # A choice is a cell, or under gravity a column. Its number, which people use, counts from 1.
 
     @property
     def noun(self) -> str:
@@ -183,19 +202,29 @@ class Rules:
     def choices(self) -> int:
         return self.columns if self.gravity else self.cells
 
-    def number_of(self, cell: int) -> int:
-        return cell % self.choices + 1
+    def choice_of(self, cells: Cells) -> Cells:
+        return cells % self.choices
 
-    def cells_of(self, boards: Boards, numbers: Integers) -> Integers:
-        """The cell that each number means on its board, or -1 if there is no room."""
-        rows, tops = np.arange(len(boards)), (numbers - 1).clip(0, self.choices - 1)
-        # Under gravity, the lowest legal cell of a column; else the one cell that is named.
-        landing = self.legal(boards).reshape(len(boards), -1, self.choices)[rows, :, tops]
-        is_open = landing.any(axis=1) & (tops == numbers - 1)
-        return np.where(is_open, landing.argmax(axis=1) * self.choices + tops, -1)
+    def number_of(self, cell: int) -> int:
+        return self.choice_of(cell) + 1
+
+    def per_cell(self, per_choice: NDArray[Item]) -> NDArray[Item]:
+        """Give each cell the value of its choice, along the last axis."""
+        return np.tile(per_choice, self.cells // self.choices)
+
+    def landing(self, legal: Flags, choices: Integers) -> Integers:
+        """The cell that each choice means, given its board's legal moves; -1 if it has no room."""
+        rows, tops = np.arange(len(legal)), choices.clip(0, self.choices - 1)
+        is_open = legal.reshape(len(legal), -1, self.choices)[rows, :, tops]
+        fits = is_open.any(axis=1) & (tops == choices)
+        return np.where(fits, is_open.argmax(axis=1) * self.choices + tops, -1)
 
 
 TIC_TAC_TOE = Rules()
+
+
+def mover_at(ply: int) -> int:
+    return O if ply % 2 else X
 
 
 def movers(boards: Boards) -> NDArray[np.int8]:

@@ -1,36 +1,43 @@
-"""Scores with no sampling: probabilities pushed through the graph of all positions."""
+"""Scores with no sampling: probabilities pushed through the graph of all positions.
+
+An agent that fails to move loses on the spot.
+"""
 
 import numpy as np
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import Floats, O, Rules, X
-from ttt_data.judge.solver import optimal_moves
-from ttt_data.policy import Policy, normalise
-from ttt_data.progress import progress
+from ttt_data.game.rules import Flags, Floats, O, Rules, X
+from ttt_data.opponents.solver import optimal_moves
+from ttt_data.policy import Policy, failing, may_fail, normalise
+from ttt_data.system.progress import progress
 
 
-def reach(player: Policy, opponent: Policy, seat: int, rules: Rules) -> Floats:
-    """The chance that a game passes through each position, with `player` in `seat`."""
+def reach(x: Policy, o: Policy, rules: Rules) -> tuple[Floats, dict[int, float]]:
+    """The chance that a game passes through each position, and that each seat fails to move."""
     graph = position_graph(rules)
-    chances = np.zeros(len(graph))
+    chances, forfeits = np.zeros(len(graph)), {X: 0.0, O: 0.0}
     chances[0] = 1
     for mover, batch in graph.batches():
         positions = batch[chances[batch] > 0]
         if len(positions):
-            policy = player if mover == seat else opponent
-            flow = chances[positions, None] * policy(graph.boards[positions])
+            moves = (x if mover == X else o)(graph.boards[positions])
+            forfeits[mover] += float(chances[positions] @ failing(moves))
+            flow = chances[positions, None] * moves
             np.add.at(chances, graph.children[positions].ravel(), flow.ravel())
-    return chances
+    return chances, forfeits
 
 
 def outcomes(
     player: Policy, opponent: Policy, seat: int, rules: Rules
 ) -> tuple[float, float, float]:
     """The chances that `player` wins, draws and loses."""
-    graph = position_graph(rules)
-    chances = reach(player, opponent, seat, rules)[graph.finished]
-    winners = graph.winners[graph.finished]
-    win, draw, loss = (float(chances[winners == winner].sum()) for winner in (seat, 0, -seat))
+    graph, (x, o) = position_graph(rules), (player, opponent)[::seat]
+    chances, forfeits = reach(x, o, rules)
+    chances, winners = chances[graph.finished], graph.winners[graph.finished]
+    win, draw, loss = (
+        float(chances[winners == winner].sum()) + forfeits.get(-winner, 0)
+        for winner in (seat, 0, -seat)
+    )
     total = win + draw + loss  # 1 but for rounding, which must not turn "always" into 99.99%
     return win / total, draw / total, loss / total
 
@@ -53,7 +60,10 @@ def worst_case_loss(player: Policy, seat: int, rules: Rules) -> float:
     for positions, chances in reversed(steps):  # backward: the opponent picks, the player draws
         children = graph.children[positions]
         after = loss[children] * (children >= 0)
-        loss[positions] = after.max(axis=1) if chances is None else (chances * after).sum(axis=1)
+        if chances is None:
+            loss[positions] = after.max(axis=1)
+        else:
+            loss[positions] = (chances * after).sum(axis=1) + failing(chances)
     return min(float(loss[0]), 1.0)
 
 
@@ -64,10 +74,10 @@ def optimal_chances(player: Policy, rules: Rules) -> Floats:
     for _, positions in progress(list(graph.batches()), "Checking every position"):
         boards = graph.boards[positions]
         mistakes = ~optimal_moves(positions, rules) & rules.legal(boards)
-        at_stake = np.flatnonzero(mistakes.any(axis=1))  # elsewhere there is no need to ask
+        at_stake = np.flatnonzero(mistakes.any(axis=1) | may_fail(player))  # ask only there
         chances.append(np.ones(len(positions)))
         if len(at_stake):
-            chances[-1][at_stake] -= (player(boards[at_stake]) * mistakes[at_stake]).sum(axis=1)
+            chances[-1][at_stake] -= chance_of(mistakes[at_stake], player(boards[at_stake]))
     return np.concatenate(chances)
 
 
@@ -86,8 +96,12 @@ def most_wins(rules: Rules, *, safe: bool) -> dict[int, float]:
 
 def wins_passed_up(player: Policy, rules: Rules) -> tuple[float, int]:
     """In how many positions it is expected not to take a win in one, and how many offer that."""
-    graph = position_graph(rules)
-    boards = graph.boards[~graph.finished]
+    boards = position_graph(rules).unfinished()
     wins, _ = rules.wins_and_blocks(boards)
     offered = wins.any(axis=1)
-    return float((player(boards[offered]) * ~wins[offered]).sum()), int(offered.sum())
+    return float(chance_of(~wins[offered], player(boards[offered])).sum()), int(offered.sum())
+
+
+def chance_of(mistakes: Flags, chances: Floats) -> Floats:
+    """For each board, the chance of making one of these moves, or none."""
+    return np.asarray((chances * mistakes).sum(axis=1) + failing(chances))

@@ -1,66 +1,80 @@
-"""Scores of players: exact wherever the positions fit, and otherwise sampled, with intervals."""
+"""How a player does: against another, and against every reply. Begin here."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-import numpy as np
-
-from ttt_data.game.rules import X
-from ttt_data.game.sizes import can_be_listed
+from ttt_data.game.rules import O, X
+from ttt_data.game.sizes import fits_a_table, search_depth
+from ttt_data.judge import exact as exactly
+from ttt_data.judge.results import Score, SeatScore
+from ttt_data.judge.sampling import SAMPLED_GAMES, SEARCHED_GAMES, is_exact, sampled
+from ttt_data.opponents.alphabeta import alphabeta_model
+from ttt_data.opponents.catalog import PlayerLike, load, load_pair
 from ttt_data.players.player import Player
-from ttt_data.progress import progress
-from ttt_data.selfplay.games import check_game_count, play
-
-RESULTS = ("win", "draw", "loss")
-SAMPLED_GAMES = 10_000  # per seat
-SEARCHED_GAMES = 50  # per seat, where one side searches at every move
+from ttt_data.selfplay.games import Seed, make_rng
+from ttt_data.yours.agents.interview import forgiving
 
 
-@dataclass(frozen=True)
-class SeatScore:
-    """Fractions of 1. `intervals` has a 95% interval for each result that was sampled."""
-
-    win: float
-    draw: float
-    loss: float
-    worst_case_loss: float | None = None
-    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
-
-
-def is_exact(players: Iterable[Player], exact: bool | None, games: int | None) -> bool:
-    """Whether to add up all games, given what was asked for and what the players allow."""
-    if exact and games is not None:
-        raise ValueError("An exact score plays no games. Ask for one or the other.")
-    for player in players:
-        is_too_large = not can_be_listed(player.rules) or player.searches
-        if is_too_large or not player.is_steady:
-            if exact:
-                cause = (
-                    "has too many positions" if is_too_large else "may answer differently each time"
-                )
-                raise ValueError(
-                    f"{player.name} on {player.rules} {cause}, so it cannot be scored exactly. "
-                    "Leave out the exact option for a sampled score with intervals."
-                )
-            return False
-    return games is None if exact is None else exact
+def match(
+    player: PlayerLike,
+    opponent: PlayerLike,
+    *,
+    exact: bool | None = None,
+    games: int | None = None,
+    seed: Seed = 0,
+) -> Score:
+    """`player` against `opponent` in each seat: exactly if possible, unless `games` are given."""
+    with forgiving():
+        player, opponent = players = load_pair(player, opponent)
+    if is_exact(players, exact, games):
+        as_x, as_o = (SeatScore(*exactly.outcomes(*players, seat, player.rules)) for seat in (X, O))
+        method = estimate_of(max(players, key=lambda each: each.asks))
+    else:
+        if games is None:
+            games = SEARCHED_GAMES if player.searches or opponent.searches else SAMPLED_GAMES
+        rng = make_rng(seed)
+        as_x, as_o = (sampled(player, opponent, seat, games, rng) for seat in (X, O))
+        method = f"estimated from {games:,} games per seat, with 95% intervals"
+    result = Score(player.name, opponent.name, as_x, as_o, method == "exact", method)
+    heading = " against ".join(map(_as_played, players))
+    return replace(result, heading=heading, failures=len(player.failures or ()))
 
 
-def sampled(
-    player: Player, opponent: Player, seat: int, games: int, rng: np.random.Generator
-) -> SeatScore:
-    from scipy.stats import binomtest
+def score(
+    player: PlayerLike, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
+) -> Score:
+    """Results against U, worst-case loss and optimal share.
 
-    check_game_count(games, player.rules)
-    x, o = (player, opponent) if seat == X else (opponent, player)
-    step = 5 if x.searches or o.searches else 100_000
-    counts = np.zeros(3, dtype=int)
-    for first in progress(range(0, games, step), f"{x.name} against {o.name}"):
-        winners = play(x, o, min(step, games - first), rng, player.rules).winners
-        counts += np.bincount(1 - seat * winners, minlength=3)
-    intervals = {}
-    for result, count in zip(RESULTS, counts.tolist(), strict=True):
-        low, high = binomtest(count, games).proportion_ci(method="wilson")
-        intervals[result] = float(low), float(high)
-    win, draw, loss = (counts / games).tolist()
-    return SeatScore(win, draw, loss, intervals=intervals)
+    A sampled score has results against depth-limited alpha-beta in place of the last two.
+    """
+    with forgiving():
+        player = load(player)
+    rules = player.rules
+    result = match(player, "U", exact=exact, games=games, seed=seed)
+    if not is_exact([player], exact, games):
+        name = f"alphabeta to depth {search_depth(rules)}"
+        searcher = Player(name, alphabeta_model(rules), rules)
+        second = match(player, searcher, games=SEARCHED_GAMES, seed=seed)
+        return replace(result, against_search=second)
+    passed, offered = exactly.wins_passed_up(player, rules) if fits_a_table(rules) else (None, None)
+    return replace(
+        result,
+        wins_passed_up=passed,
+        wins_offered=offered,
+        as_x=replace(result.as_x, worst_case_loss=exactly.worst_case_loss(player, X, rules)),
+        as_o=replace(result.as_o, worst_case_loss=exactly.worst_case_loss(player, O, rules)),
+        optimal_share=float(exactly.optimal_chances(player, rules).mean()),
+    )
+
+
+def estimate_of(player: Player) -> str:
+    if not player.asks:
+        return "exact"
+    calls = player.origin["settings"].get("calls")
+    in_all = f", {calls:,} in all" if isinstance(calls, int) else ""
+    return f"estimated from up to {player.asks} answers per position{in_all}"
+
+
+def _as_played(player: Player) -> str:
+    gamma = f" at gamma {player.gamma:g}" * (player.gamma != 1)
+    randomness = f" with randomness {player.randomness:g}" * (player.randomness != 0)
+    return player.name + gamma + randomness

@@ -1,75 +1,89 @@
-"""The games that beat a player, and the moves that it gets wrong."""
+"""How to beat a player, and where it goes wrong."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from itertools import groupby
 
-import numpy as np
-
-from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import SEAT_NAMES, Boards, Integers, O, Rules, X, movers
-from ttt_data.game.sizes import can_be_listed, fits_a_table
-from ttt_data.game.symmetry import canonical
-from ttt_data.game.text import board_texts
-from ttt_data.judge.exact import reach
-from ttt_data.judge.solver import move_values, optimal_moves
+from ttt_data.judge.mistakes import LostGame, Mistake, can_walk, likeliest_mistakes, lost_games
+from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.players.player import Player
-from ttt_data.policy import at_random
-from ttt_data.selfplay.tree import every_reply, won_by
+from ttt_data.selfplay.tree import check_walkable
+from ttt_data.show.board import Board, Gallery
+from ttt_data.show.drawing import Drawing
+from ttt_data.yours.agents.interview import forgiving
 
 
-def can_walk(player: Player) -> bool:
-    """Whether every reply can be tried. Past a table's size, that takes one move per board."""
-    is_greedy = bool(player.network) and player.gamma == math.inf and not player.randomness
-    return (can_be_listed if is_greedy else fits_a_table)(player.rules) and player.is_steady
+@dataclass(frozen=True)
+class Weaknesses:
+    """Draws itself in a notebook, and prints as text."""
+
+    player: Player
+    games: tuple[LostGame, ...]  # the shortest, in each seat
+    _count: int
+
+    @property
+    def unbeatable(self) -> bool:
+        return not self.games
+
+    @cached_property
+    def mistakes(self) -> tuple[Mistake, ...]:
+        """The likeliest moves that are not optimal. Unlike `games`, these need the solver."""
+        return tuple(likeliest_mistakes(self.player, self._count))
+
+    def verdict(self) -> str:
+        seats = {game.seat for game in self.games}
+        if not seats:
+            return f"{self.player.name} is unbeatable: no line of play beats it in either seat."
+        safe = "".join(f" It is unbeatable as {seat}." for seat in {"X", "O"} - seats)
+        return f"{self.player.name} can be beaten.{safe}"
+
+    def __str__(self) -> str:
+        lines = [self.verdict(), *(f"  {game}" for game in self.games)]
+        if self.mistakes:
+            lines += ["Its likeliest mistakes against U:"]
+            lines += [f"  {mistake}" for mistake in self.mistakes]
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>{escape(self.verdict())}</b></p>{self.pictures(Drawing.html)}"
+
+    def pictures(self, render: Callable[[Drawing], str]) -> str:
+        """The lost games and the mistakes, as HTML."""
+        rules = self.player.rules
+        parts = []
+        for _, (game, *_) in groupby(self.games, lambda game: game.seat):
+            parts += [f"<p>{escape(str(game))}</p>", render(game.gallery().drawing())]
+        if self.mistakes:
+            boards = [
+                Board(
+                    mistake.board,
+                    rules=rules,
+                    heat=self.player.probabilities(mistake.board)[0],
+                    ring=mistake.move,
+                    caption=f"{Board(mistake.board, rules=rules).to_move}: {mistake.kind}",
+                )
+                for mistake in self.mistakes
+            ]
+            parts += ["<p>Its likeliest mistakes against U:</p>", render(Gallery(boards).drawing())]
+        return "".join(parts)
 
 
-def lost_games(player: Player, count: int) -> Iterator[tuple[str, tuple[int, ...], float]]:
-    """The shortest in each seat: the seat, the moves, and the chance that it plays along."""
-    for seat in (X, O):
-        tree = every_reply(player, seat, player.rules)
-        for boards in tree.shortest_games(won_by(-seat, player.rules), count):
-            moves = np.abs(np.diff(boards, axis=0)).argmax(axis=1)
-            own = np.flatnonzero(movers(boards[:-1]) == seat)
-            chance = player(boards[own])[np.arange(len(own)), moves[own]].prod()
-            yield SEAT_NAMES[seat], tuple(moves.tolist()), float(chance)
-
-
-def likeliest_mistakes(player: Player, count: int) -> list[tuple[str, int, str, float, float]]:
-    """For each: the board, the move, its kind, its chance there, and its chance in a game of U."""
-    rules, graph = player.rules, position_graph(player.rules)
-    reached = {seat: reach(player, at_random(rules), seat, rules) for seat in (X, O)}
-    candidates = []
-    for mover, batch in graph.batches():
-        positions = batch[reached[mover][batch] > 0]
-        chances = player(graph.boards[positions]) * ~optimal_moves(positions, rules)
-        frequencies = reached[mover][positions] * chances.max(axis=1)
-        for row in np.argsort(-frequencies)[: 8 * count]:  # enough, even if all are twins
-            move = chances[row].argmax()
-            candidates.append((frequencies[row], positions[row], move, chances[row, move]))
-
-    mistakes: dict[
-        bytes, tuple[str, int, str, float, float]
-    ] = {}  # only the likeliest of boards that mirror each other
-    for frequency, position, move, chance in sorted(candidates, reverse=True):
-        if frequency == 0 or len(mistakes) == count:
-            break
-        board = graph.boards[[position]]
-        kind = _kind(board, np.array([position]), move, rules)
-        mistake = (board_texts(board)[0], int(move), kind, float(chance), float(frequency))
-        mistakes.setdefault(canonical(board, rules).tobytes(), mistake)
-    return list(mistakes.values())
-
-
-def _kind(board: Boards, position: Integers, move: int, rules: Rules) -> str:
-    value = move_values(position, rules)[0, move]
-    empty = rules.cells - np.count_nonzero(board)  # the size of a result at this very move
-    wins, blocks = rules.wins_and_blocks(board)
-    if wins.any():
-        return "missed win"
-    if value >= 0:
-        return "missed forced win"
-    if rules.misere:
-        return "completes a line" if value == -empty else "is forced to lose"
-    if value == 1 - empty:
-        return "missed block" if blocks.any() else "sets up their win"
-    return "walks into a fork"
+def weaknesses(player: PlayerLike, count: int = 3) -> Weaknesses:
+    """Try every reply to the player's moves. Finding no lost game proves it unbeatable."""
+    if not (isinstance(count, int) and count >= 1):
+        raise ValueError(f"count must be a whole number from 1 up, not {count!r}.")
+    with forgiving():
+        player = load(player)
+    check_walkable(player.rules)
+    if not player.is_steady:
+        raise ValueError(
+            f"{player.name} may answer differently each time, so only sampled games can judge it."
+        )
+    if not can_walk(player):
+        raise ValueError(
+            f"{player.name} has too many games on {player.rules} to try every reply. That takes a "
+            "network played greedily (gamma inf). Its score has the worst-case loss."
+        )
+    return Weaknesses(player, tuple(lost_games(player, count)), count)

@@ -16,7 +16,7 @@ from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
 from ttt_data.learners.generation import Generation, Start
-from ttt_data.learners.self_play import check_fits_memory, self_play, statistics_of, symmetric
+from ttt_data.learners.own_moves import check_fits_memory, self_play, statistics_of, symmetric
 from ttt_data.learners.settings import Settings, encoding_setting, setting
 from ttt_data.players.estimators import classifier_model
 from ttt_data.players.fitting import can_be_fitted, fit

@@ -40,6 +40,11 @@ class Steps(NamedTuple):
     missed: Flags  # its favourite move was illegal, whether or not it played that
 
     @classmethod
+    def none(cls, rules: Rules) -> "Steps":
+        boards, flags = rules.empty(0), np.zeros(0, dtype=bool)
+        return cls(boards, np.zeros(0, dtype=int), np.zeros(0), boards, flags, flags)
+
+    @classmethod
     def join(cls, parts: list["Steps"]) -> "Steps":
         return cls._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
 

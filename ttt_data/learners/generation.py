@@ -1,6 +1,6 @@
 """What every learner is given, and what it yields."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +12,7 @@ from ttt_data.game.rules import Rules
 from ttt_data.learners.settings import Settings
 from ttt_data.players.models import Network
 from ttt_data.players.player import Player
-from ttt_data.version import library_versions
+from ttt_data.system.version import library_versions
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +28,7 @@ class Start:
         """The network to go on from, or a new one."""
         rules, network = self.player.rules, self.player.network
         if network is None:
-            return replace(
-                random_network(rules, encoding, (*hidden, rules.cells), self.rng), holds=holds
-            )
+            return random_network(rules, encoding, (*hidden, rules.cells), self.rng, holds)
         if (network.hidden, network.encoding) != (hidden, encoding):
             raise ValueError(
                 f"{self.player.name} has other layers or another encoding than {hidden} and "
@@ -50,14 +48,14 @@ class Generation:
 
 
 def random_network(
-    rules: Rules, encoding: str, sizes: tuple[int, ...], rng: np.random.Generator
+    rules: Rules, encoding: str, sizes: tuple[int, ...], rng: np.random.Generator, holds: str
 ) -> Network:
     """Random weights, on the scale that scikit-learn starts from."""
     layers = []
     for inputs, outputs in pairwise([count_inputs(encoding, rules), *sizes]):
         weights = rng.uniform(-1, 1, (inputs, outputs)) * np.sqrt(6 / (inputs + outputs))
         layers.append((weights.astype(np.float32), np.zeros(outputs, dtype=np.float32)))
-    return Network(tuple(layers), rules, encoding=encoding)
+    return Network(tuple(layers), rules, encoding=encoding, holds=holds)
 
 
 def origin(settings: Settings, generation: int, games: int) -> dict[str, Any]:

@@ -14,12 +14,11 @@ import pandas as pd
 from ttt_data.datasets.frames import best_moves, distinct_moves, fold
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
+from ttt_data.learners.fitter import Fitter
 from ttt_data.learners.generation import Generation, Start
+from ttt_data.learners.own_moves import check_fits_memory, self_play, statistics_of, symmetric
 from ttt_data.learners.schedules import geometric_rates
-from ttt_data.learners.self_play import check_fits_memory, self_play, statistics_of, symmetric
 from ttt_data.learners.settings import Settings, encoding_setting, setting
-from ttt_data.players.estimators import classifier_of, with_weights_of
-from ttt_data.players.fitting import fitting
 from ttt_data.players.models import Network
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import MAX_GAMES
@@ -76,10 +75,8 @@ def fit(
 ) -> Network:
     """Go on from the network's present weights."""
     boards, cells, counts = distinct_moves(moves)
-    inputs, weights = network.inputs(boards), (counts**FLATTENING).astype(np.float32)
-    classifier = classifier_of(network, batch_size=256, learning_rate_init=rate, shuffle=False)
-    with fitting():
-        for _ in range(epochs):
-            rows = rng.permutation(len(cells))
-            classifier.partial_fit(inputs[rows], cells[rows], sample_weight=weights[rows])
-    return with_weights_of(classifier, network)
+    weights, fitter = (counts**FLATTENING).astype(np.float32), Fitter(network, rate, batch_size=256)
+    for _ in range(epochs):
+        rows = rng.permutation(len(cells))
+        fitter.fit(boards[rows], cells[rows], weights[rows])
+    return fitter.network

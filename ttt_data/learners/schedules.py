@@ -1,10 +1,13 @@
 """What changes as training goes on. A resumed run picks each up as if it had never stopped."""
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
 
 from ttt_data.learners.generation import Start
+
+Result = TypeVar("Result")
 
 
 def geometric_rates(first: float, left: float, generations: int, start: Start) -> list[float]:
@@ -14,10 +17,13 @@ def geometric_rates(first: float, left: float, generations: int, start: Start) -
 
 
 def cosine_rates(first: float, left: float, generations: int, start: Start) -> list[float]:
-    """The same along half a cosine, which stays high for longer and then lands softly."""
     total = start.generations + generations
-    falls = ((1 + math.cos(math.pi * (n / total))) / 2 for n in range(start.generations, total))
-    return [first * (left + (1 - left) * fall) for fall in falls]
+    return [cosine_rate(first, left, n / total) for n in range(start.generations, total)]
+
+
+def cosine_rate(first: float, left: float, done: float) -> float:
+    """A fall along half a cosine, which stays high for longer and then lands softly."""
+    return first * (left + (1 - left) * ((1 + math.cos(math.pi * done)) / 2))
 
 
 class Batch(NamedTuple):
@@ -36,3 +42,18 @@ def batches(games: int, size: int, generations: int, start: Start) -> Iterator[B
         yield Batch(
             after - before, (start.games + before) / total, (start.games + after) / total, is_due
         )
+
+
+def one_ahead(
+    schedule: Iterator[Batch], task: Callable[[Batch], Callable[[], Result]]
+) -> Iterator[tuple[Batch, Result]]:
+    """Each batch with the result of its task. Another core does the next one meanwhile."""
+    with ThreadPoolExecutor(1) as other_core:
+        batch: Batch | None = (first := next(schedule))
+        running = other_core.submit(task(first))
+        while batch:
+            result, following = running.result(), next(schedule, None)
+            if following:
+                running = other_core.submit(task(following))
+            yield batch, result
+            batch = following

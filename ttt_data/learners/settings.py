@@ -33,7 +33,6 @@ class Settings:
     board: str = setting("3x3x3", "Rows x columns x line length, then -misere or -gravity.")
 
     def __post_init__(self) -> None:
-        self.rules.check_has_name()
         object.__setattr__(self, "board", str(self.rules))
         for spec in fields(self):
             value, limits = getattr(self, spec.name), spec.metadata
@@ -63,11 +62,6 @@ class Settings:
     @property
     def rules(self) -> Rules:
         return Rules.parse(self.board)
-
-    @property
-    def learner(self) -> str:
-        """The module whose `learn` trains by these settings."""
-        return type(self).__module__
 
     @property
     def max_games(self) -> float:

@@ -15,7 +15,7 @@ from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import CARDS, check_scrabble
 from ttt_data.game.sizes import fits_a_table, has_single_digits
 from ttt_data.game.text import MARKS, parse_seat
-from ttt_data.play.opponents import introduction
+from ttt_data.play.introductions import introduction
 from ttt_data.players.json_format import saved_model, to_document
 from ttt_data.players.player import Player, shared_rules
 from ttt_data.policy import TIE_TOLERANCE
@@ -74,9 +74,7 @@ def pack(players: Sequence[Player], seat: str, scrabble: bool, seed: int | None 
         if earlier := names[:place].count(names[place]):
             entry["name"] += f" ({earlier + 1})"
             entry["label"] = entry["label"].replace(names[place], entry["name"], 1)
-    setup["id"] = hashlib.sha256(json.dumps(setup).encode()).hexdigest()[
-        :16
-    ]  # what it remembers by
+    setup["id"] = hashlib.sha256(json.dumps(setup).encode()).hexdigest()[:16]  # to remember by
     text = json.dumps(setup, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 

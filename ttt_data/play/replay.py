@@ -1,8 +1,8 @@
 """Watch two players play."""
 
-from ttt_data.board import Board, Gallery
-from ttt_data.catalog import PlayerLike, load_pair, play_games
+from ttt_data.opponents.catalog import PlayerLike, load_pair, play_games
 from ttt_data.selfplay.games import Seed
+from ttt_data.show.board import Board, Gallery
 
 
 def replay(x: PlayerLike, o: PlayerLike, seed: Seed = 0) -> Gallery:

@@ -9,10 +9,10 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
-from ttt_data.board import Board
 from ttt_data.game.scrabble import CARDS
 from ttt_data.play.record import append_game
 from ttt_data.players.player import Player
+from ttt_data.show.board import Board
 
 _STYLES = {"X": "bold blue", "O": "bold dark_orange"}
 

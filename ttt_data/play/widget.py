@@ -6,11 +6,11 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ttt_data.board import Board
-from ttt_data.catalog import PlayerLike, load
-from ttt_data.charts.boards import draw_cards
-from ttt_data.charts.drawing import Drawing
+from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.play.page import asset, pack, script
+from ttt_data.show.board import Board
+from ttt_data.show.drawing import Drawing
+from ttt_data.show.squares import draw_cards
 
 _ENTRY = "export default { render: ({ model, el }) => mount(el, model.get('data')) };"
 _SWAP = """

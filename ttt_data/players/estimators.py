@@ -65,23 +65,23 @@ def on_standard_inputs(classifier: Any, rules: Rules) -> Any:
     return Pipeline([*steps.steps, ("classifier", classifier)])
 
 
-def classifier_of(network: Network, **parameters: Any) -> Any:
-    """A plain MLPClassifier with the network's weights, which can predict or train on."""
-    classifier = MLPClassifier(network.hidden, network.activation, random_state=0, **parameters)
+def mlp_of(network: Network, **parameters: Any) -> Any:
+    """A plain MLPClassifier with the network's weights, or for values an MLPRegressor."""
+    parameters |= {"hidden_layer_sizes": network.hidden, "activation": network.activation}
     moves = np.arange(len(network.layers[-1][1]))
-    return _set_up(classifier, network, moves, classes=moves)
-
-
-def regressor_of(network: Network, **parameters: Any) -> Any:
-    """The same for a network of values."""
-    regressor = MLPRegressor(
-        hidden_layer_sizes=network.hidden,
-        activation=network.activation,
-        random_state=0,
-        **parameters,
-    )
-    blank = np.zeros((2, len(network.layers[-1][1])), dtype=np.float32)
-    return _set_up(regressor, network, blank.squeeze())
+    # An MLP takes its shape from its first step, so make one on blank boards, and undo it.
+    with fitting():
+        if network.holds == "values":
+            mlp, blank = MLPRegressor(random_state=0, **parameters), np.zeros((2, len(moves)), "f4")
+            mlp.partial_fit(network.inputs(network.rules.empty(2)), blank.squeeze())
+        else:
+            mlp = MLPClassifier(random_state=0, **parameters)
+            mlp.partial_fit(network.inputs(network.rules.empty(len(moves))), moves, classes=moves)
+    mlp.coefs_ = [weights.copy() for weights, _ in network.layers]
+    mlp.intercepts_ = [biases.copy() for _, biases in network.layers]
+    vars(mlp).update(loss_curve_=[], best_loss_=np.inf, n_iter_=0, t_=0)
+    del mlp.loss_, mlp._optimizer
+    return mlp
 
 
 def with_weights_of(mlp: Any, network: Network) -> Network:
@@ -92,17 +92,6 @@ def with_weights_of(mlp: Any, network: Network) -> Network:
 def _layers_of(mlp: Any) -> tuple[tuple[Any, Any], ...]:
     layers = zip(mlp.coefs_, mlp.intercepts_, strict=True)
     return tuple((w.astype(np.float32), b.astype(np.float32)) for w, b in layers)
-
-
-def _set_up(mlp: Any, network: Network, labels: Any, **options: Any) -> Any:
-    """An MLP takes its shape from its first step, so make one on blank boards, and undo it."""
-    with fitting():
-        mlp.partial_fit(network.inputs(network.rules.empty(len(labels))), labels, **options)
-    mlp.coefs_ = [weights.copy() for weights, _ in network.layers]
-    mlp.intercepts_ = [biases.copy() for _, biases in network.layers]
-    vars(mlp).update(loss_curve_=[], best_loss_=np.inf, n_iter_=0, t_=0)
-    del mlp.loss_, mlp._optimizer
-    return mlp
 
 
 def _input_order(names: Any, width: int) -> list[int]:

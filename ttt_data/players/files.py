@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ttt_data.players.json_format import holds_a_player, read_json, to_json
 from ttt_data.players.player import Player
-from ttt_data.storage import check_closed, write_whole
+from ttt_data.system.storage import check_closed, write_whole
 
 # joblib_format is imported where it is needed: scikit-learn takes a second to load.
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import joblib
 
-from ttt_data.players.estimators import classifier_of, on_standard_inputs
+from ttt_data.players.estimators import mlp_of, on_standard_inputs
 from ttt_data.players.json_format import MAX_BYTES, read_json
 from ttt_data.players.player import Player
 
@@ -32,7 +32,7 @@ def plain_classifier(player: Player) -> Any:
     if player.network:
         has_every_move = len(getattr(estimator, "classes_", ())) == player.rules.cells
         if not has_every_move or hasattr(estimator, "feature_names_in_"):
-            estimator = classifier_of(player.network)
+            estimator = mlp_of(player.network)
         vars(estimator).pop("_optimizer", None)  # of no use once trained, and twice the weights
     else:
         estimator = on_standard_inputs(estimator, player.rules)

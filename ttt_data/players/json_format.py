@@ -26,7 +26,6 @@ _ORIGIN = ("recipe", "settings", "seed", "generation", "games", "versions")
 
 def to_document(player: Player) -> dict[str, Any]:
     rules, model = player.rules, saved_model(player)
-    rules.check_has_name()
     encoding = model.encoding if isinstance(model, Network) else "text"
     # A file that uses nothing new stays version 1, which earlier releases can read.
     is_new = rules.misere or rules.gravity or encoding not in VERSION_1_ENCODINGS
@@ -141,13 +140,13 @@ def _read_network(document: dict[str, Any], rules: Rules) -> Network:
     network = checked(Network(_read_layers(document["layers"], width, rules.cells), rules, *kind))
     if "coach" not in document:
         return network
-    coach = replace(network, layers=_read_layers(document["coach"], width, 1))
+    coach = replace(network, layers=_read_layers(document["coach"], width, 1), holds="values")
     return replace(network, coach=checked(coach))
 
 
 def _table_fields(table: Table) -> dict[str, Any]:
     graph = position_graph(table.rules)
-    texts, rows = board_texts(graph.boards[~graph.finished]), table.rows[~graph.finished]
+    texts, rows = board_texts(graph.unfinished()), table.rows[~graph.finished]
     short = [[number or 0 for number in row] for row in rows.tolist()]
     return {"table": dict(zip(texts, short, strict=True))}
 
@@ -155,7 +154,7 @@ def _table_fields(table: Table) -> dict[str, Any]:
 def _read_table(document: dict[str, Any], rules: Rules) -> Table:
     check_fits_a_table(rules)
     graph = position_graph(rules)
-    texts = board_texts(graph.boards[~graph.finished])
+    texts = board_texts(graph.unfinished())
     listed = np.array([document["table"][text] for text in texts], dtype=np.float64)
     _require(listed.shape == (len(texts), rules.cells), "it has not one number per cell")
     _require((abs(listed) < LARGEST).all(), "its table holds something that is huge, or no number")

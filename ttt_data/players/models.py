@@ -16,8 +16,8 @@ from ttt_data.game.encoding import STANDARD, encode
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Boards, Floats, Rules, in_batches
 from ttt_data.game.sizes import check_fits_a_table, is_tiny
-from ttt_data.policy import Policy, uniform
-from ttt_data.selfplay.games import play
+from ttt_data.policy import Policy
+from ttt_data.selfplay.games import random_positions
 
 Weights = NDArray[np.float32]
 
@@ -29,7 +29,6 @@ ACTIVATIONS: dict[str, Callable[[NDArray[Any]], NDArray[Any]]] = {
 }
 MAX_WIDTH, MAX_DEPTH = 8192, 32  # of a network; the recipes' limits are a quarter of these
 LARGEST = 1e300  # past this, sums of outputs overflow
-PROBED_GAMES = 50  # whose positions show whether a function is steady, on a board that is not tiny
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,14 +105,12 @@ class Function:
     def is_steady(self) -> bool:
         if self.steady is not None:
             return self.steady
-        if is_tiny(self.rules):
-            graph = position_graph(self.rules)
-            boards = graph.boards[~graph.finished]
-        else:
-            games = play(uniform, uniform, PROBED_GAMES, 0, self.rules)
-            boards = games.boards()[:, :-1][games.moves >= 0]
+        rules = self.rules
+        boards = (
+            position_graph(rules).unfinished() if is_tiny(rules) else random_positions(rules, 50)
+        )
         # The opening is in every game, so a coin tossed only there must show too.
-        boards = np.concatenate([boards, self.rules.empty(100)])
+        boards = np.concatenate([boards, rules.empty(100)])
         return np.allclose(self.outputs(boards), self.outputs(boards[::-1].copy())[::-1], atol=1e-6)
 
 
@@ -138,5 +135,5 @@ def tabulate(policy: Policy, rules: Rules) -> Table:
     check_fits_a_table(rules)
     graph = position_graph(rules)
     rows = np.zeros(graph.boards.shape)
-    rows[~graph.finished] = policy(graph.boards[~graph.finished])
+    rows[~graph.finished] = policy(graph.unfinished())
     return Table(rows, rules)

@@ -6,24 +6,14 @@ from typing import Any, cast
 
 import numpy as np
 
-from ttt_data.board import Board
+from ttt_data import policy
 from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.text import BoardLike, parse_positions
-from ttt_data.plain_text import printable
 from ttt_data.players.models import Function, Model, Network
-from ttt_data.policy import (
-    check_gamma,
-    check_randomness,
-    explore,
-    mask,
-    normalise,
-    sample,
-    sharpen,
-    softmax,
-    uniform,
-)
 from ttt_data.selfplay.games import Seed, make_rng
+from ttt_data.show.board import Board
+from ttt_data.system.plain_text import printable
 
 DEFAULT_GAMMA = 3.0
 
@@ -41,10 +31,12 @@ class Player:
     origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
     # The scikit-learn classifier behind the model, where there is one at hand.
     estimator: Any = field(default=None, repr=False)
+    # For the judge alone: what an agent did wrong, by board. Its rows may then sum to under 1.
+    failures: Mapping[str, str] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        check_gamma(self.gamma)
-        check_randomness(self.randomness)
+        policy.check_gamma(self.gamma)
+        policy.check_randomness(self.randomness)
         object.__setattr__(self, "name", printable(str(self.name)))
         object.__setattr__(self, "rules", Rules.parse(self.rules))
         if not isinstance(self.model, Model):
@@ -56,10 +48,12 @@ class Player:
         """The policy, on arrays as the package keeps them. No model can get past its mask."""
         legal = self.rules.legal(boards)
         if self.is_uniform or not len(boards):
-            return normalise(legal)
-        to_chances = mask if self.model.holds == "probabilities" else softmax
-        chances = sharpen(to_chances(self.model.outputs(boards), legal), self.gamma)
-        return explore(chances, self.randomness, legal)
+            return policy.normalise(legal)
+        to_chances = policy.mask if self.model.holds == "probabilities" else policy.softmax
+        outputs = self.model.outputs(boards)
+        chances = policy.sharpen(to_chances(outputs, legal), self.gamma)
+        chances = policy.explore(chances, self.randomness, legal)
+        return chances if self.failures is None else chances * outputs.sum(axis=1, keepdims=True)
 
     def probabilities(
         self, boards: Iterable[BoardLike] | Board, to_move: str | None = None
@@ -69,7 +63,7 @@ class Player:
 
     def move(self, board: BoardLike, to_move: str | None = None, seed: Seed = None) -> int:
         """Draw a move: a cell, counted row by row from 0."""
-        return int(sample(self.probabilities([board], to_move), make_rng(seed))[0])
+        return int(policy.sample(self.probabilities([board], to_move), make_rng(seed))[0])
 
     def values(self, boards: Iterable[BoardLike] | Board, to_move: str | None = None) -> Floats:
         """What Q or a DQN thinks each move is worth, NaN where illegal: (boards, cells)."""
@@ -92,7 +86,8 @@ class Player:
 
     @property
     def is_uniform(self) -> bool:
-        return self.gamma == 0 or getattr(self.model, "weigh", None) is uniform
+        is_flat = self.gamma == 0 or getattr(self.model, "weigh", None) is policy.uniform
+        return is_flat and self.failures is None
 
     @property
     def is_classifier(self) -> bool:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, O, Rules, X
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, Rules
 from ttt_data.game.sizes import is_tiny
-from ttt_data.policy import Policy, mask, sample
+from ttt_data.policy import Policy, failing, mask, may_fail, sample, uniform
 
 Seed = int | np.random.Generator | None
 
@@ -34,12 +34,11 @@ class Games:
 
     def boards(self) -> Boards:
         """The board before each ply, and after the last: (games, cells + 1, cells)."""
-        boards = np.zeros((len(self), self.rules.cells + 1, self.rules.cells), dtype=np.int8)
-        for ply, moves in enumerate(self.moves.T):
-            live = np.flatnonzero(moves >= 0)
-            boards[:, ply + 1] = boards[:, ply]
-            boards[live, ply + 1, moves[live]] = O if ply % 2 else X
-        return boards
+        return self.rules.unfold(self.moves)
+
+    def positions(self, first_ply: int = 0) -> Boards:
+        """The boards on which the moves were made, game after game."""
+        return self.boards()[:, first_ply:-1][self.moves[:, first_ply:] >= 0]
 
 
 def make_rng(seed: Seed) -> np.random.Generator:
@@ -61,7 +60,7 @@ def play(x: Policy, o: Policy, n_games: int, seed: Seed, rules: Rules = TIC_TAC_
     check_game_count(n_games, rules)
     rng = make_rng(seed)
     games = Games(np.full((n_games, rules.cells), -1, np.int8), np.zeros(n_games, np.int8), rules)
-    is_steady = all(getattr(side, "is_steady", True) for side in (x, o))
+    is_steady = all(getattr(side, "is_steady", True) and not may_fail(side) for side in (x, o))
     x, o = (_keeping(rules, side) for side in (x, o))
     if is_tiny(rules) and is_steady:  # asking about every position costs less than asking per game
         tables = _ply_tables(x, o, rules)
@@ -71,6 +70,11 @@ def play(x: Policy, o: Policy, n_games: int, seed: Seed, rules: Rules = TIC_TAC_
         for start in range(0, n_games, BOARD_BATCH):
             _ask_policies(x, o, games[start : start + BOARD_BATCH], rng)
     return games
+
+
+def random_positions(rules: Rules, n_games: int, first_ply: int = 0) -> Boards:
+    """Boards to try a player on: those of some random games, and always the same."""
+    return play(uniform, uniform, n_games, 0, rules).positions(first_ply)
 
 
 def _keeping(rules: Rules, side: Policy) -> Policy:
@@ -84,17 +88,17 @@ def _ask_policies(x: Policy, o: Policy, games: Games, rng: np.random.Generator) 
     live = np.arange(len(games))
     boards = games.rules.empty(len(games))
     for ply in range(games.rules.cells):
-        policy, mark = (o, O) if ply % 2 else (x, X)
-        moves = sample(policy(boards), rng)
-        boards[np.arange(len(boards)), moves] = mark
+        policy = o if ply % 2 else x
+        chances = policy(boards)
+        moves = sample(chances, rng)
+        if may_fail(policy):
+            moves[rng.random(len(moves)) < failing(chances)] = -1
         games.moves[live, ply] = moves
-        if ply + 1 < games.rules.shortest_game:
-            continue
-        games.winners[live] = winners = games.rules.winners(boards)
-        going = np.flatnonzero(winners == 0)
-        if not len(going):
+        games.winners[live], is_over = games.rules.advance(boards, moves, ply)
+        if is_over.all():
             break
-        live, boards = live[going], boards.take(going, axis=0)
+        if is_over.any():
+            live, boards = live[~is_over], boards.compress(~is_over, axis=0)
 
 
 @dataclass(frozen=True)

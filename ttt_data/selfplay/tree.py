@@ -8,7 +8,7 @@ import numpy as np
 from ttt_data.game.rules import Boards, Floats, Integers, Rules, X, in_batches, place
 from ttt_data.game.sizes import check_can_be_listed
 from ttt_data.game.symmetry import canonical, distinct
-from ttt_data.policy import Policy, at_random
+from ttt_data.policy import Policy, at_random, failing
 
 # Finished boards -> what each is worth.
 Reward = Callable[[Boards], Floats]
@@ -18,6 +18,7 @@ Reward = Callable[[Boards], Floats]
 class _Ply:
     boards: Boards  # the distinct positions
     finished: Integers  # which of them end the game
+    failed: Integers  # and where an agent may fail to move
     arrivals: Integers  # where each move of the last ply leads
     starts: Integers  # which starts begin at this ply
     start_places: Integers  # and where each of those stands
@@ -51,12 +52,9 @@ class GameTree:
             live = np.flatnonzero(~over)
             chances = in_batches(o if ply % 2 else x, boards[live])
             rows, moves = np.nonzero(chances)
-            parents, finished = live[rows], np.flatnonzero(over)
-            self._plies.append(
-                _Ply(
-                    boards, finished, arrivals, joining, start_places, parents, chances[rows, moves]
-                )
-            )
+            parents, ends = live[rows], (np.flatnonzero(over), live[failing(chances) > 0])
+            moving = parents, chances[rows, moves]
+            self._plies.append(_Ply(boards, *ends, arrivals, joining, start_places, *moving))
             boards = place(boards[parents], moves)
 
     def expected(self, reward: Reward) -> Floats:
@@ -76,9 +74,9 @@ class GameTree:
         )
 
     def shortest_games(self, reward: Reward, count: int) -> list[Boards]:
-        """Games that earn a reward, each as its boards in order: shortest first, then likeliest.
+        """Games that earn a reward or end in a failure: the shortest first, then the likeliest.
 
-        Only the likeliest way to each final position is given.
+        Each is its boards in order. Only the likeliest way to each final position is given.
         """
         games: list[Boards] = []
         came_from: list[Integers] = []
@@ -94,7 +92,7 @@ class GameTree:
             came_from.append(np.zeros(len(best), dtype=np.intp))
             came_from[-1][places[likeliest]] = sources[likeliest]
 
-            ends = ply.finished[reward(ply.boards[ply.finished]) > 0]
+            ends = np.append(ply.finished[reward(ply.boards[ply.finished]) > 0], ply.failed)
             for position in ends[np.argsort(-best[ends], kind="stable")][: count - len(games)]:
                 path, step = [], depth
                 while position >= 0:

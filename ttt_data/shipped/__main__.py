@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from ttt_data.catalog import SHIPPED
 from ttt_data.datasets.seen import seen_file
 from ttt_data.experiments.training import train
+from ttt_data.opponents.catalog import SHIPPED
 from ttt_data.players.json_format import to_json
-from ttt_data.storage import write_whole
+from ttt_data.system.storage import write_whole
 
 # The file's name: its recipe, its board, and the player's name in that run.
 SOURCES = {

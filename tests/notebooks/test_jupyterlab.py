@@ -1,0 +1,135 @@
+"""The notebooks and the widget in a real JupyterLab, started as `make lab` starts it."""
+
+import json
+import os
+import re
+import secrets
+import shlex
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from common import FIRST_EMPTY, ROOT, status, take
+
+import ttt_data as ttt
+
+pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("jupyterlab")]
+CELLS = "jupyterapp.shell.currentWidget.model.cells"
+PICTURES = "jupyterapp.shell.currentWidget.node.querySelectorAll('.jp-OutputArea img')"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = tmp_path_factory.mktemp("project")
+    for folder in ("notebooks", "docs"):
+        shutil.copytree(ROOT / folder, project / folder)
+    return project
+
+
+@pytest.fixture(scope="module")
+def lab(browser, project, tmp_path_factory):
+    home, token = tmp_path_factory.mktemp("home"), secrets.token_hex()
+    settings = home / "lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+    settings.parent.mkdir(parents=True)
+    settings.write_text('{"windowingMode": "none"}')  # draw the cells that are out of sight too
+    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    options = shlex.split(re.search(r"jupyter lab(.*)", (ROOT / "Makefile").read_text())[1])
+    with subprocess.Popen(
+        [
+            *(sys.executable, "-m", "jupyterlab", *options, "--no-browser", "--allow-root"),
+            *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
+            *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        ],
+        cwd=project,
+        env=os.environ | dict.fromkeys(folders, str(home)) | {"JUPYTER_TOKEN": token},
+        stderr=(home / "log").open("w"),
+    ) as server:
+        page = browser.new_page()
+        try:
+            # Its address is announced only once it listens. Its runtime file comes before that.
+            while not (
+                found := re.search(r"http://127.0.0.1:[1-9]\d*", (home / "log").read_text())
+            ):
+                assert server.poll() is None
+                page.wait_for_timeout(100)
+            page.set_default_timeout(60_000)
+            page.goto(f"{found[0]}/?token={token}")
+            page.get_by_role("heading", name="1. Data").wait_for()
+            yield page
+        finally:
+            page.close()
+            server.terminate()
+
+
+def command(page, name, **arguments):
+    script = "async ([name, options]) => { await jupyterapp.commands.execute(name, options); }"
+    page.evaluate(script, [name, arguments])
+
+
+def open_notebook(page, path, kernel=False):
+    preference = {} if kernel else {"shouldStart": False, "canStart": False}
+    command(page, "docmanager:open", path=path, kernelPreference=preference)
+    page.evaluate("jupyterapp.shell.currentWidget.context.ready")
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_an_untrusted_notebook_shows_every_picture(path, lab):
+    cells = json.loads(path.read_text())["cells"]
+    shown = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+    assert not any("<svg" in json.dumps(formats) for formats in shown)
+    expected = sum(
+        ("image/png" in f) + "".join(f.get("text/html", "")).count("<img") for f in shown
+    )
+    assert expected
+    open_notebook(lab, f"notebooks/{path.name}")
+    loaded = f"[...{PICTURES}].filter((image) => image.naturalWidth)"
+    lab.wait_for_function(f"() => {loaded}.length === {expected}")
+    assert not lab.evaluate(f"{CELLS}.get(1).trusted")
+
+
+def test_a_link_to_the_docs_opens(lab):
+    open_notebook(lab, "notebooks/4-play.ipynb")
+    lab.get_by_role("link", name="In your own app").click()
+    lab.get_by_role("heading", name="A web back end").wait_for()
+
+
+def test_a_board_plays_and_survives_its_kernel_and_a_bar_leaves_nothing(lab, project):
+    ttt.export(FIRST_EMPTY, project / "first.json")
+    code = """import time, ttt_data as ttt
+from ttt_data.system.progress import progress
+for _ in progress(range(8), "Waiting"):
+    time.sleep(0.2)
+ttt.widget("first.json")"""
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata=kernel)
+    nbformat.write(notebook, project / "play.ipynb")
+    open_notebook(lab, "play.ipynb", kernel=True)
+    # A cell run before its kernel is connected is skipped without a word.
+    connection = "jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.connectionStatus"
+    lab.wait_for_function(f"() => {connection} === 'connected'")
+    command(lab, "notebook:run-all-cells")
+    take(lab, "Square", 5, 3)
+    status(lab, "First took 2")
+    lab.keyboard.press("7")  # which JupyterLab must not take as a shortcut
+    status(lab, "You win")
+
+    lab.keyboard.press("Control+s")  # but these two are its own
+    lab.wait_for_function("() => !jupyterapp.shell.currentWidget.context.model.dirty")
+    bar, board = nbformat.read(project / "play.ipynb", 4).cells[0].outputs
+    assert bar.data == {} and set(board.data) == {"text/html", "image/png", "text/plain"}
+    lab.keyboard.press("Shift+Enter")
+    lab.wait_for_function(f"() => {CELLS}.get(0).executionCount === 2")
+    command(lab, "docmanager:save")
+    lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    command(lab, "application:close")
+    open_notebook(lab, "play.ipynb")
+    take(lab, "Square", 5)
+    status(lab, "First took 1")
+
+    stranger = (project / "play.ipynb").read_text().replace("Waiting", "Unsigned")
+    (project / "unsigned.ipynb").write_text(stranger)
+    open_notebook(lab, "unsigned.ipynb")
+    lab.get_by_role("img", name="Run this cell to play").wait_for()

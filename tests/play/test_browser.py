@@ -1,0 +1,243 @@
+import io
+import json
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import plain
+import pytest
+from common import FIRST_EMPTY, status, take
+from PIL import Image
+
+import ttt_data as ttt
+from ttt_data.cli.playing import WEB_PLAYERS
+
+pytestmark = pytest.mark.programs
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page from disk. Afterwards, it must have raised nothing and asked for nothing else."""
+    page, faults, requests = browser.new_page(), [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def visit(player=None, path="page.html"):
+        if player:
+            ttt.export(player, path)
+        page.goto(Path(path).resolve().as_uri())
+        status(page, "Your move")
+        return page
+
+    yield visit
+    page.close()
+    assert not faults
+    assert len({url for url in requests if not url.startswith(("data:", "blob:"))}) == 1
+
+
+def test_a_game_of_tic_tac_toe_with_undo_and_score(visit):
+    page = visit(FIRST_EMPTY)
+    take(page, "Square", 5, 3, 7)
+    status(page, "You win with squares 3, 5, 7")
+    assert page.get_by_role("button", name="part of the win").count() == 3
+    assert page.get_by_text("Won 1 · Drawn 0 · Lost 0").is_visible()
+    page.get_by_role("button", name="Undo").click()
+    assert page.get_by_text("Won 0 · Drawn 0 · Lost 0").is_visible()
+    assert page.get_by_role("button", name="Square 7, free").is_enabled()
+    page.get_by_label("You play").select_option("O, second")
+    take(page, "Square", 5, 9)
+    status(page, "First wins with squares 1, 2, 3")
+    page.get_by_role("button", name="New game").click()
+    status(page, "First took 1")
+
+
+def test_a_game_of_number_scrabble_and_its_reveal(visit):
+    page = visit(FIRST_EMPTY)
+    page.emulate_media(reduced_motion="reduce")
+    page.get_by_role("combobox", name="Game").select_option("Number Scrabble")
+    take(page, "Card", 5, 2, 8)
+    status(page, "You win with 2 + 5 + 8 = 15")
+    page.get_by_label("Reveal the magic square").check()
+    boxes = {n: page.get_by_role("button", name=f"Card {n},").bounding_box() for n in range(1, 10)}
+    order = sorted(boxes, key=lambda card: (round(boxes[card]["y"]), boxes[card]["x"]))
+    assert order == [4, 9, 2, 3, 5, 7, 8, 1, 6]
+
+
+def test_keyboard_hints_and_gamma(visit):
+    page = visit("L")
+    page.get_by_label("Hint").check()
+    page.get_by_role("button", name="Square 1,").focus()
+    for key in ("ArrowDown", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    status(page, "Your move")
+    board = "".join(
+        cell.get_attribute("data-mark") or "." for cell in page.locator(".ttt-cell").all()
+    )
+    assert board[4] == "X"
+    results = [np.sign(-plain.value(plain.after(board, cell))) for cell in plain.free(board)]
+    hints = page.locator(".ttt-hint:not(:empty)").all_text_contents()
+    assert hints == [("draws", "wins", "loses")[result] for result in results]
+    page.get_by_role("slider").press("Home")
+    assert page.locator(".ttt-chance:not(:empty)").all_text_contents() == ["14%"] * 7
+
+
+def test_the_page_of_all_players_is_small_and_equals_python(visit, run, boards, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    assert "No browser opened" in run("play", "--web")
+    [path] = Path.cwd().glob("*/play.html")
+    assert opened == [path.as_uri()] and path.stat().st_size < 1_000_000
+    page = visit(path=path)
+    labels = page.get_by_role("combobox", name="Opponent").locator("option").all_text_contents()
+    assert [label.split(": ")[:-1] for label in labels] == [[name] for name in WEB_PLAYERS]
+    script = """async ([boards, index, gamma]) => {
+        const { rules, players, tolerance } = await unpack(DATA);
+        const player = players[index];
+        const ask = (board) =>
+            probabilitiesOf(rules, player, board, gamma ?? gammaOf(player), tolerance);
+        return JSON.stringify(JSON.parse(boards).map(ask));
+    }"""
+    cases = [(name, None) for name in WEB_PLAYERS] + [("L", math.inf), ("Q", 2), ("minimax", 0)]
+    for name, gamma in cases:
+        chances = page.evaluate(
+            script, [json.dumps(boards.tolist()), WEB_PLAYERS.index(name), gamma]
+        )
+        assert np.allclose(json.loads(chances), ttt.load(name, gamma=gamma)(boards), 0, 1e-9), name
+
+
+def test_a_name_stays_text(visit):
+    name = "</script><img src=x onerror=\"boom()\"> '$data' `${1}`"
+    page = visit(replace(FIRST_EMPTY, name=name))
+    take(page, "Square", 5)
+    status(page, f"{name} took 1")
+    assert page.locator("img").count() == 0
+
+
+def test_a_larger_board_on_a_phone(visit):
+    page = visit("P-4x4x4")
+    page.set_viewport_size({"width": 340, "height": 700})
+    take(page, "Square", 16)
+    status(page, "P-4x4x4 took")
+    assert page.locator(".ttt-cell").count() == 16 and page.get_by_label("Hint").is_hidden()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+@pytest.mark.parametrize(
+    ("board", "encoding"),
+    [("3x3x3-misere", "signed"), ("3x4x3", "lines"), ("connect-four", "lines")],
+)
+def test_other_rules_and_encodings_equal_python(board, encoding, visit):
+    small = {"games": 20, "generations": 1, "layers": 8, "epochs": 1}
+    player = ttt.train("classic", board=board, encoding=encoding, **small).players["S"]
+    games = ttt.play_games("U", player, 20)
+    boards = games.boards()[:, :-1][games.moves >= 0]
+    script = """async (boards) => {
+        const { rules, players, tolerance } = await unpack(DATA);
+        return boards.map((board) => probabilitiesOf(rules, players[0], board, 3, tolerance));
+    }"""
+    assert np.allclose(visit(player).evaluate(script, boards.tolist()), player(boards), 0, 1e-9)
+
+
+def test_games_under_other_rules(visit):
+    page = visit(ttt.load("simple", gamma=math.inf, board="3x3x3-gravity"))
+    page.get_by_role("button", name="Column 3, higher up").first.click()
+    status(page, "simple took column 3")
+    assert page.locator("[data-cell='8']").get_attribute("data-mark") == "X"
+    page.get_by_label("Hint").check()
+    assert page.locator(".ttt-hint:not(:empty)").count() == 3
+
+
+def test_a_line_loses_in_misere(visit):
+    page = visit(ttt.load("simple", gamma=math.inf, board="3x3x3-misere"))
+    take(page, "Square", 7, 8, 9)
+    status(page, "simple wins: you made a line")
+
+
+def test_keys_work_at_once_and_a_double_win_shows_both_lines(visit):
+    order = (8, 7, 5, 4, 3, 2, 1, 0, 6)
+    page = visit(ttt.as_player(lambda board: next(n for n in order if board[n] == "."), "Last"))
+    page.get_by_role("button", name="New game").click()
+    for key in "2", "3", "4", "7", "1":
+        status(page, "Your move")
+        page.keyboard.press(key)
+    status(page, "You win with squares 1, 2, 3 and squares 1, 4, 7")
+    assert page.get_by_role("button", name="part of the win").count() == 5
+
+
+def test_arrows_follow_the_cards_on_the_screen(visit):
+    page = visit(FIRST_EMPTY)
+    page.get_by_role("combobox", name="Game").select_option("Number Scrabble")
+    take(page, "Card", 2)
+    status(page, "First took 4")
+    page.get_by_role("button", name="Card 1,").focus()
+    for key, card in (("ArrowRight", 3), ("ArrowRight", 5), ("ArrowDown", 9), ("ArrowLeft", 8)):
+        page.keyboard.press(key)
+        assert page.locator(":focus").get_attribute("aria-label").startswith(f"Card {card},")
+
+
+def test_games_and_settings_outlast_another_opponent_and_a_reload(visit):
+    page = visit([FIRST_EMPTY, "L", "L"])
+    opponent = page.get_by_role("combobox", name="Opponent")
+    assert opponent.locator("option").all_text_contents()[2].startswith("L (2)")
+    take(page, "Square", 5, 3, 7)
+    page.get_by_role("button", name="New game").click()
+    take(page, "Square", 9)
+    status(page, "First took 1")
+    opponent.select_option(index=1)
+    page.get_by_role("slider").press("End")
+    page.reload()
+    page.get_by_role("row", name="Beats a random player 98.4% 87.3%").wait_for()  # L, greedy
+    page.get_by_role("slider").press("Home")
+    page.get_by_role("row", name="Loses to your best play 93.9% 99.5%").wait_for()  # as U
+    opponent.select_option(index=0)
+    status(page, "First took 1")
+    assert page.get_by_text("Won 1 · Drawn 0").is_visible()
+
+
+def test_small_chances_show_and_the_board_fits_a_low_screen(visit):
+    page = visit(ttt.load("P", randomness=0.001))
+    assert page.get_by_text("<1%").count() == 8 and page.get_by_text("not your chance").is_visible()
+    page.set_viewport_size({"width": 800, "height": 360})
+    box = page.locator(".ttt-status").bounding_box()
+    assert box["y"] + box["height"] <= 360
+
+
+def test_marks_show_in_forced_colours(visit):
+    page = visit(FIRST_EMPTY)
+    page.emulate_media(forced_colors="active")
+    page.get_by_label("Show what").uncheck()
+    take(page, "Square", 5)
+    picture = Image.open(io.BytesIO(page.locator("[data-cell='4']").screenshot())).convert("L")
+    assert picture.getpixel((picture.width // 2, picture.height // 2)) < 100
+
+
+def test_the_seed_decides_the_opponents_moves(browser, run, monkeypatch):
+    monkeypatch.setattr("webbrowser.open", lambda url: True)
+    monkeypatch.setattr("ttt_data.cli.playing.WEB_PLAYERS", ("U",))
+
+    def opening(seed):
+        run("play", "U", "--web", "--as=o", "--seed", seed, "--board=8x8x2")
+        with browser.new_context() as context:
+            page = context.new_page()
+            page.goto(Path("runs/play.html").resolve().as_uri())
+            return page.locator("[data-mark=X]").get_attribute("data-cell")
+
+    assert opening(1) == opening(1) != opening(2)
+
+
+def test_a_page_that_cannot_run_says_why(browser):
+    [path] = ttt.export("U", "page.html")
+    with browser.new_context() as context:
+        context.add_init_script("delete window.DecompressionStream")
+        page = context.new_page()
+        page.goto(path.resolve().as_uri())
+        page.get_by_text("It stopped with: ReferenceError").wait_for()
+
+
+def test_a_disc_drops_in_connect_four(visit):
+    page = visit("P-connect-four")
+    assert page.get_by_role("heading", name="Connect Four").is_visible()
+    page.locator("[data-cell='0']").click()
+    status(page, "P-connect-four took column")
+    assert page.locator("[data-mark=X]").get_attribute("data-cell") == "35"

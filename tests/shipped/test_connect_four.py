@@ -1,0 +1,68 @@
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ttt_data as ttt
+from ttt_data.game.encoding import position_codes
+from ttt_data.game.rules import Rules
+from ttt_data.game.symmetry import distinct
+from ttt_data.learners.coached.games import DISCOUNT, TRUST, hindsight, judge_moves
+from ttt_data.learners.generation import random_network
+
+NAME = "P-connect-four"
+
+
+def test_the_shipped_player_beats_alphabeta_with_no_search():
+    player, rival = ttt.load(NAME), ttt.load("alphabeta", board="connect-four")
+    result = ttt.match(player, rival, games=8)
+    assert result.as_x.win + result.as_o.win > 2 * 0.7
+    assert player.network.holds == "logits" and not player.searches
+
+
+def test_it_plays_by_column(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join("1111" * 2)))
+    output = run("play", "--board", "connect-four", "--as", "o")
+    assert f"{NAME} plays column 4." in output
+    assert run("move", NAME, "." * 28 + "OOO...." + "XXX....") == "4\n"
+
+
+def test_two_boards_with_one_hash_stay_apart():
+    digits, rest = [], 2**64
+    for _ in range(42):
+        digits.append((rest + 1) % 3 - 1)
+        rest = (rest - digits[-1]) // 3
+    boards = np.array([digits, [0] * 42, digits], dtype=np.int8)
+    assert len(set(position_codes(boards))) == 1
+    different, places = distinct(boards)
+    assert len(different) == 2 and (different[places] == boards).all()
+
+
+@pytest.mark.parametrize(("board", "value"), [("3x3x3-gravity", 1), ("3x3x3-misere-gravity", -1)])
+def test_a_move_that_ends_the_game_needs_no_guess(board, value):
+    coach = random_network(Rules.parse(board), "lines", (4, 1), np.random.default_rng(0), "values")
+    values = judge_moves(coach, np.asarray(ttt.Board("...OO.XX.", rules=board))[None])
+    assert values[0, 2] == value and (abs(values[0, :2]) < 1).all()
+
+
+def test_hindsight_corrects_only_after_a_good_move():
+    values, later = np.array([[0.2, -0.5]] * 3), np.array([-0.6, -0.6, np.nan])
+    expected = [0.2 + TRUST * (DISCOUNT * 0.6 - 0.2), 0.2, 0.2]
+    assert hindsight(values, np.array([0, 1, 0]), later) == pytest.approx(expected)
+
+
+def test_the_coach_is_saved_so_that_training_can_go_on():
+    player = ttt.load(NAME)
+    again = ttt.train("coached", resume=NAME, games=4, generations=1).players["P"]
+    assert np.allclose(
+        again.network.coach.layers[0][0], player.network.coach.layers[0][0], atol=0.01
+    )
+    assert ttt.match(again, "U", games=50).as_o.win > 0.95
+    [module] = ttt.export(NAME, "player.mjs")
+    assert b'coach\\":' not in Path(module).read_bytes()
+
+
+def test_coaching_teaches_a_small_game():
+    run = ttt.train("coached", board="3x3x3-gravity", games=20_000, generations=60, layers=32)
+    assert run.scores["optimal_share"].iloc[-1] > 0.95

@@ -1,1 +1,0 @@
-"""Pictures: boards as drawings, and DataFrames as matplotlib figures."""

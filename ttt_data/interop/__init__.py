@@ -1,1 +1,0 @@
-"""Our players in other libraries' arenas. Those libraries are extras."""

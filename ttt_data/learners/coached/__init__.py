@@ -1,0 +1,1 @@
+"""The coached recipe. Begin with recipe.py."""

@@ -1,0 +1,36 @@
+"""Train a network on from its present weights. scikit-learn's MLP does the work."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ttt_data.game.rules import Boards
+from ttt_data.players.estimators import mlp_of, with_weights_of
+from ttt_data.players.fitting import fitting
+from ttt_data.players.models import Network, Weights
+
+MAX_ROWS = 100_000  # whose inputs are held at once
+
+
+class Fitter:
+    """A classifier of moves, or a regressor if the network holds values.
+
+    An MLP cannot change its step size as it goes, so each new rate takes a new Fitter.
+    """
+
+    def __init__(self, network: Network, rate: float, batch_size: int, **options: Any) -> None:
+        self.network, self._chunk = network, MAX_ROWS - MAX_ROWS % batch_size
+        self.mlp = mlp_of(
+            network, learning_rate_init=rate, batch_size=batch_size, shuffle=False, **options
+        )
+
+    def fit(self, boards: Boards, targets: NDArray[Any], weights: Weights | None = None) -> Network:
+        """One pass over the rows, in their order. Gives the network as it then is."""
+        with fitting():
+            for start in range(0, len(boards), self._chunk):
+                rows = slice(start, start + self._chunk)
+                inputs = self.network.inputs(boards[rows])
+                shares = None if weights is None else weights[rows]
+                self.mlp.partial_fit(inputs, targets[rows], sample_weight=shares)
+        self.network = with_weights_of(self.mlp, self.network)
+        return self.network

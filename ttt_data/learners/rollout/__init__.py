@@ -1,0 +1,1 @@
+"""The rollout recipe. Begin with recipe.py."""

@@ -1,0 +1,52 @@
+"""Opponents that feel like people. All take a win in one, and differ in what else they see."""
+
+import numpy as np
+
+from ttt_data.game.rules import Boards, Flags, Floats, Rules
+from ttt_data.game.sizes import check_can_be_listed
+from ttt_data.opponents.solver import perfect_policy
+from ttt_data.players.models import Function
+from ttt_data.policy import mask
+
+NOTICED = 0.5  # the share of threats that easy sees
+EAGERNESS = 3  # how much more a square is liked for each threat that it makes
+
+
+def easy(rules: Rules) -> Function:
+    """Minds its own lines, and often overlooks yours."""
+
+    def weigh(boards: Boards) -> Floats:
+        wins, blocks = rules.wins_and_blocks(boards)
+        watchful = _by_instinct(boards, rules, wins, blocks)
+        careless = _by_instinct(boards, rules, wins)
+        return NOTICED * watchful + (1 - NOTICED) * careless
+
+    return Function(weigh, rules, steady=True)
+
+
+def medium(rules: Rules) -> Function:
+    """Always blocks, but never looks further, so a fork beats it."""
+    return Function(
+        lambda boards: _by_instinct(boards, rules, *rules.wins_and_blocks(boards)),
+        rules,
+        steady=True,
+    )
+
+
+def hard(rules: Rules) -> Function:
+    """Chooses by instinct too, but only among the moves that minimax would make."""
+    check_can_be_listed(rules, "is too large for hard", "Use medium or alphabeta.")
+    perfect = perfect_policy(rules)
+    return Function(
+        lambda boards: _by_instinct(boards, rules, perfect(boards) > 0), rules, steady=True
+    )
+
+
+def _by_instinct(boards: Boards, rules: Rules, *wishes: Flags) -> Floats:
+    """Of the first wish that has any moves, or of all: squares on many lines, and threats."""
+    allowed = rules.legal(boards)
+    for wish in reversed(wishes):
+        allowed = np.where(wish.any(axis=1, keepdims=True), wish, allowed)
+    completes, _, threatens, _ = rules.open_lines(boards, 1, 2)
+    liking = np.bincount(rules.lines.ravel(), minlength=rules.cells) * (1 + EAGERNESS * threatens)
+    return mask(completes == 0 if rules.misere else liking.astype(np.float64), allowed)

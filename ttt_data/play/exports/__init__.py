@@ -1,0 +1,1 @@
+"""Players for other languages, and in other libraries' arenas."""

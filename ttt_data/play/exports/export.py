@@ -1,0 +1,40 @@
+"""A player as a file."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ttt_data.opponents.catalog import PlayerLike, load
+from ttt_data.play.exports.c_header import to_header
+from ttt_data.play.exports.onnx_model import to_onnx
+from ttt_data.play.page import page, to_module
+from ttt_data.players.files import save_player
+from ttt_data.players.player import Player
+from ttt_data.system.storage import PathLike, as_path, check_closed, write_whole
+
+WRITERS: dict[str, Callable[[Player], bytes]] = {
+    ".mjs": to_module,
+    ".onnx": to_onnx,
+    ".h": to_header,
+}
+
+
+def export(player: PlayerLike | Sequence[PlayerLike], path: PathLike) -> list[Path]:
+    """Write a .json, a .joblib with its .json, an .mjs, .onnx or .h, or an .html page to play on.
+
+    A page can hold a list of players. Gives the files written.
+    """
+    path, suffix = as_path(path), as_path(path).suffix.lower()
+    if suffix not in (".joblib", ".json", ".html", *WRITERS):
+        raise ValueError(f"{path} must end in .joblib, .json, .html, {', '.join(WRITERS)}.")
+    listed: Any = player if isinstance(player, list | tuple) else [player]
+    players = [*map(load, listed)]
+    if not players or (len(players) > 1 and suffix != ".html"):
+        raise ValueError(f"{path} needs one player. Only an .html page holds several.")
+    if suffix in (".json", ".joblib"):
+        return save_player(players[0], path)
+    check_closed([path])
+    write_whole(
+        {path: page(players).encode() if suffix == ".html" else WRITERS[suffix](players[0])}
+    )
+    return [path]

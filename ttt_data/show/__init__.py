@@ -1,0 +1,1 @@
+"""Boards, charts and tables, drawn from plain values. Nothing here computes a figure."""

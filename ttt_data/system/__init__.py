@@ -1,0 +1,1 @@
+"""Files, signals, progress and versions: what any program needs."""

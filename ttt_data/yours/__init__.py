@@ -1,0 +1,1 @@
+"""Other people's agents and files, adapted at the door."""

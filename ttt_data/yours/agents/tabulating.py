@@ -1,0 +1,105 @@
+"""A function's answers on every position, with repeats only where they vary and can be afforded."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import Boards, Floats, Integers
+from ttt_data.system.progress import progress
+from ttt_data.yours.agents.dice import generator_states, seeded
+from ttt_data.yours.agents.interview import Interview
+
+MAX_ASKS = 100  # answers on one board
+SPOT_CHECKS = 150  # repeats per ply that show whether any answers vary
+PATIENCE = 8  # rounds in which no further board varies, before the rest count as fixed
+# The Python calls and returns that repeats may cost per ply: a second or two. Counted and not
+# timed, so that a score is the same on any machine.
+ALLOWANCE = 12_000_000
+
+
+@dataclass(frozen=True)
+class Answers:
+    rows: Floats  # (positions, cells): the mean answer
+    most_asks: int  # on any one board; 0 if the answers are fixed
+    calls: int
+
+
+def tabulate_answers(interview: Interview, seed: int) -> Answers:
+    graph = position_graph(interview.rules)
+    # From the end of the game backward: a search fails sooner there, and fills its cache cheaply.
+    plies = [positions for _, positions in graph.batches(backward=True)]
+    totals, asks = np.zeros(graph.boards.shape), np.zeros(len(graph), dtype=int)
+    work = []
+    with seeded(seed):
+        untouched = generator_states()
+        for positions in progress(plies, f"Asking {interview.name}"):
+            with _counting_calls() as calls:
+                totals[positions[:1]] = interview.ask_quietly(graph.boards[positions[:1]])
+            totals[positions[1:]] = interview.ask_quietly(graph.boards[positions[1:]])
+            asks[positions] = 1
+            work.append(max(calls[0], 1))
+        first, checks, rolls_dice = totals.copy(), 0, generator_states() != untouched
+
+        # An agent that took long to ask once gets few repeats.
+        spent = sum(cost * len(positions) for positions, cost in zip(plies, work, strict=True))
+        allowance, varies = ALLOWANCE // (10 if spent > 10 * ALLOWANCE else 1), False
+        for positions, cost in zip(plies, work, strict=True):
+            count = min(SPOT_CHECKS, allowance // 10 // cost)
+            chosen = np.resize(positions[:: -(-len(positions) // SPOT_CHECKS)], count)
+            varies |= not np.allclose(interview.ask_quietly(graph.boards[chosen]), first[chosen])
+            checks += count
+        if varies or rolls_dice:
+            for positions, cost in progress(list(zip(plies, work, strict=True)), "Asking again"):
+                _repeat(interview, graph.boards, positions, allowance // cost, totals, asks)
+
+    rows = totals / np.maximum(asks, 1)[:, None]
+    is_unsure = rolls_dice and asks[0] < MAX_ASKS  # too slow to ask often enough
+    is_fixed = np.allclose(rows, first) and not varies and not is_unsure
+    return Answers(rows, 0 if is_fixed else int(asks.max()), int(asks.sum()) + checks)
+
+
+def _repeat(
+    interview: Interview,
+    boards: Boards,
+    positions: Integers,
+    budget: int,
+    totals: Floats,
+    asks: Integers,
+) -> None:
+    """Add to one ply's `totals` and `asks`, in at most `budget` calls."""
+    positions = positions[interview.rules.legal(boards[positions]).sum(axis=1) > 1]
+    first, varied, calm = totals[positions], np.zeros(len(positions), dtype=bool), 0
+    for _ in range(MAX_ASKS - 1):
+        # An agent that slips rarely keeps showing new boards, and so keeps all of them in play.
+        rows = np.flatnonzero(varied | (calm < PATIENCE or calm * len(positions) < MAX_ASKS))
+        if not 0 < len(rows) <= budget:
+            return
+        answers = interview.ask_quietly(boards[positions[rows]])
+        totals[positions[rows]] += answers
+        asks[positions[rows]] += 1
+        new = ~np.isclose(answers, first[rows]).all(axis=1) & ~varied[rows]
+        varied[rows[new]] = True
+        budget, calm = budget - len(rows), 0 if new.any() else calm + 1
+
+
+@contextmanager
+def _counting_calls() -> Iterator[list[int]]:
+    is_free = sys.getprofile() is None  # else someone is profiling, and a guess must do
+    count = [0 if is_free else 100]
+
+    def note(*_: object) -> None:
+        count[0] += 1
+        if count[0] > ALLOWANCE:
+            sys.setprofile(None)
+
+    if is_free:
+        sys.setprofile(note)
+    try:
+        yield count
+    finally:
+        if is_free:
+            sys.setprofile(None)
