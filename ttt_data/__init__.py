@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ttt_data.judge.tables import generalisation as generalisation
     from ttt_data.judge.tables import positions as positions
     from ttt_data.judge.tables import score_table as score_table
+    from ttt_data.judge.tournament import tournament as tournament
     from ttt_data.judge.weaknesses import weaknesses as weaknesses
     from ttt_data.opponents.alphabeta import search as search
     from ttt_data.opponents.catalog import load as load
@@ -46,13 +47,14 @@ if TYPE_CHECKING:
     from ttt_data.show.board import Gallery as Gallery
     from ttt_data.show.charts import plot_generations as plot_generations
     from ttt_data.show.charts import plot_matrix as plot_matrix
+    from ttt_data.show.charts import plot_ratings as plot_ratings
     from ttt_data.yours.agents.adapting import as_player as as_player
     from ttt_data.yours.files.reader import read_moves as read_moves
 
 _HOMES = {
     "opponents.catalog": ["load", "play_games"],
     "show.board": ["Board", "Gallery"],
-    "show.charts": ["plot_generations", "plot_matrix"],
+    "show.charts": ["plot_generations", "plot_matrix", "plot_ratings"],
     "experiments.charts": ["plot_lines", "plot_sweep"],
     "judge.comparisons": ["compare"],
     "classroom.course": ["Course"],
@@ -63,6 +65,7 @@ _HOMES = {
     "experiments.training": ["train"],
     "play.exports.openspiel": ["from_openspiel", "openspiel_bot", "openspiel_game"],
     "play.exports.pettingzoo": ["pettingzoo_agent"],
+    "judge.tournament": ["tournament"],
     "judge.scores": ["match", "score"],
     "opponents.alphabeta": ["search"],
     "judge.tables": ["ceilings", "generalisation", "positions", "score_table"],

@@ -36,6 +36,14 @@ def mask(weights: Floats | Flags, legal: Flags) -> Floats:
     return normalise(kept)
 
 
+def first_with_any(*wishes: Flags) -> Flags:
+    """For each board, the moves of the first wish that has any."""
+    moves = wishes[-1]
+    for wish in wishes[-2::-1]:
+        moves = np.where(wish.any(axis=1, keepdims=True), wish, moves)
+    return moves
+
+
 def softmax(scores: Floats, legal: Flags) -> Floats:
     """Probabilities of the legal moves in proportion to exp(score)."""
     scores = np.where(legal, scores, -np.inf)

@@ -9,8 +9,9 @@ import pandas as pd
 from ttt_data.classroom.exam import Exam
 from ttt_data.classroom.proctor import Paper
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
-from ttt_data.judge.exact import wins_passed_up
+from ttt_data.judge.exact import survey
 from ttt_data.judge.tables import score_table
+from ttt_data.judge.tactics import in_words, named
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.catalog import load
 from ttt_data.players.player import Player
@@ -87,9 +88,7 @@ def _findings(paper: Paper, player: Player, row: dict[Any, Any]) -> list[str]:
     beaten = [seat for seat in "XO" if row[f"worst_case_loss_{seat.lower()}"]]
     verdict = f"It can be beaten as {' and as '.join(beaten)}" if beaten else "It is unbeatable"
     parts = [f"<h2>{verdict}</h2>"]
-    passed, offered = wins_passed_up(player, player.rules)
-    if offered:
-        parts.append(f"<p>Immediate wins passed up: {passed:,.0f} of {offered:,}.</p>")
+    parts += [f"<p>{line}.</p>" for line in in_words(named(survey(player, player.rules)[1]))]
     if paper.failures:
         texts = [*paper.failures][::-1][:SHOWN_FAILURES]
         parts.append("<p>It fails on boards such as these, which loses the game.</p>")

@@ -12,6 +12,7 @@ MODULES = {
     "sweep": "sweeping",
     "score": "judging",
     "match": "judging",
+    "tournament": "judging",
     "beat": "judging",
     "play": "playing",
     "export": "playing",

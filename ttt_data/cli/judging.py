@@ -1,6 +1,7 @@
-"""ttt score, match and beat."""
+"""ttt score, match, tournament and beat."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
@@ -10,14 +11,19 @@ from ttt_data.judge import scores
 from ttt_data.judge.mistakes import can_walk
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.catalog import load, load_pair
+from ttt_data.system.plain_text import to_csv
+from ttt_data.system.storage import check_writable, write_whole
 from ttt_data.yours.agents.interview import forgiving
 
 Exact = Annotated[bool, Option("--exact", help="Refuse to fall back on sampled games.")]
 Games = Annotated[int | None, Option(help="Sample this many games per seat, with intervals.")]
+Openings = Annotated[
+    int | None, Option(metavar="MOVES", help="Begin each pair of games with so many random moves.")
+]
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
-    for command in (score, match, beat):
+    for command in (score, match, tournament, beat):
         app.command()(command)
 
 
@@ -50,6 +56,7 @@ def match(
     gamma: Annotated[float | None, Option(help="Play the first player at this gamma.")] = None,
     exact: Exact = False,
     games: Games = None,
+    openings: Openings = None,
     seed: Seed = 0,
     **loading: Any,
 ) -> None:
@@ -60,16 +67,51 @@ def match(
     with forgiving():
         first, second = load_pair(player, opponent, **loading)
     first = load(first, gamma=gamma)
-    result = scores.match(first, second, exact=exact or None, games=games, seed=seed)
+    result = scores.match(
+        first, second, exact=exact or None, games=games, seed=seed, openings=openings
+    )
     print(json.dumps(result.to_dict()) if as_json else result)
+
+
+@with_options(BOARD | AGENT)
+def tournament(
+    players: Annotated[list[str], Argument(metavar="PLAYER...", help="Two or more.")],
+    games: Annotated[int | None, Option(help="Sample this many games per pair and seat.")] = None,
+    openings: Openings = None,
+    seed: Seed = 0,
+    out: Annotated[Path | None, Option(help="A .csv for the table. Its chart goes beside.")] = None,
+    **loading: Any,
+) -> None:
+    """Everyone plays everyone, and gets an Elo rating.
+
+    Example: ttt tournament U S L P
+    """
+    # Imported here, so that the other commands start without pandas and matplotlib.
+    from ttt_data.judge.ratings import in_words
+    from ttt_data.judge.tournament import tournament as play
+    from ttt_data.show.charts import plot_ratings
+
+    if out and out.suffix.lower() != ".csv":
+        raise ValueError(f"{out} must end in .csv.")
+    files = [out, out.with_suffix(".png")] if out else []
+    check_writable(files)
+    table = play(players, games=games, openings=openings, seed=seed, **loading)
+    print(in_words(table))
+    if files:
+        write_whole({files[0]: to_csv(table), files[1]: plot_ratings(table).png()})
+        print(f"Wrote {files[0]} and {files[1]}.")
 
 
 @with_options(GAMMA | BOARD | AGENT)
 def beat(player: PlayerName, **loading: Any) -> None:
     """Try every reply to a player: show games that beat it, or prove that none does.
 
+    On a large board, show the games that it lost and its mistakes in a sample.
+
     Example: ttt beat P
     """
     with forgiving():
         found = weaknesses(load(player, **loading))
-    print(found.verdict(), *found.games, sep="\n  ")
+    print(
+        "\n  ".join(map(str, [found.verdict(), *found.games])) if can_walk(found.player) else found
+    )

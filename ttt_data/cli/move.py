@@ -12,7 +12,7 @@ def move(arguments: list[str]) -> None:
     parser = ArgumentParser(
         "ttt move",
         usage="ttt move PLAYER BOARD [options]",
-        description=f"{ABOUT} BOARD goes row by row.",
+        description=f"{ABOUT} BOARD goes row by row, or lists the columns played: 4453.",
         epilog="Example: ttt move P XX.OO....",
         allow_abbrev=False,
     )

@@ -92,10 +92,12 @@ def export(
     players: Annotated[
         list[str], Argument(metavar="PLAYER", help=f"{PLAYER_HELP} A page takes several.")
     ],
-    file: Annotated[Path, Argument(help="Ending in .joblib, .json, .html, .mjs, .onnx or .h.")],
+    file: Annotated[
+        Path, Argument(help="Ending in .joblib, .json, .html, .mjs, .onnx, .h or .py.")
+    ],
     **loading: Any,
 ) -> None:
-    """Save a player for scikit-learn, JavaScript, ONNX or C, as JSON, or as a page to play on.
+    """Save a player for scikit-learn, JavaScript, ONNX, C or Kaggle, as JSON, or as a page.
 
     Example: ttt export L page.html
     """

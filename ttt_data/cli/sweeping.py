@@ -12,7 +12,14 @@ from ttt_data.cli.options import AGENT, Force, Out, with_options
 from ttt_data.experiments import sweeps
 from ttt_data.experiments.charts import plot_sweep
 from ttt_data.experiments.recipes import RECIPES
-from ttt_data.judge.comparisons import compare, last_generations, summarise, swept_settings
+from ttt_data.judge.comparisons import (
+    MEASURES,
+    compare,
+    last_generations,
+    measures,
+    summarise,
+    swept_settings,
+)
 from ttt_data.opponents.catalog import load
 from ttt_data.system.plain_text import to_csv
 from ttt_data.system.storage import check_closed, claimed, new_folder, write_whole
@@ -64,9 +71,11 @@ def sweep(
             run = ", ".join(f"{name}={row[name]}" for name in [*swept_settings(table), "seed"])
             print(f"Failed: {run}: {row['error']}", file=sys.stderr)
         write_whole({files[0]: to_csv(table), files[1]: plot_sweep(table).png()})
-    print("Wins against U at the last generation: the mean over seeds, and its 95% interval.")
+    measure = measures(table, MEASURES)[0]
+    what = "Wins against U" if measure == "win" else "Points on the ladder"
+    print(f"{what} at the last generation: the mean over seeds, and its 95% interval.")
     print("The gain over the first row is paired by seed.")
-    print(_summary(table))
+    print(_summary(table, measure))
     print(f"Saved the table and its chart in {folder}.")
 
 
@@ -87,18 +96,19 @@ def _grid(settings: list[str]) -> dict[str, Any]:
     return grid
 
 
-def _summary(table: pd.DataFrame) -> str:
+def _summary(table: pd.DataFrame, measure: str) -> str:
     swept = swept_settings(table)
-    summary = summarise(last_generations(table), swept or ["player"], "win")
+    summary = summarise(last_generations(table), swept or ["player"], measure)
     arms = summary[swept].to_dict("records")
-    summary["gain"] = [""] + [_gain(table, arm, arms[0]) for arm in arms[1:]] if swept else ""
+    gains = [_gain(table, arm, arms[0], measure) for arm in arms[1:]]
+    summary["gain"] = ["", *gains] if swept else ""
     formats: Any = dict.fromkeys(["mean", "low", "high"], "{:.1%}".format)
     summary = summary.rename(columns={"count": "seeds"})
     return str(summary.to_string(index=False, formatters=formats, na_rep="-"))
 
 
-def _gain(table: pd.DataFrame, arm: Any, baseline: Any) -> str:
+def _gain(table: pd.DataFrame, arm: Any, baseline: Any, measure: str) -> str:
     with suppress(ValueError):  # no seed on which both finished
-        gain, low, high, seeds = compare(table, arm, baseline, "win").iloc[0]
+        gain, low, high, seeds = compare(table, arm, baseline, measure).iloc[0]
         return f"{gain:+.1%}" + (f" ({low:+.1%} to {high:+.1%})" if seeds > 1 else "")
     return "-"

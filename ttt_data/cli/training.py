@@ -94,9 +94,8 @@ def _train_into(out: Path, recipe: str, force: bool, given: dict[str, Any]) -> N
             file=sys.stderr,
         )
         raise Exit(130) from None
-    scores = run.scores
-    safe = scores[(scores["worst_case_loss_x"] == 0) & (scores["worst_case_loss_o"] == 0)]
-    if len(safe):
+    losses = run.scores.reindex(columns=["worst_case_loss_x", "worst_case_loss_o"])
+    if len(safe := run.scores[(losses == 0).all(axis=1)]):
         print(f"First unbeatable after {safe['games'].iloc[0]:,} games.")
     print(f"Saved {', '.join(run.players)} in {out / 'models'}, and the scores in {out}.")
 
@@ -112,7 +111,9 @@ def _describe(row: dict[str, Any]) -> str:
         if key in row
     ]
     heading = f"{row['player']}, generation {row['generation']}, {row['games']:,} games"
-    results = (
-        f"win / draw / loss against U {', '.join(seats)}{'' if row['exact'] else ' (sampled)'}"
-    )
+    how = "" if row["exact"] else " (sampled)"
+    results = f"win / draw / loss against U {', '.join(seats)}{how}"
+    if "ladder" in row:
+        rungs = [f"{percent(row[key])} {key}" for key in row if key.startswith("vs ")]
+        results = f"ladder {percent(row['ladder'])} (sampled points: {', '.join(rungs)})"
     return "; ".join([f"{heading}: {results}", *numbers])

@@ -8,8 +8,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from ttt_data.judge.comparisons import last_generations, summarise, swept_settings
-from ttt_data.show.style import Chart, add_legend, as_text, label, line_styles, new_chart
+from ttt_data.judge.comparisons import (
+    MEASURES,
+    last_generations,
+    measures,
+    summarise,
+    swept_settings,
+)
+from ttt_data.show.style import GRID, Chart, add_legend, as_text, label, line_styles, new_chart
 from ttt_data.show.tables import column_names
 
 _TWO_LINES: dict[str, Any] = {"width": 42, "max_lines": 2, "placeholder": "..."}
@@ -53,9 +59,9 @@ def plot_lines(
     return chart
 
 
-def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = ("win", "optimal_share")) -> Chart:
+def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = MEASURES) -> Chart:
     """Each combination of a sweep at its last generation: the seeds, their mean, its interval."""
-    columns, last = column_names(table, y), last_generations(table)
+    columns, last = measures(table, y), last_generations(table)
     settings = swept_settings(table)
     names = [_combination(row) for row in last[[*settings, "seed"]].to_dict("records")]
     last = last.assign(combination=names)
@@ -92,7 +98,7 @@ def _is_a_word(value: Any) -> bool:
 
 def _format_values(panel: Axes, side: str, values: "pd.Series[float]") -> None:
     axis = getattr(panel, f"{side}axis")
-    axis.grid(color="#e5e7eb")
+    axis.grid(color=GRID)
     is_share = values.dropna().between(0, 1).all() and values.name != "training_loss"
     axis.set_major_formatter(lambda x, _: f"{100 * x:.7g}%" if is_share else f"{x:,.10g}")
     axis.set_major_locator(MaxNLocator(6 if side == "y" else 4, steps=[1, 2, 5, 10]))

@@ -1,10 +1,12 @@
 """Run one recipe: score each generation, keep checkpoints, and save the result."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
@@ -14,6 +16,7 @@ from ttt_data.experiments.run_folder import RunFolder
 from ttt_data.game.rules import Boards
 from ttt_data.game.sizes import can_be_listed, fits_a_table
 from ttt_data.game.symmetry import distinct_positions
+from ttt_data.judge.ladder import climb
 from ttt_data.judge.scores import match, score
 from ttt_data.learners.generation import Generation
 from ttt_data.players.player import Player
@@ -23,7 +26,8 @@ from ttt_data.system.storage import PathLike, as_path, claimed
 
 Report = Callable[[dict[str, Any]], None]
 
-QUICK_GAMES = 2000  # per seat, to score a generation where an exact score takes too long
+# The fewest and the most per rung and seat, where an exact score takes too long. U gets more.
+LADDER_GAMES = 40, 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +96,15 @@ def _run(checked: Plan, folder: RunFolder | None, report: Report | None) -> Run:
 def generation_row(generation: Generation, gamma: float | None = None) -> dict[str, Any]:
     """The score of a generation, at its own gamma or at this one."""
     player = generation.player if gamma is None else replace(generation.player, gamma=gamma)
-    is_quick = fits_a_table(player.rules)
-    result = score(player) if is_quick else match(player, "U", games=QUICK_GAMES)
     counts = {key: player.origin.get(key, 0) for key in ("generation", "games")}
-    return counts | result.row() | generation.statistics
+    if fits_a_table(player.rules):
+        return counts | score(player).row() | generation.statistics
+    # The longer a generation trained, the more games its score may take.
+    work = min(generation.games, generation.statistics.get("positions", math.inf))
+    games = int(np.clip(work // 300, *LADDER_GAMES))
+    row = match(player, "U", games=8 * games).row() | climb(player, games)
+    measured = {key: value for key, value in row.items() if value is not None}
+    return counts | measured | generation.statistics
 
 
 def _timed(generations: Iterator[Generation]) -> Iterator[tuple[Generation, float]]:

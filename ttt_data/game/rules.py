@@ -212,6 +212,11 @@ class Rules:
         """Give each cell the value of its choice, along the last axis."""
         return np.tile(per_choice, self.cells // self.choices)
 
+    def per_choice(self, per_cell: NDArray[Any]) -> NDArray[Any]:
+        """Add up the cells of each choice: (boards, choices)."""
+        shape = len(per_cell), self.cells // self.choices, self.choices
+        return np.asarray(per_cell.reshape(shape).sum(axis=1, dtype=per_cell.dtype))
+
     def landing(self, legal: Flags, choices: Integers) -> Integers:
         """The cell that each choice means, given its board's legal moves; -1 if it has no room."""
         rows, tops = np.arange(len(legal)), choices.clip(0, self.choices - 1)

@@ -1,5 +1,7 @@
 """What fits a board, asked by name. No other file compares its size with a number."""
 
+import math
+
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 
 MAX_LISTED_CELLS = 16  # 4x4x4 has 9.7 million positions; the next size up has hundreds of millions
@@ -35,6 +37,22 @@ def search_depth(rules: Rules) -> int:
     if fits_a_table(rules):
         return rules.cells
     return 5 if rules.gravity else 4 if rules.choices <= 25 else 3
+
+
+def endgame_size(rules: Rules) -> int:
+    """With so few empty cells, a search to the end takes a moment."""
+    return 12 if rules.gravity else 8
+
+
+def sequences(rules: Rules, depth: int) -> int:
+    """About how many ways there are to make so many moves."""
+    depth = min(depth, rules.cells)
+    return int(rules.choices**depth) if rules.gravity else math.perm(rules.cells, depth)
+
+
+def deepest(rules: Rules, limit: int) -> int:
+    """The depth at which a search still faces at most so many sequences of moves."""
+    return max(depth for depth in range(rules.cells + 1) if sequences(rules, depth) <= limit)
 
 
 def check_fits_a_table(rules: Rules) -> None:

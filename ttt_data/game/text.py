@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ttt_data.game.possible import faults, first_movers
-from ttt_data.game.rules import EMPTY, SEAT_NAMES, Boards, O, Rules, X
+from ttt_data.game.rules import EMPTY, SEAT_NAMES, TIC_TAC_TOE, Boards, O, Rules, X, place
 
-# Text, a flat or nested list, or an array.
+# Text (the marks, or under gravity the columns played), a flat or nested list, or an array.
 BoardLike = Any
 
 MARKS = {"x": X, "o": O} | dict.fromkeys([".", "-", "_", "e", "b", ""], EMPTY)
@@ -61,7 +61,32 @@ def parse_positions(
     return positions
 
 
+def own_rules(board: BoardLike, rules: Rules | str) -> Rules:
+    """A Board's own rules, where the default was left in place."""
+    return Rules.parse(getattr(board, "rules", rules) if rules is TIC_TAC_TOE else rules)
+
+
+def _play_columns(columns: str, rules: Rules) -> Boards:
+    if not rules.gravity:
+        raise ValueError(
+            f"{columns:.70} lists columns, and {rules} has no gravity. Give rules such as "
+            "connect-four, or write X, O and a dot for each empty square, row by row."
+        )
+    board = rules.empty()
+    for number, column in enumerate(map(int, columns), start=1):
+        if rules.finished(board)[0]:
+            raise ValueError(f"In {columns:.70}, move {number} comes after the end of the game.")
+        cells = rules.landing(rules.legal(board), np.array([column - 1]))
+        if cells[0] < 0:
+            fault = "full" if 1 <= column <= rules.columns else f"not from 1 to {rules.columns}"
+            raise ValueError(f"In {columns:.70}, the column of move {number} is {fault}.")
+        board = place(board, cells)
+    return np.asarray(board[0])
+
+
 def _read_marks(board: BoardLike, rules: Rules) -> Boards:
+    if isinstance(board, str) and re.fullmatch(r"[0-9]+", columns := re.sub(r"[\s,]", "", board)):
+        return _play_columns(columns, rules)
     rows = _split_rows(board)
     marks = [_read_mark(mark) for row in rows for mark in row]
     if len(marks) != rules.cells:

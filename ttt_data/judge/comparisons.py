@@ -7,22 +7,30 @@ import pandas as pd
 
 from ttt_data.show.tables import column_names
 
+MEASURES = ("win", "optimal_share")
+
 
 def compare(
-    table: pd.DataFrame, arm: Any, baseline: Any, y: str | Sequence[str] = ("win", "optimal_share")
+    table: pd.DataFrame, arm: Any, baseline: Any, y: str | Sequence[str] = MEASURES
 ) -> pd.DataFrame:
     """By how much one arm of a sweep beats another at the last generation, paired by seed.
 
     An arm is its value or name, or where several settings were swept, a dict of them. There is a
     row for each of `y`: the mean `difference`, its 95% interval from `low` to `high`, and `seeds`.
     """
-    columns, last = column_names(table, y), last_generations(table)
+    columns, last = measures(table, y), last_generations(table)
     gains = (_runs_of(last, arm)[columns] - _runs_of(last, baseline)[columns]).astype(float)
     if gains.isna().all(axis=None):
         raise ValueError("These arms have no seed in common on which both were measured.")
     summary = summarise(gains.melt(var_name="measure"), ["measure"], "value", clip=False)
     summary = summary.rename(columns={"mean": "difference", "count": "seeds"})
     return summary.set_index("measure")[["difference", "low", "high", "seeds"]]
+
+
+def measures(table: pd.DataFrame, y: str | Sequence[str]) -> list[str]:
+    """The columns that `y` names. By default, the ladder stands in where nothing is exact."""
+    has_ladder = isinstance(table, pd.DataFrame) and "ladder" in table
+    return column_names(table, ("ladder", "win") if y is MEASURES and has_ladder else y)
 
 
 def _runs_of(last: pd.DataFrame, arm: Any) -> pd.DataFrame:

@@ -6,7 +6,8 @@ An agent that fails to move loses on the spot.
 import numpy as np
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import Flags, Floats, O, Rules, X
+from ttt_data.game.rules import Floats, O, Rules, X
+from ttt_data.judge.tactics import chance_of, tactics, urgent_moves
 from ttt_data.opponents.solver import optimal_moves
 from ttt_data.policy import Policy, failing, may_fail, normalise
 from ttt_data.system.progress import progress
@@ -67,18 +68,22 @@ def worst_case_loss(player: Policy, seat: int, rules: Rules) -> float:
     return min(float(loss[0]), 1.0)
 
 
-def optimal_chances(player: Policy, rules: Rules) -> Floats:
-    """The chance of an optimal move in each unfinished position, in the graph's order."""
+def survey(player: Policy, rules: Rules) -> tuple[Floats, Floats]:
+    """The chance of an optimal move in each unfinished position, and the tactics over them all."""
     graph = position_graph(rules)
-    chances = []
+    optimal, counts = [], np.zeros(4)
     for _, positions in progress(list(graph.batches()), "Checking every position"):
         boards = graph.boards[positions]
-        mistakes = ~optimal_moves(positions, rules) & rules.legal(boards)
-        at_stake = np.flatnonzero(mistakes.any(axis=1) | may_fail(player))  # ask only there
-        chances.append(np.ones(len(positions)))
-        if len(at_stake):
-            chances[-1][at_stake] -= chance_of(mistakes[at_stake], player(boards[at_stake]))
-    return np.concatenate(chances)
+        legal, (wins, blocks) = rules.legal(boards), urgent_moves(boards, rules)
+        mistakes, urgent = legal & ~optimal_moves(positions, rules), wins | blocks
+        has_slips = urgent.any(axis=1) & (legal != urgent).any(axis=1)
+        at_stake = mistakes.any(axis=1) | has_slips | may_fail(player)
+        chances = normalise(legal)  # elsewhere any move will do, so there is no need to ask
+        if at_stake.any():
+            chances[at_stake] = player(boards[at_stake])
+        optimal.append(1 - chance_of(mistakes, chances))
+        counts += tactics((wins, blocks), chances).sum(axis=0)
+    return np.concatenate(optimal), counts
 
 
 def most_wins(rules: Rules, *, safe: bool) -> dict[int, float]:
@@ -92,16 +97,3 @@ def most_wins(rules: Rules, *, safe: bool) -> dict[int, float]:
         at_random = normalise(children >= 0)
         wins[-mover][positions] = (wins[-mover][children] * at_random).sum(axis=1)
     return {seat: float(chances[0]) for seat, chances in wins.items()}
-
-
-def wins_passed_up(player: Policy, rules: Rules) -> tuple[float, int]:
-    """In how many positions it is expected not to take a win in one, and how many offer that."""
-    boards = position_graph(rules).unfinished()
-    wins, _ = rules.wins_and_blocks(boards)
-    offered = wins.any(axis=1)
-    return float(chance_of(~wins[offered], player(boards[offered])).sum()), int(offered.sum())
-
-
-def chance_of(mistakes: Flags, chances: Floats) -> Floats:
-    """For each board, the chance of making one of these moves, or none."""
-    return np.asarray((chances * mistakes).sum(axis=1) + failing(chances))

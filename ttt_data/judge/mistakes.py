@@ -24,16 +24,18 @@ from ttt_data.show.tables import percent
 class LostGame:
     seat: str  # the beaten player's
     moves: tuple[int, ...]  # cells
-    chance: float  # that the player makes its moves of this game, if the opponent makes the others
+    chance: float | None  # that it makes its moves, given the opponent's; None if sampled
     rules: Rules = field(repr=False)
     fault: str = ""  # what an agent did after these moves, if it lost by making no move
 
     def __str__(self) -> str:
         squares = " ".join(str(self.rules.number_of(cell)) for cell in self.moves)
-        chance = percent(self.chance)
         if self.fault:
             when = f"after the moves {squares}" if squares else "on the empty board"
             return f"As {self.seat} it {self.fault} {when}, which loses the game."
+        if self.chance is None:
+            return f"As {self.seat} it lost the game {squares}."
+        chance = percent(self.chance)
         return f"As {self.seat} it loses the game {squares}, and plays along {chance} of the time."
 
     def gallery(self) -> Gallery:
@@ -50,19 +52,23 @@ class Mistake:
     board: str
     move: int  # a cell
     kind: str  # such as missed block; docs/commands.md lists them
-    chance: float  # that the player makes this move on this board
-    frequency: float  # that a game against U has this mistake, with the player in this seat
+    chance: float | None  # that the player makes this move on this board; None if sampled
+    frequency: float  # that a game has this mistake, with the player in this seat
     rules: Rules = field(repr=False)
+    proved: bool = True  # that another move ends better against best play
 
     def __str__(self) -> str:
         move = f"{self.rules.noun} {self.rules.number_of(self.move)}"
+        if self.chance is None:
+            return f"{self.board}  {move}: {self.kind}{', proved by a search' * self.proved}"
         return f"{self.board}  {move}, {percent(self.chance)} likely: {self.kind}"
 
 
 def can_walk(player: Player) -> bool:
     """Whether every reply can be tried. Past a table's size, that takes one move per board."""
     is_greedy = bool(player.network) and player.gamma == math.inf and not player.randomness
-    return (can_be_listed if is_greedy else fits_a_table)(player.rules) and player.is_steady
+    fits = can_be_listed if is_greedy else fits_a_table
+    return fits(player.rules) and player.is_steady and not player.searches
 
 
 def lost_games(player: Player, count: int) -> Iterator[LostGame]:

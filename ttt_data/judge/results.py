@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from html import escape
 from typing import Any
 
+from ttt_data.judge.tactics import in_words
 from ttt_data.show.tables import html_table, percent, text_table
 
 RESULTS = ("win", "draw", "loss")
@@ -34,12 +35,19 @@ class Score:
     against_search: "Score | None" = None  # a second opponent, where there is no worst case
     wins_passed_up: float | None = None  # of the positions that offer a win in one
     wins_offered: int | None = None
+    blocks_missed: float | None = None  # of those where only the opponent has one
+    blocks_needed: int | None = None
+    points: float | None = None  # the share of them, over both seats; a draw is half
+    points_interval: tuple[float, float] | None = None
+    distinct_games: int | None = None  # if sampled, in both seats together
     failures: int = 0  # boards on which an agent made no move, and so lost
     heading: str = field(default="", compare=False, repr=False)  # who played, and at what gamma
+    example: str = field(default="", compare=False, repr=False)  # of a failure
 
     def to_dict(self) -> dict[str, Any]:
         """What --json prints. What was not measured is None."""
-        return asdict(self, dict_factory=lambda items: {k: v for k, v in items if k != "heading"})
+        words = ("heading", "example")
+        return asdict(self, dict_factory=lambda items: {k: v for k, v in items if k not in words})
 
     def _rows(self) -> list[list[str]]:
         """The score as a table of text, headings first."""
@@ -47,8 +55,7 @@ class Score:
         for name, seat in (("as X", self.as_x), ("as O", self.as_o)):
             rows.append([name])
             for result in RESULTS:
-                span = " to ".join(map(percent, seat.intervals.get(result, ())))
-                rows[-1].append(percent(getattr(seat, result)) + (f" ({span})" if span else ""))
+                rows[-1].append(_with_span(getattr(seat, result), seat.intervals.get(result)))
             if seat.worst_case_loss is not None:
                 rows[0][4:] = ["worst-case loss"]
                 rows[-1].append(percent(seat.worst_case_loss))
@@ -67,13 +74,15 @@ class Score:
         return f"{self.heading} ({self.method})"
 
     def _footer(self) -> list[str]:
-        share = self.optimal_share
-        lines = [] if share is None else [f"Optimal share: {percent(share)}"]
-        if self.wins_offered:
-            passed = f"{self.wins_passed_up:,.1f}".removesuffix(".0")
-            lines.append(f"Immediate wins passed up: {passed} of {self.wins_offered:,}")
+        lines = []
+        if self.optimal_share is not None:
+            lines.append(f"Optimal share: {percent(self.optimal_share)}")
+        elif self.points is not None:
+            lines.append(f"Points: {_with_span(self.points, self.points_interval)}")
+        lines += in_words(vars(self), " in its games" * (self.distinct_games is not None))
         if self.failures:
             lines.append(f"Boards on which it fails, scored as lost: {self.failures:,}")
+            lines.append(self.example)
         return lines
 
     def row(self) -> dict[str, Any]:
@@ -83,3 +92,7 @@ class Score:
             row |= {f"{key}_{suffix}": getattr(seat, key) for key in (*RESULTS, "worst_case_loss")}
         mean_win = (self.as_x.win + self.as_o.win) / 2
         return row | {"win": mean_win, "optimal_share": self.optimal_share, "exact": self.exact}
+
+
+def _with_span(share: float, interval: tuple[float, float] | None) -> str:
+    return percent(share) + (f" ({' to '.join(map(percent, interval))})" if interval else "")

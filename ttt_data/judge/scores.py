@@ -1,13 +1,17 @@
 """How a player does: against another, and against every reply. Begin here."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ttt_data.game.rules import O, X
-from ttt_data.game.sizes import fits_a_table, search_depth
-from ttt_data.judge import exact as exactly
+import numpy as np
+
+from ttt_data.game.rules import O, Rules, X
+from ttt_data.game.sizes import can_be_listed, fits_a_table, search_depth
+from ttt_data.judge import arena
+from ttt_data.judge.exact import outcomes, survey, worst_case_loss
 from ttt_data.judge.results import Score, SeatScore
-from ttt_data.judge.sampling import SAMPLED_GAMES, SEARCHED_GAMES, is_exact, sampled
-from ttt_data.opponents.alphabeta import alphabeta_model
+from ttt_data.judge.sampling import Sample
+from ttt_data.judge.tactics import named, tactics_of_moves
 from ttt_data.opponents.catalog import PlayerLike, load, load_pair
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
@@ -21,49 +25,113 @@ def match(
     exact: bool | None = None,
     games: int | None = None,
     seed: Seed = 0,
+    openings: int | None = None,
 ) -> Score:
-    """`player` against `opponent` in each seat: exactly if possible, unless `games` are given."""
+    """`player` against `opponent` in each seat: exactly if possible, unless `games` are given.
+
+    `openings` is the number of random moves with which each pair of games begins. By default there
+    are none, unless sampled games would repeat.
+    """
     with forgiving():
         player, opponent = players = load_pair(player, opponent)
+    if openings is not None:
+        arena.check_openings(openings, player.rules)
     if is_exact(players, exact, games):
-        as_x, as_o = (SeatScore(*exactly.outcomes(*players, seat, player.rules)) for seat in (X, O))
-        method = estimate_of(max(players, key=lambda each: each.asks))
-    else:
-        if games is None:
-            games = SEARCHED_GAMES if player.searches or opponent.searches else SAMPLED_GAMES
-        rng = make_rng(seed)
-        as_x, as_o = (sampled(player, opponent, seat, games, rng) for seat in (X, O))
-        method = f"estimated from {games:,} games per seat, with 95% intervals"
-    result = Score(player.name, opponent.name, as_x, as_o, method == "exact", method)
-    heading = " against ".join(map(_as_played, players))
-    return replace(result, heading=heading, failures=len(player.failures or ()))
+        return _exact_match(player, opponent, openings or 0)
+    rng = make_rng(seed)
+    if openings is None:
+        openings = arena.usual_openings(player.rules) * arena.would_repeat(*players, rng)
+    return _sampled_match(*players, Sample.of(arena.duel(*players, games, openings, rng), openings))
 
 
 def score(
     player: PlayerLike, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
 ) -> Score:
-    """Results against U, worst-case loss and optimal share.
+    """Results against U, wins passed up, blocks missed, worst-case loss and optimal share.
 
-    A sampled score has results against depth-limited alpha-beta in place of the last two.
+    A sampled score has a match against a search in place of the last two.
     """
     with forgiving():
         player = load(player)
     rules = player.rules
-    result = match(player, "U", exact=exact, games=games, seed=seed)
     if not is_exact([player], exact, games):
-        name = f"alphabeta to depth {search_depth(rules)}"
-        searcher = Player(name, alphabeta_model(rules), rules)
-        second = match(player, searcher, games=SEARCHED_GAMES, seed=seed)
-        return replace(result, against_search=second)
-    passed, offered = exactly.wins_passed_up(player, rules) if fits_a_table(rules) else (None, None)
+        return _sampled_score(player, games, make_rng(seed))
+    result, (optimal, counts) = _exact_match(player, load("U", board=rules)), survey(player, rules)
     return replace(
         result,
-        wins_passed_up=passed,
-        wins_offered=offered,
-        as_x=replace(result.as_x, worst_case_loss=exactly.worst_case_loss(player, X, rules)),
-        as_o=replace(result.as_o, worst_case_loss=exactly.worst_case_loss(player, O, rules)),
-        optimal_share=float(exactly.optimal_chances(player, rules).mean()),
+        as_x=replace(result.as_x, worst_case_loss=worst_case_loss(player, X, rules)),
+        as_o=replace(result.as_o, worst_case_loss=worst_case_loss(player, O, rules)),
+        optimal_share=float(optimal.mean()),
+        **named(counts),
     )
+
+
+def is_exact(players: Iterable[Player], exact: bool | None, games: int | None) -> bool:
+    """Whether to add up all games, given what was asked for and what the players allow."""
+    if exact and games is not None:
+        raise ValueError("An exact score plays no games. Ask for one or the other.")
+    for player in players:
+        is_too_large = not can_be_listed(player.rules) or player.searches
+        if is_too_large or not player.is_steady:
+            cause = "has too many positions" if is_too_large else "may answer differently each time"
+            if exact:
+                raise ValueError(
+                    f"{player.name} on {player.rules} {cause}, so it cannot be scored exactly. "
+                    "Leave out the exact option for a sampled score with intervals."
+                )
+            return False
+    return games is None if exact is None else exact
+
+
+def usual_search(rules: Rules) -> Player:
+    """The strongest simple opponent that moves in a moment."""
+    return load(
+        "minimax" if fits_a_table(rules) else f"heuristic@{search_depth(rules)}", board=rules
+    )
+
+
+def _exact_match(player: Player, opponent: Player, openings: int = 0) -> Score:
+    one, other = (arena.with_openings(side, openings) for side in (player, opponent))
+    as_x, as_o = (SeatScore(*outcomes(one, other, seat, player.rules)) for seat in (X, O))
+    method = estimate_of(max(player, opponent, key=lambda side: side.asks))
+    start = f", over all openings of {openings} random moves" * bool(openings)
+    result = Score(player.name, opponent.name, as_x, as_o, method == "exact", method + start)
+    points = sum(seat.win + seat.draw / 2 for seat in (as_x, as_o)) / 2
+    return _signed(replace(result, points=points), player, opponent)
+
+
+def _sampled_match(player: Player, opponent: Player, sample: Sample) -> Score:
+    result = Score(player.name, opponent.name, *sample.seats(), False, sample.method())
+    points, interval = sample.points()
+    result = replace(result, points=points, points_interval=interval)
+    return _signed(replace(result, distinct_games=sample.distinct_games), player, opponent)
+
+
+def _sampled_score(player: Player, games: int | None, rng: np.random.Generator) -> Score:
+    """Two matches, which share the minute. The tactics are counted in the moves of both."""
+    rules, counts = player.rules, np.zeros(4)
+
+    def watched(opponent: Player, games: int | None, openings: int) -> Iterator[arena.Pairs]:
+        for pairs in arena.duel(player, opponent, games, openings, rng, arena.MINUTE / 2):
+            for seat, played in zip((X, O), pairs, strict=True):
+                counts[:] += tactics_of_moves(*played.turns(seat, openings), rules).sum(axis=0)
+            yield pairs
+
+    random, search = load("U", board=rules), usual_search(rules)
+    openings, fewer = arena.usual_openings(rules), games and min(games, arena.SEARCHED_GAMES)
+    first = Sample.of(watched(random, games, 0), 0)
+    second = Sample.of(watched(search, fewer, openings), openings)
+    against_search = replace(_sampled_match(player, search, second), failures=0)
+    return replace(
+        _sampled_match(player, random, first), against_search=against_search, **named(counts)
+    )
+
+
+def _signed(result: Score, player: Player, opponent: Player) -> Score:
+    """With who played, and what went wrong."""
+    heading, failures = " against ".join(map(_as_played, (player, opponent))), player.failures or {}
+    example = "".join(f"On {board} it {fault}." for board, fault in [*failures.items()][-1:])
+    return replace(result, heading=heading, failures=len(failures), example=example)
 
 
 def estimate_of(player: Player) -> str:

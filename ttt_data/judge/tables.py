@@ -12,7 +12,7 @@ from ttt_data.game.rules import TIC_TAC_TOE, Boards, O, Rules, X, movers
 from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.symmetry import symmetries
 from ttt_data.game.text import board_texts
-from ttt_data.judge.exact import most_wins, optimal_chances
+from ttt_data.judge.exact import most_wins, survey
 from ttt_data.judge.scores import score
 from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.opponents.solver import optimal_moves, solve
@@ -25,7 +25,7 @@ def score_table(players: Iterable[PlayerLike]) -> pd.DataFrame:
     """One row per player. Columns end in _x or _o for the seat; `win` is the mean of both."""
     if isinstance(players, str) or not isinstance(players, Iterable):
         raise ValueError(f"Give a list of players, such as ['S', 'L'], not {players!r:.80}.")
-    return pd.DataFrame([score(player).row() for player in players])
+    return pd.DataFrame([score(player).row() for player in players]).dropna(axis=1, how="all")
 
 
 def ceilings(board: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
@@ -72,7 +72,7 @@ def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
     plies = np.count_nonzero(graph.boards, axis=1)
     groups = (2 * plies + is_seen)[~graph.finished]
     counts = np.bincount(groups)
-    totals = np.bincount(groups, optimal_chances(player, player.rules))
+    totals = np.bincount(groups, survey(player, player.rules)[0])
     found = np.flatnonzero(counts)
     return pd.DataFrame(
         {

@@ -6,10 +6,13 @@ from functools import cached_property
 from html import escape
 from itertools import groupby
 
+from ttt_data.game.rules import O, X
+from ttt_data.judge.arena import Pairs
 from ttt_data.judge.mistakes import LostGame, Mistake, can_walk, likeliest_mistakes, lost_games
+from ttt_data.judge.spotting import sample_games, seen_mistakes, shortest_losses
 from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.players.player import Player
-from ttt_data.selfplay.tree import check_walkable
+from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board, Gallery
 from ttt_data.show.drawing import Drawing
 from ttt_data.yours.agents.interview import forgiving
@@ -22,18 +25,27 @@ class Weaknesses:
     player: Player
     games: tuple[LostGame, ...]  # the shortest, in each seat
     _count: int
+    _sample: Pairs | None = None  # the games that it rests on, if not every reply was tried
 
     @property
     def unbeatable(self) -> bool:
-        return not self.games
+        """True only where it is proved."""
+        return not (self.games or self._sample)
 
     @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:
-        """The likeliest moves that are not optimal. Unlike `games`, these need the solver."""
+        """The likeliest moves that are not optimal, or those that sampled games showed."""
+        if self._sample:
+            return tuple(seen_mistakes(self._sample, self._count))
         return tuple(likeliest_mistakes(self.player, self._count))
 
     def verdict(self) -> str:
         seats = {game.seat for game in self.games}
+        if self._sample:
+            x, o = self._sample
+            lost = f"{(x.winners == O).sum() + (o.winners == X).sum():,} of {2 * len(x):,}"
+            doubt = "" if seats else " A sample cannot prove that it is unbeatable."
+            return f"{self.player.name} lost {lost} sampled games, against U and a search.{doubt}"
         if not seats:
             return f"{self.player.name} is unbeatable: no line of play beats it in either seat."
         safe = "".join(f" It is unbeatable as {seat}." for seat in {"X", "O"} - seats)
@@ -42,48 +54,49 @@ class Weaknesses:
     def __str__(self) -> str:
         lines = [self.verdict(), *(f"  {game}" for game in self.games)]
         if self.mistakes:
-            lines += ["Its likeliest mistakes against U:"]
+            lines += [self._heading()]
             lines += [f"  {mistake}" for mistake in self.mistakes]
         return "\n".join(lines)
+
+    def _heading(self) -> str:
+        return "Mistakes in those games:" if self._sample else "Its likeliest mistakes against U:"
 
     def _repr_html_(self) -> str:
         return f"<p><b>{escape(self.verdict())}</b></p>{self.pictures(Drawing.html)}"
 
     def pictures(self, render: Callable[[Drawing], str]) -> str:
         """The lost games and the mistakes, as HTML."""
-        rules = self.player.rules
         parts = []
         for _, (game, *_) in groupby(self.games, lambda game: game.seat):
-            parts += [f"<p>{escape(str(game))}</p>", render(game.gallery().drawing())]
+            shown = game.gallery()[-1 if self._sample else 0 :]  # a long game, by its end
+            parts += [f"<p>{escape(str(game))}</p>", render(shown.drawing())]
         if self.mistakes:
-            boards = [
-                Board(
-                    mistake.board,
-                    rules=rules,
-                    heat=self.player.probabilities(mistake.board)[0],
-                    ring=mistake.move,
-                    caption=f"{Board(mistake.board, rules=rules).to_move}: {mistake.kind}",
-                )
-                for mistake in self.mistakes
-            ]
-            parts += ["<p>Its likeliest mistakes against U:</p>", render(Gallery(boards).drawing())]
+            boards = map(self._picture, self.mistakes)
+            parts += [f"<p>{self._heading()}</p>", render(Gallery(boards).drawing())]
         return "".join(parts)
 
+    def _picture(self, mistake: Mistake) -> Board:
+        board = Board(mistake.board, rules=mistake.rules)
+        heat = None if self._sample else self.player.probabilities(board)[0]
+        proof = " (proved)" if self._sample and mistake.proved else ""
+        caption = f"{board.to_move}: {mistake.kind}{proof}"
+        return Board(board, heat=heat, ring=mistake.move, caption=caption)
 
-def weaknesses(player: PlayerLike, count: int = 3) -> Weaknesses:
-    """Try every reply to the player's moves. Finding no lost game proves it unbeatable."""
+
+def weaknesses(player: PlayerLike, count: int = 3, *, seed: Seed = 0) -> Weaknesses:
+    """Try every reply to the player's moves. Finding no lost game proves it unbeatable.
+
+    Where that is too much, it gives what went wrong in sampled games, and proves no such thing.
+    """
     if not (isinstance(count, int) and count >= 1):
         raise ValueError(f"count must be a whole number from 1 up, not {count!r}.")
     with forgiving():
         player = load(player)
-    check_walkable(player.rules)
-    if not player.is_steady:
-        raise ValueError(
-            f"{player.name} may answer differently each time, so only sampled games can judge it."
-        )
-    if not can_walk(player):
-        raise ValueError(
-            f"{player.name} has too many games on {player.rules} to try every reply. That takes a "
-            "network played greedily (gamma inf). Its score has the worst-case loss."
-        )
-    return Weaknesses(player, tuple(lost_games(player, count)), count)
+    if can_walk(player):
+        return Weaknesses(player, tuple(lost_games(player, count)), count)
+    return seen_in(sample_games(player, make_rng(seed)), player, count)
+
+
+def seen_in(sample: Pairs, player: Player, count: int) -> Weaknesses:
+    games = shortest_losses(sample, count, dict(player.failures or {}))
+    return Weaknesses(player, tuple(games), count, sample)

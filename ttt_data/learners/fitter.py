@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from ttt_data.game.rules import Boards
 from ttt_data.players.estimators import mlp_of, with_weights_of
 from ttt_data.players.fitting import fitting
-from ttt_data.players.models import Network, Weights
+from ttt_data.players.network import Network, Weights
 
 MAX_ROWS = 100_000  # whose inputs are held at once
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from ttt_data.game.bits import BitRules, bit_sets
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
-from ttt_data.game.sizes import search_depth
-from ttt_data.game.text import BoardLike, parse_positions
+from ttt_data.game.sizes import deepest, fits_a_table, is_tiny, search_depth
+from ttt_data.game.text import BoardLike, own_rules, parse_positions
 from ttt_data.players.models import Function
 from ttt_data.policy import normalise
 
@@ -106,7 +106,7 @@ def search(
 
     `table` remembers positions already searched. Past `depth` moves, a game counts as drawn.
     """
-    rules = Rules.parse(rules)
+    rules = own_rules(board, rules)
     searcher = _Searcher(rules, ordering=ordering, table=table)
     [(mine, theirs)] = bit_sets(parse_positions([board], rules, to_move))
     moves = searcher.moves(mine, theirs)
@@ -138,8 +138,8 @@ class AlphaBeta:
     depth: int
 
     def __call__(self, boards: Boards) -> Floats:
-        # A table pays only when searching to the end, where one board's work serves the next.
-        searcher = _Searcher(self.rules, ordering=True, table=self.depth == self.rules.cells)
+        # A table pays only on a small board, where one board's work serves the next.
+        searcher = _Searcher(self.rules, ordering=True, table=fits_a_table(self.rules))
         values = np.full(boards.shape, -INFINITY)
         for row, (mine, theirs) in zip(values, bit_sets(boards), strict=True):
             moves, best = searcher.moves(mine, theirs), 1 - INFINITY
@@ -153,6 +153,17 @@ class AlphaBeta:
 
 
 def alphabeta_model(rules: Rules, depth: int | None = None) -> Function:
-    """To the end on small boards; elsewhere as deep as a move in a moment allows."""
-    depth = depth or search_depth(rules)
-    return Function(AlphaBeta(rules, depth), rules, steady=True, searches=depth < rules.cells)
+    """By default to the end on small boards, and elsewhere as deep as a moment allows."""
+    depth = checked_depth(rules, depth, MAX_SEQUENCES[True, False])
+    is_cheap = depth == rules.cells or is_tiny(rules)
+    return Function(AlphaBeta(rules, depth), rules, steady=True, searches=not is_cheap)
+
+
+def checked_depth(rules: Rules, depth: int | None, max_sequences: int) -> int:
+    """The depth that was asked for, if a move can be had in a moment; or else the usual one."""
+    limit = rules.cells if fits_a_table(rules) else deepest(rules, max_sequences)
+    if depth is not None and not 1 <= min(depth, rules.cells) <= limit:
+        raise ValueError(
+            f"On {rules}, this search looks from 1 to {limit} moves deep, not {depth}."
+        )
+    return min(depth or search_depth(rules), rules.cells)

@@ -1,6 +1,7 @@
 """From a name or a path to a player."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,8 @@ from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.sizes import check_can_be_listed
 from ttt_data.opponents import levels
 from ttt_data.opponents.alphabeta import alphabeta_model
+from ttt_data.opponents.heuristic import heuristic
+from ttt_data.opponents.mcts import mcts
 from ttt_data.opponents.solver import perfect_policy
 from ttt_data.players.json_format import check_size, read_json
 from ttt_data.players.models import Function
@@ -20,6 +23,7 @@ from ttt_data.policy import normalise, uniform
 from ttt_data.selfplay.games import Games, Seed, play
 from ttt_data.system.storage import PathLike
 from ttt_data.yours.agents.conventions import Convention, Inputs
+from ttt_data.yours.agents.kaggle import kaggle_entry
 
 PlayerLike = Player | PathLike
 
@@ -43,12 +47,18 @@ def minimax(rules: Rules) -> Function:
     return Function(perfect_policy(rules), rules, steady=True)
 
 
+# Those whose strength is chosen, as in heuristic@5: moves deep, or simulations.
+SEARCHES: dict[str, Callable[..., Function]] = {
+    "alphabeta": alphabeta_model,
+    "heuristic": heuristic,
+    "mcts": mcts,
+}
 # The players that need no training, and so play on any board.
 BUILT_IN: dict[str, Callable[[Rules], Function]] = {
     "U": lambda rules: Function(uniform, rules, steady=True),
     "simple": simple,
     "minimax": minimax,
-    "alphabeta": alphabeta_model,
+    **SEARCHES,
     "easy": levels.easy,
     "medium": levels.medium,
     "hard": levels.hard,
@@ -74,7 +84,13 @@ def load(
     """
     rules = TIC_TAC_TOE if board is None else Rules.parse(board)
     convention = Convention(inputs, count_from, answers)
-    found = player if isinstance(player, Player) else _find(player, rules, convention)
+    player, strength = split_strength(player)
+    if strength is None:
+        found = player if isinstance(player, Player) else _find(player, rules, convention)
+    elif (name := str(player).lower()) in SEARCHES:
+        found = Player(f"{name}@{strength}", SEARCHES[name](rules, strength), rules)
+    else:
+        raise ValueError(f"Only {', '.join(SEARCHES)} take a number after @.")
     if board is not None and found.rules != rules:
         raise ValueError(f"{found.name} plays on {found.rules}, not on {rules}.")
     return replace(
@@ -88,10 +104,10 @@ def load_pair(
     first: PlayerLike, second: PlayerLike, board: Rules | str | None = None, **reading: Any
 ) -> tuple[Player, Player]:
     """Two players for one game. One that can play on any board takes the other's."""
-    if _fits_any_board(first) and not _fits_any_board(second):
+    if fits_any_board(first) and not fits_any_board(second):
         return load_pair(second, first, board, **reading)[::-1]
     one = load(first, board=board, **reading)
-    other = load(second, board=one.rules if _fits_any_board(second) else board, **reading)
+    other = load(second, board=one.rules if fits_any_board(second) else board, **reading)
     shared_rules(one, other)
     return one, other
 
@@ -109,13 +125,22 @@ def play_games(
     return play(x, o, n_games, seed, x.rules)
 
 
-def is_named(player: str) -> bool:
+def split_strength(player: PlayerLike) -> tuple[PlayerLike, int | None]:
+    """mcts@100 as its name and its number."""
+    is_text = isinstance(player, str | os.PathLike)
+    found = re.fullmatch(r"(.+)@([0-9]{1,9})", str(player)) if is_text else None
+    return (found[1], int(found[2])) if found else (player, None)
+
+
+def is_named(player: PlayerLike) -> bool:
     """Whether it is built in or shipped, and not a file."""
-    return player.lower() in _NAMES
+    return isinstance(player, str) and str(split_strength(player)[0]).lower() in _NAMES
 
 
-def _fits_any_board(player: PlayerLike) -> bool:
-    return isinstance(player, str) and (_NAMES.get(player.lower()) in BUILT_IN or ".py:" in player)
+def fits_any_board(player: PlayerLike) -> bool:
+    name = str(split_strength(player)[0])
+    is_code = name.endswith(".py") or ".py:" in name
+    return is_code or (isinstance(player, str) and _NAMES.get(name.lower()) in BUILT_IN)
 
 
 def _find(player: PathLike, rules: Rules, convention: Convention) -> Player:
@@ -147,8 +172,6 @@ def _find(player: PathLike, rules: Rules, convention: Convention) -> Player:
 
 
 def _from_code(path: Path, attribute: str, rules: Rules, convention: Convention) -> Player:
-    if not attribute:
-        raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
     # Imported here, so that asking a saved player for a move stays quick.
     from ttt_data.yours.agents.adapting import adapt
     from ttt_data.yours.agents.chatter import Chatter
@@ -159,6 +182,9 @@ def _from_code(path: Path, attribute: str, rules: Rules, convention: Convention)
         with chatter.listening():
             names = script.run()
         chatter.report(path.name)
+        attribute = attribute or kaggle_entry(names) or ""
+        if not attribute:
+            raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
         if attribute not in names:
             raise ValueError(f"{path} defines no {attribute}.")
         agent = names[attribute]

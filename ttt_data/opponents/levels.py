@@ -6,7 +6,7 @@ from ttt_data.game.rules import Boards, Flags, Floats, Rules
 from ttt_data.game.sizes import check_can_be_listed
 from ttt_data.opponents.solver import perfect_policy
 from ttt_data.players.models import Function
-from ttt_data.policy import mask
+from ttt_data.policy import first_with_any, mask
 
 NOTICED = 0.5  # the share of threats that easy sees
 EAGERNESS = 3  # how much more a square is liked for each threat that it makes
@@ -44,9 +44,7 @@ def hard(rules: Rules) -> Function:
 
 def _by_instinct(boards: Boards, rules: Rules, *wishes: Flags) -> Floats:
     """Of the first wish that has any moves, or of all: squares on many lines, and threats."""
-    allowed = rules.legal(boards)
-    for wish in reversed(wishes):
-        allowed = np.where(wish.any(axis=1, keepdims=True), wish, allowed)
+    allowed = first_with_any(*wishes, rules.legal(boards))
     completes, _, threatens, _ = rules.open_lines(boards, 1, 2)
     liking = np.bincount(rules.lines.ravel(), minlength=rules.cells) * (1 + EAGERNESS * threatens)
     return mask(completes == 0 if rules.misere else liking.astype(np.float64), allowed)

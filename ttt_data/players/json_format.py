@@ -14,7 +14,8 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.text import board_texts
-from ttt_data.players.models import ACTIVATIONS, LARGEST, Network, Table, Weights, checked, tabulate
+from ttt_data.players.models import LARGEST, Table, checked, tabulate
+from ttt_data.players.network import ACTIVATIONS, Network, Weights
 from ttt_data.players.player import Player
 
 FORMAT = "ttt_data player"
@@ -112,11 +113,11 @@ def _from_document(document: dict[str, Any]) -> Player:
 
 
 def _network_fields(network: Network) -> dict[str, Any]:
-    coach = {"coach": _pack_layers(network.coach)} if network.coach else {}
-    return {"activation": network.activation, "layers": _pack_layers(network), **coach}
+    coach = {"coach": pack_layers(network.coach)} if network.coach else {}
+    return {"activation": network.activation, "layers": pack_layers(network), **coach}
 
 
-def _pack_layers(network: Network) -> list[dict[str, str]]:
+def pack_layers(network: Network) -> list[dict[str, str]]:
     return [{"weights": _pack(w), "biases": _pack(b)} for w, b in network.layers]
 
 

@@ -10,59 +10,16 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ttt_data.game.encoding import STANDARD, encode
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import Boards, Floats, Rules, in_batches
+from ttt_data.game.rules import Boards, Floats, Rules
 from ttt_data.game.sizes import check_fits_a_table, is_tiny
+from ttt_data.players.network import Network as Network
 from ttt_data.policy import Policy
 from ttt_data.selfplay.games import random_positions
 
-Weights = NDArray[np.float32]
-
-ACTIVATIONS: dict[str, Callable[[NDArray[Any]], NDArray[Any]]] = {
-    "relu": lambda sums: np.maximum(sums, 0, out=sums),
-    "tanh": np.tanh,
-    "logistic": lambda sums: (1 + np.tanh(sums / 2)) / 2,
-    "identity": lambda sums: sums,
-}
 MAX_WIDTH, MAX_DEPTH = 8192, 32  # of a network; the recipes' limits are a quarter of these
 LARGEST = 1e300  # past this, sums of outputs overflow
-
-
-@dataclass(frozen=True, eq=False)
-class Network:
-    """A multilayer perceptron with one output per cell."""
-
-    layers: tuple[tuple[Weights, Weights], ...]  # weights (inputs, outputs), biases (outputs,)
-    rules: Rules
-    activation: str = "relu"
-    encoding: str = STANDARD
-    holds: str = "logits"
-    coach: "Network | None" = None  # what taught it, kept only so that training can go on
-    is_steady: ClassVar[bool] = True
-    searches: ClassVar[bool] = False
-
-    @property
-    def hidden(self) -> tuple[int, ...]:
-        return tuple(len(biases) for _, biases in self.layers[:-1])
-
-    def inputs(self, boards: Boards) -> Weights:
-        return encode(boards, self.encoding, self.rules)
-
-    def outputs(self, boards: Boards, dtype: type[np.floating[Any]] = np.float64) -> Floats:
-        """In float64, so that ties fall alike on every machine. Learners ask for fast float32."""
-        layers = [(w.astype(dtype, copy=False), b.astype(dtype)) for w, b in self.layers]
-
-        def forward(batch: Boards) -> Floats:
-            signal: NDArray[Any] = self.inputs(batch)
-            for depth, (weights, biases) in enumerate(layers):
-                signal = (ACTIVATIONS[self.activation](signal) if depth else signal) @ weights
-                signal += biases
-            return signal
-
-        return in_batches(forward, boards, size=1024)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +44,8 @@ class Function:
     rules: Rules
     steady: bool | None = None  # whether a board always gets the same answer; None finds out
     searches: bool = False  # anew for every move, so that few games can be afforded
+    together: int = 1  # how many boards cost it little more than one
+    remembers: bool = False  # it may, so it must be shown one game at a time, in order
     holds: ClassVar[str] = "probabilities"
 
     def __call__(self, boards: Boards) -> Floats:

@@ -111,6 +111,16 @@ class Player:
         return bool(self.model.searches)
 
     @property
+    def together(self) -> int:
+        """How many games are worth playing side by side, however slow it is."""
+        return int(getattr(self.model, "together", 1))
+
+    @property
+    def remembers(self) -> bool:
+        """Whether it may keep notes between moves, as a user's function can."""
+        return bool(getattr(self.model, "remembers", False))
+
+    @property
     def asks(self) -> int:
         """How many answers per position estimate a user's function; 0 if nothing is estimated."""
         settings = self.origin.get("settings")

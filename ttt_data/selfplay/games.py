@@ -1,5 +1,6 @@
 """Batches of games between two policies."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, Rules
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, Rules, movers
 from ttt_data.game.sizes import is_tiny
 from ttt_data.policy import Policy, failing, mask, may_fail, sample, uniform
 
@@ -26,6 +27,11 @@ class Games:
     winners: NDArray[np.int8]  # (games,): +1 for X, -1 for O, 0 for a draw
     rules: Rules = TIC_TAC_TOE
 
+    @classmethod
+    def join(cls, parts: Sequence["Games"]) -> "Games":
+        moves, winners = zip(*((part.moves, part.winners) for part in parts), strict=True)
+        return cls(np.concatenate(moves), np.concatenate(winners), parts[0].rules)
+
     def __len__(self) -> int:
         return len(self.winners)
 
@@ -35,6 +41,17 @@ class Games:
     def boards(self) -> Boards:
         """The board before each ply, and after the last: (games, cells + 1, cells)."""
         return self.rules.unfold(self.moves)
+
+    def codes(self) -> NDArray[np.uint64]:
+        """A hash of each game, to tell games apart."""
+        factors = np.uint64(1_000_003) ** np.arange(self.rules.cells, dtype=np.uint64)
+        return np.asarray(np.einsum("ij,j->i", (self.moves + 1).view(np.uint8), factors))
+
+    def turns(self, seat: int, first_ply: int = 0) -> tuple[Boards, Integers]:
+        """The boards on which one seat moved, and its moves."""
+        boards, moves = self.positions(first_ply), self.moves[:, first_ply:]
+        own = movers(boards) == seat
+        return boards[own], moves[moves >= 0][own]
 
     def positions(self, first_ply: int = 0) -> Boards:
         """The boards on which the moves were made, game after game."""
@@ -55,20 +72,34 @@ def check_game_count(n_games: int, rules: Rules) -> None:
         raise ValueError(f"The number of games must be from 1 to {limit:,}, not {n_games!r}.")
 
 
-def play(x: Policy, o: Policy, n_games: int, seed: Seed, rules: Rules = TIC_TAC_TOE) -> Games:
-    """Play `n_games` from the empty board. Each side is a Player, or a plain model of weights."""
+def play(
+    x: Policy,
+    o: Policy,
+    n_games: int,
+    seed: Seed,
+    rules: Rules = TIC_TAC_TOE,
+    openings: Integers | None = None,
+) -> Games:
+    """Play `n_games`. Each side is a Player, or a plain model of weights.
+
+    `openings` are the first cells of each game, too few to end it: (games, moves).
+    """
     check_game_count(n_games, rules)
     rng = make_rng(seed)
     games = Games(np.full((n_games, rules.cells), -1, np.int8), np.zeros(n_games, np.int8), rules)
     is_steady = all(getattr(side, "is_steady", True) and not may_fail(side) for side in (x, o))
+    batch = 1 if any(getattr(side, "remembers", False) for side in (x, o)) else BOARD_BATCH
+    given = 0 if openings is None else openings.shape[1]
+    if openings is not None:
+        games.moves[:, :given] = openings
     x, o = (_keeping(rules, side) for side in (x, o))
-    if is_tiny(rules) and is_steady:  # asking about every position costs less than asking per game
+    if is_tiny(rules) and is_steady and not given:  # then ask once about every position
         tables = _ply_tables(x, o, rules)
         for start in range(0, n_games, TABLE_BATCH):
             _walk_tables(tables, games[start : start + TABLE_BATCH], rng)
     else:
-        for start in range(0, n_games, BOARD_BATCH):
-            _ask_policies(x, o, games[start : start + BOARD_BATCH], rng)
+        for start in range(0, n_games, batch):
+            _ask_policies(x, o, games[start : start + batch], given, rng)
     return games
 
 
@@ -83,16 +114,20 @@ def _keeping(rules: Rules, side: Policy) -> Policy:
     return lambda boards: mask(side(boards), rules.legal(boards))
 
 
-def _ask_policies(x: Policy, o: Policy, games: Games, rng: np.random.Generator) -> None:
-    """Fill in `games` the plain way, which suits any board."""
+def _ask_policies(x: Policy, o: Policy, games: Games, given: int, rng: np.random.Generator) -> None:
+    """Fill in `games` past their `given` moves the plain way, which suits any board."""
     live = np.arange(len(games))
     boards = games.rules.empty(len(games))
     for ply in range(games.rules.cells):
         policy = o if ply % 2 else x
-        chances = policy(boards)
-        moves = sample(chances, rng)
-        if may_fail(policy):
-            moves[rng.random(len(moves)) < failing(chances)] = -1
+        if ply >= given:
+            moves = sample(chances := policy(boards), rng)
+            if may_fail(policy):
+                moves[rng.random(len(moves)) < failing(chances)] = -1
+        else:
+            moves = games.moves[:, ply]
+            if getattr(policy, "remembers", False):
+                policy(boards)  # so that it sees a new game begin
         games.moves[live, ply] = moves
         games.winners[live], is_over = games.rules.advance(boards, moves, ply)
         if is_over.all():

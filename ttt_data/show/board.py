@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ttt_data.game.rules import SEAT_NAMES, TIC_TAC_TOE, Boards, Floats, Rules
-from ttt_data.game.text import BoardLike, board_texts, parse_board
+from ttt_data.game.text import BoardLike, board_texts, own_rules, parse_board
 from ttt_data.show.drawing import Drawing, Picture
 from ttt_data.show.squares import draw_board, side_by_side
 
@@ -25,7 +25,7 @@ class Board(Picture):
         caption: str = "",
     ) -> None:
         """`ring` is a cell to draw attention to."""
-        self.rules = Rules.parse(rules)
+        self.rules = own_rules(board, rules)
         board = self.rules.empty()[0] if board is None else board
         self._marks, self._first = parse_board(board, self.rules, to_move)
         if heat is not None and np.shape(heat) != self._marks.shape:

@@ -3,11 +3,19 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ttt_data.game.rules import Floats
-from ttt_data.show.drawing import INK
-from ttt_data.show.style import RESULT_COLOURS, Chart, as_text, new_chart
+from ttt_data.show.drawing import BLUE, INK
+from ttt_data.show.style import (
+    GRID,
+    RESULT_COLOURS,
+    Chart,
+    add_legend,
+    as_text,
+    line_styles,
+    new_chart,
+)
 from ttt_data.show.tables import column_names
 
 MAX_LABELLED_BARS = 13
@@ -15,8 +23,13 @@ MIN_LABELLED_SHARE = 0.04  # a thinner segment has no room for its text
 
 
 def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None) -> Chart:
-    """Win, draw and loss against U for each row of `scores`, in each seat."""
+    """Win, draw and loss against U for each row of `scores`, in each seat.
+
+    On a large board, where all soon beat U, it shows their points on the ladder instead.
+    """
     column_names(scores, ["player", "exact", "win_x", "win_o"])
+    if "ladder" in scores:
+        return _plot_ladder(scores)
     if ceilings is not None:
         column_names(ceilings, ["win_x", "win_o"])
     how = "exact" if scores["exact"].all() else "estimated from sampled games"
@@ -48,6 +61,34 @@ def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None)
     axes[0].yaxis.set_major_formatter(PercentFormatter(1))
     look = {"ncols": 5, "frameon": False, "fontsize": 9, "columnspacing": 1}
     chart.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", **look)
+    return chart
+
+
+def _plot_ladder(scores: pd.DataFrame) -> Chart:
+    chart, [panel] = new_chart(1, "Points against fixed baselines (estimated from sampled games)")
+    rungs = [name for name in scores if str(name).startswith("vs ")]
+    for name, style in zip(["ladder", *rungs], line_styles(), strict=False):
+        width, text = (3, "ladder: the mean") if name == "ladder" else (1, name)
+        panel.plot(scores["generation"], scores[name], **style | {"lw": width, "label": text})
+    panel.set(xlabel="Generation", ylabel="Share of the points", ylim=(0, 1.02))
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+    panel.yaxis.set_major_formatter(PercentFormatter(1))
+    panel.grid(axis="y", color=GRID)
+    add_legend(chart, panel)
+    return chart
+
+
+def plot_ratings(table: pd.DataFrame) -> Chart:
+    """The ratings of a tournament, with their intervals."""
+    column_names(table, ["name", "rating", "low", "high"])
+    is_exact = table["low"].equals(table["high"])
+    title = "Elo ratings" + (" (from exact matches)" if is_exact else ", with 95% intervals")
+    chart, [panel] = new_chart(1, title, 1.3 + 0.3 * len(table))
+    margins = table[["low", "high"]].sub(table["rating"], axis=0).abs().T
+    panel.errorbar(table["rating"], range(len(table)), xerr=margins, fmt="o", color=BLUE)
+    panel.set_yticks(range(len(table)), [as_text(str(name)[-40:]) for name in table["name"]])
+    panel.set(xlabel="Rating", ylim=(len(table) - 0.5, -0.5))
+    panel.grid(color=GRID)
     return chart
 
 

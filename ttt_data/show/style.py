@@ -16,12 +16,14 @@ from ttt_data.system.progress import in_notebook
 # Colour is never the only cue: lines also differ by marker, and stacked bars by order.
 _COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#e69f00", "#56b4e9", INK)
 RESULT_COLOURS = {"win": BLUE, "draw": "#d0d4d9", "loss": ORANGE}
+GRID = "#e5e7eb"
 LABELS = {
     "win": "Wins against U, mean of both seats",
     "win_x": "Wins against U as X",
     "win_o": "Wins against U as O",
     "worst_case_loss_x": "Worst-case loss as X",
     "worst_case_loss_o": "Worst-case loss as O",
+    "ladder": "Points on the ladder",
     "games": "Games played",
     "games_played": "Games played",
     "positions": "Distinct positions in the data",

@@ -2,14 +2,22 @@
 
 import os
 import sys
-from collections.abc import Iterable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar, cast
 
 Item = TypeVar("Item")
 
 
-def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
-    """A bar in a terminal or notebook, once a second has passed. TQDM_DISABLE=1 hides it."""
+def progress(
+    items: Iterable[Item],
+    label: str,
+    total: int | None = None,
+    size: Callable[[Item], int] | None = None,
+) -> Iterable[Item]:
+    """A bar in a terminal or notebook, once a second has passed. TQDM_DISABLE=1 hides it.
+
+    `size` says how much of the total an item is, if not 1.
+    """
     if os.environ.get("TQDM_DISABLE") or not (
         in_notebook() or (sys.stderr and sys.stderr.isatty())
     ):
@@ -17,8 +25,15 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
     from tqdm import tqdm
 
     place = {"file": _NotebookLine(), "position": 0, "ncols": 80} if in_notebook() else {}
-    bar: Iterable[Item] = tqdm(items, label, total, leave=False, delay=1, **place)
-    return bar
+    bar = tqdm(None if size else items, label, total, leave=False, delay=1, **place)
+    return _counting(items, size, bar) if size else cast(Iterable[Item], bar)
+
+
+def _counting(items: Iterable[Item], size: Callable[[Item], int], bar: Any) -> Iterator[Item]:
+    with bar:
+        for item in items:
+            bar.update(size(item))
+            yield item
 
 
 def in_notebook() -> bool:

@@ -37,6 +37,17 @@ def check_closed(paths: Iterable[Path]) -> None:
             raise ValueError(f"{path} is open in another program. Close it, and try again.")
 
 
+def check_writable(paths: Collection[Path]) -> None:
+    """The same, and that their folders exist and take files."""
+    check_closed(paths)
+    for path in paths:
+        if path.is_dir():
+            raise ValueError(f"{path} is a folder. Give the name of a file.")
+        with _blaming(path), ExitStack() as tidy:
+            tidy.callback(_remove, draft := _passing_name(path))
+            _write_draft(draft, b"0", path)
+
+
 def instead_of(held: Path, taken: Collection[Path] = ()) -> Path:
     """Where to save what was meant for a file that is held open. A warning says so."""
     free = _free_name(held, taken)

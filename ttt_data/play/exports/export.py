@@ -6,6 +6,7 @@ from typing import Any
 
 from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.play.exports.c_header import to_header
+from ttt_data.play.exports.kaggle import HEADER, to_entry
 from ttt_data.play.exports.onnx_model import to_onnx
 from ttt_data.play.page import page, to_module
 from ttt_data.players.files import save_player
@@ -16,13 +17,14 @@ WRITERS: dict[str, Callable[[Player], bytes]] = {
     ".mjs": to_module,
     ".onnx": to_onnx,
     ".h": to_header,
+    ".py": to_entry,
 }
 
 
 def export(player: PlayerLike | Sequence[PlayerLike], path: PathLike) -> list[Path]:
     """Write a .json, a .joblib with its .json, an .mjs, .onnx or .h, or an .html page to play on.
 
-    A page can hold a list of players. Gives the files written.
+    A .py is a Kaggle entry. A page can hold a list of players. Gives the files written.
     """
     path, suffix = as_path(path), as_path(path).suffix.lower()
     if suffix not in (".joblib", ".json", ".html", *WRITERS):
@@ -33,6 +35,8 @@ def export(player: PlayerLike | Sequence[PlayerLike], path: PathLike) -> list[Pa
         raise ValueError(f"{path} needs one player. Only an .html page holds several.")
     if suffix in (".json", ".joblib"):
         return save_player(players[0], path)
+    if suffix == ".py" and path.is_file() and not path.read_bytes().startswith(HEADER.encode()):
+        raise ValueError(f"{path} holds other code, which would be lost. Choose another name.")
     check_closed([path])
     write_whole(
         {path: page(players).encode() if suffix == ".html" else WRITERS[suffix](players[0])}

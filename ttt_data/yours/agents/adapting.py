@@ -35,7 +35,9 @@ def as_player(
 
     `inputs` is how it takes a board: "text" such as "XX.OO...." (a function's default), "grid"
     (rows of "X", "O" and None), an encoding ("x-o" is a model's default), or a function of a batch
-    of boards. It answers with a cell, (row, column), a probability per cell or a dict of them.
+    of boards. A function of two arguments is a "kaggle" agent.
+
+    It answers with a cell, (row, column), a probability per cell or a dict of them.
     `count_from=1` is for squares, and `answers="scores"` for numbers of any sign.
 
     A function is asked about every position now. If its answers vary, their frequencies are kept,
@@ -87,8 +89,10 @@ def interviewed(interview: Interview, seed: int) -> Player:
     name, rules = interview.name, interview.rules
     gamma = math.inf if interview.convention.answers == "scores" else 1
     if not fits_a_table(rules):  # too many positions: ask once, as each comes up in a game
-        interview.failures = None
-        return Player(name, Function(interview.ask_quietly, rules, steady=False), rules, gamma)
+        if interview.failures is not None:
+            interview.check_convention()
+        model = Function(interview.ask_quietly, rules, steady=False, remembers=True)
+        return Player(name, model, rules, gamma, failures=interview.failures)
     found = tabulate_answers(interview, seed)
     if failures := interview.failures or None:
         board, fault = next(reversed(failures.items()))

@@ -21,6 +21,9 @@ class Chatter(io.TextIOWrapper):
         super().__init__(_Drain(), "utf-8")  # a real stream, with all that an agent may expect
         self.start, self.lines = "", 0
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), ()  # another process starts afresh
+
     def write(self, text: str) -> int:
         if self.lines < SHOWN_LINES and len(self.start) < SHOWN_LETTERS:
             self.start += text[:SHOWN_LETTERS]

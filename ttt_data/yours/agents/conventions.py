@@ -11,10 +11,11 @@ from ttt_data.game.encoding import ENCODINGS, encode
 from ttt_data.game.rules import Boards, Flags, Floats, Rules
 from ttt_data.game.text import board_texts
 from ttt_data.policy import softmax
+from ttt_data.yours.agents.kaggle import observations
 
 Inputs = str | Callable[[Boards], Any]
 
-INPUTS = ("text", "grid", *ENCODINGS)
+INPUTS = ("text", "grid", "kaggle", *ENCODINGS)
 ANSWERS = ("probabilities", "scores")
 
 
@@ -40,6 +41,8 @@ class Convention:
             if not hasattr(shown, "__len__") or len(shown) != len(boards):
                 raise ValueError("inputs gets a batch of boards, and must give one item for each.")
             return shown
+        if self.inputs == "kaggle":
+            return observations(boards, rules)
         if self.inputs == "grid":
             marks = np.array(["O", None, "X"], dtype=object)[boards + 1]
             return marks.reshape(-1, rules.rows, rules.columns).tolist()
@@ -67,7 +70,8 @@ class Convention:
         return cell
 
     def _cell(self, move: Any, legal: Flags, rules: Rules) -> int:
-        first = self.count_from or 0
+        is_kaggle = self.inputs == "kaggle"
+        first = 0 if is_kaggle else self.count_from or 0
         numbers = [move] if type(move) is int else np.asarray(move, dtype=object).ravel().tolist()
         is_whole = (isinstance(n, Real) and not isinstance(n, bool) and n % 1 == 0 for n in numbers)
         if type(move) is not int and not (len(numbers) in (1, 2) and all(is_whole)):
@@ -75,11 +79,18 @@ class Convention:
         cell = int(numbers[0]) - first
         if len(numbers) == 2:
             column = int(numbers[1]) - first
-            if not (0 <= cell < rules.rows and 0 <= column < rules.columns):
+            is_inside = 0 <= cell < rules.rows and 0 <= column < rules.columns
+            if rules.gravity and not (is_inside and legal[cell * rules.columns + column]):
+                raise ValueError(
+                    "that pair was read as (row, column), where no mark can go. If it is a column "
+                    "and its value, return the column alone"
+                )
+            if not is_inside:
                 raise ValueError(f"that row and column, counted from {first}, are off the board")
             return cell * rules.columns + column
-        if not 0 <= cell < rules.cells:
-            raise ValueError(f"cells run from {first} to {rules.cells - 1 + first}")
+        noun, count = ("columns", rules.columns) if is_kaggle else ("cells", rules.cells)
+        if not 0 <= cell < count:
+            raise ValueError(f"{noun} run from {first} to {count - 1 + first}")
         if cell < rules.choices < rules.cells:  # a column
             return int(rules.landing(legal[None], np.array([cell]))[0])
         return cell

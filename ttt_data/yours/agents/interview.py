@@ -14,8 +14,10 @@ from ttt_data.game.text import board_texts
 from ttt_data.selfplay.games import random_positions
 from ttt_data.yours.agents.chatter import Chatter
 from ttt_data.yours.agents.conventions import Convention
+from ttt_data.yours.agents.kaggle import takes_two
 
 TRIED_GAMES = 12  # whose late positions show whether another convention fits
+FIRST_LOOK = 8  # boards
 IS_FORGIVING = ContextVar("is_forgiving", default=False)
 FIXES: dict[str, dict[str, Any]] = {
     "this looks like squares from 1: pass count_from=1 (--count-from 1)": {"count_from": 1},
@@ -47,6 +49,10 @@ class Interview:
         default_factory=lambda: {} if IS_FORGIVING.get() else None
     )
 
+    def __post_init__(self) -> None:
+        if takes_two(self.function) and (self.rules.gravity or self.convention.inputs is None):
+            self.convention = replace(self.convention, inputs="kaggle")
+
     def ask(self, boards: Boards) -> Floats:
         """A row of chances for each board. That of a failure is all 0."""
         rows, legal = np.zeros(boards.shape), self.rules.legal(boards)
@@ -66,6 +72,13 @@ class Interview:
     def ask_quietly(self, boards: Boards) -> Floats:
         with self.chatter.listening():
             return self.ask(boards)
+
+    def check_convention(self) -> None:
+        """Refuse an agent that is misread, or hopeless, where not every board can be asked."""
+        boards, trial = random_positions(self.rules, 1)[:FIRST_LOOK], replace(self, failures={})
+        trial.ask_quietly(boards)
+        if trial.failures and (len(trial.failures) == len(boards) or self.better_convention()):
+            raise self.error(*next(iter(trial.failures.items())))
 
     def better_convention(self) -> tuple[Convention, str] | None:
         """If it fails as it is read now: a reading under which it does not, and how to say so."""
@@ -91,7 +104,8 @@ class Interview:
 
     def _answer(self, board: Any, legal: Any) -> int | Floats:
         try:
-            answer = self.function(board)
+            is_pair = self.convention.inputs == "kaggle"
+            answer = self.function(*board) if is_pair else self.function(board)
         except EOFError:
             raise ValueError("waited for input") from None
         except (Exception, SystemExit) as error:

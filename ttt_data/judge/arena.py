@@ -1,0 +1,114 @@
+"""Sampled games between two players, in pairs: each opening is played from both seats."""
+
+import time
+import warnings
+from collections.abc import Iterator
+from numbers import Integral
+
+import numpy as np
+
+from ttt_data.game.rules import Boards, Floats, O, Rules, X
+from ttt_data.game.sizes import fits_a_table
+from ttt_data.players.player import Player
+from ttt_data.policy import Policy, normalise, uniform
+from ttt_data.selfplay.games import Games, check_game_count, play
+from ttt_data.system.progress import progress
+
+# The first player's games as X, and as O. Row by row, they began alike.
+Pairs = tuple[Games, Games]
+
+MINUTE = 60.0
+# The games per seat where none are asked for: plainly, from openings, and if a side searches.
+USUAL_GAMES, OPENED_GAMES, SEARCHED_GAMES = 10_000, 1000, 50
+MAX_BATCH = 20_000
+
+
+def check_openings(moves: int, rules: Rules) -> None:
+    if not (isinstance(moves, Integral) and 0 <= moves < rules.shortest_game):
+        raise ValueError(
+            f"On {rules}, openings is a number of random moves from 0 to "
+            f"{rules.shortest_game - 1}, so that they end no game; not {moves!r}."
+        )
+
+
+def usual_openings(rules: Rules) -> int:
+    """As many for each side. Under gravity two moves have too few ways to go."""
+    return min(4 if rules.gravity else 2, rules.shortest_game - 1)
+
+
+def with_openings(player: Player, moves: int) -> Policy:
+    """For the exact judge: the player, but at random until the opening is over."""
+
+    def policy(boards: Boards) -> Floats:
+        is_opening = np.count_nonzero(boards[0]) < moves  # it is asked a ply at a time
+        return normalise(player.rules.legal(boards)) if is_opening else player(boards)
+
+    return policy if moves else player
+
+
+def would_repeat(player: Player, opponent: Player, rng: np.random.Generator) -> bool:
+    """Play a few games, and ask both sides how likely they are to play those again."""
+    if player.is_uniform or opponent.is_uniform:
+        return False
+    if player.searches or opponent.searches:  # too costly to find out, and most searches do
+        return True
+    chances = []
+    for x, o in [(player, opponent), (opponent, player)] * 2:
+        game, chance = play(x, o, 1, rng, player.rules), 1.0
+        for seat, side in ((X, x), (O, o)):
+            boards, moves = game.turns(seat)
+            chance *= side(boards)[np.arange(len(moves)), moves].prod()
+        chances.append(chance)
+    # A small board has so few games that any two players often repeat one.
+    return bool(np.mean(chances) > (0.5 if fits_a_table(player.rules) else 0.01))
+
+
+def duel(
+    player: Player,
+    opponent: Player,
+    games: int | None,
+    openings: int,
+    rng: np.random.Generator,
+    seconds: float = MINUTE,
+    usual: int | None = None,
+) -> Iterator[Pairs]:
+    """`games` pairs, batch by batch. If None, the usual number or as many as `seconds` allow."""
+    if games is not None:
+        check_game_count(games, player.rules)
+    searches = player.searches or opponent.searches
+    usual = usual or (SEARCHED_GAMES if searches else OPENED_GAMES if openings else USUAL_GAMES)
+    wanted = games or usual
+    batches = _batches(player, opponent, wanted, openings, rng, np.inf if games else seconds)
+    label = f"{player.name} against {opponent.name}"
+    return iter(progress(batches, label, wanted, size=lambda pairs: len(pairs[0])))
+
+
+def _batches(
+    player: Player,
+    opponent: Player,
+    wanted: int,
+    openings: int,
+    rng: np.random.Generator,
+    seconds: float,
+) -> Iterator[Pairs]:
+    """They start small, so that a slow player shows progress at once."""
+    rules, in_order = player.rules, player.remembers or opponent.remembers
+    is_quick = not any(side.searches or side.remembers for side in (player, opponent))
+    is_quick &= player.is_steady and opponent.is_steady
+    size = 1 if in_order else 1000 if is_quick else max(player.together, opponent.together)
+    played, began, has_warned = 0, time.monotonic(), False
+    while size := min(size, wanted - played):
+        first = play(uniform, uniform, size, rng, rules).moves[:, :openings] if openings else None
+        sides = (player, opponent), (opponent, player)
+        as_x, as_o = (play(x, o, size, rng, rules, first) for x, o in sides)
+        yield as_x, as_o
+        played, spent = played + size, time.monotonic() - began + 1e-9
+        affordable = max(0, (seconds - spent) * played / spent)
+        size = int(min(1 if in_order else 3 * size, MAX_BATCH, affordable))
+        if spent > 1 and affordable < (wanted - played) / 10 and not has_warned:
+            has_warned = True
+            warnings.warn(
+                f"{player.name} against {opponent.name} is slow, so it stops after about "
+                f"{seconds:.0f} s. Give a number of games to play more.",
+                stacklevel=2,
+            )
