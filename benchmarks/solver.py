@@ -1,37 +1,45 @@
-"""How often Connect Four players throw away a win or a draw, by a perfect solver.
+"""Connect Four players against a perfect solver, which only judges: no player ever sees it.
 
-Usage: python benchmarks/solver.py PEERS_PYTHON [PLAYER]
-
-The solver is Markus Thill's bitbully, in the peers' environment. It only judges: no player ever
-sees it. Without a PLAYER, the shipped one's results are saved for the Bigger boards notebook.
+The solver is Markus Thill's bitbully, in the peers' environment. With no players named, the
+shipped one's errors are saved for the Connect Four notebook.
 """
 
 import json
 import subprocess
-import sys
+from argparse import ArgumentParser
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
+from tqdm import tqdm
 
 import ttt_data as ttt
 from ttt_data.game.rules import Rules
 
 RULES = Rules.parse("connect-four")
+PLAYERS = ["P-connect-four", "heuristic@5", "alphabeta@5", "U"]
+BASELINE = "heuristic@5"
 PHASES = {"opening": range(14), "middle": range(14, 28), "end": range(28, 42)}  # discs played
-PER_PHASE, SEED = 1000, 0
+PER_PHASE = 1000
 SOLVE = """
 import json, sys, bitbully
 solver = bitbully.BitBully()
-scores = [solver.score_all_moves(bitbully.Board(game)) for game in json.load(sys.stdin)]
-print(json.dumps([[each.get(column) for column in range(7)] for each in scores]))
+for line in sys.stdin:
+    scores = solver.score_all_moves(bitbully.Board(json.loads(line)))
+    print(json.dumps([scores.get(column) for column in range(7)]), flush=True)
 """
 
 
-def positions():
+def solve(solver, columns):
+    """Each column's score after these moves: above 0 wins, and NaN is full."""
+    print(json.dumps(columns), file=solver.stdin, flush=True)
+    return np.array(json.loads(solver.stdout.readline()), dtype=float)
+
+
+def positions(seed):
     """From games of `medium`, which wins and blocks. No two are the same, or from one game."""
-    rng, player = np.random.default_rng(SEED), ttt.load("medium", board=RULES, randomness=0.1)
+    rng, player = np.random.default_rng(seed), ttt.load("medium", board=RULES, randomness=0.1)
     for phase, plies in PHASES.items():
         games, found = ttt.play_games(player, player, 30 * PER_PHASE, rng), {}
         for moves, boards in zip(games.moves, games.boards(), strict=True):
@@ -41,26 +49,37 @@ def positions():
         yield from found.values()
 
 
-def main(peers_python, name=None):
-    phases, boards, games = zip(*positions(), strict=True)
-    print(f"Solving {len(boards):,} positions.", file=sys.stderr)
-    solved = subprocess.check_output([peers_python, "-c", SOLVE], input=json.dumps(games).encode())
-    results = np.sign(np.array(json.loads(solved), dtype=float))  # NaN for a full column
+def errors(solver, players, seed):
+    """How often each player throws away a win or a draw."""
+    phases, boards, games = zip(*positions(seed), strict=True)
+    results = np.sign([solve(solver, game) for game in tqdm(games, "Solving", disable=None)])
     is_error = results < np.nanmax(results, axis=1, keepdims=True)
-    players = {"network": name or "P-connect-four", "alpha-beta, depth 5": "alphabeta", "U": "U"}
-    errors = pd.DataFrame(index=pd.Index(phases, name="phase"))
-    for label, player in players.items():
-        by_cell = ttt.load(player, board=RULES)(np.array(boards))
-        errors[label] = (by_cell.reshape(-1, 6, 7).sum(axis=1) * is_error).sum(axis=1)
-    table = errors.groupby("phase", sort=False).mean()
-    table.loc["all"] = errors.mean()
-    print(table.map("{:.1%}".format))
-    lead = errors.iloc[:, 1] - errors.iloc[:, 0]
-    print(f"The network's lead on alpha-beta: {lead.mean():.1%} +- {1.96 * lead.sem():.1%}")
-    if name is None:
+    found = pd.DataFrame(index=pd.Index(phases, name="phase"))
+    for name in tqdm(players, disable=None):
+        chances = ttt.load(name, board=RULES)(np.array(boards))
+        found[name] = (RULES.per_choice(chances) * is_error).sum(axis=1)
+    table = found.groupby("phase", sort=False).mean()
+    table.loc["all"] = found.mean()
+    print(table.map("{:.1%}".format).to_string())
+    for name in found.columns.drop(BASELINE) if BASELINE in found else []:
+        lead = found[BASELINE] - found[name]
+        print(f"{name}'s lead on {BASELINE}: {lead.mean():.1%} +- {1.96 * lead.sem():.1%}")
+    return table
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("peers_python")
+    parser.add_argument("players", nargs="*")
+    parser.add_argument("--seed", type=int, default=0, help="of the positions")
+    given = parser.parse_args()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([given.peers_python, "-c", SOLVE], **pipes) as solver:
+        table = errors(solver, given.players or PLAYERS, given.seed)
+    if not given.players:
         table.round(5).to_csv(Path(__file__).parents[1] / "data" / "connect-four-errors.csv")
 
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        main(*sys.argv[1:])
+        main()

@@ -123,9 +123,9 @@ def test_a_model_that_varies_is_sampled_and_not_called_exact():
     player = ttt.Player("dice", lambda boards: rng.random(boards.shape), gamma=math.inf)
     score = ttt.match(player, "U")
     assert not score.exact and score.as_x.win == pytest.approx(737 / 1260, abs=0.02)
-    for refusal in (ttt.weaknesses, lambda player: ttt.export(player, "dice.json")):
-        with pytest.raises(ValueError, match="differently each time"):
-            refusal(player)
+    assert "sampled games" in ttt.weaknesses(player).verdict()
+    with pytest.raises(ValueError, match="differently each time"):
+        ttt.export(player, "dice.json")
 
 
 def test_rules_changed_by_a_subclass_are_never_dropped_in_silence():

@@ -18,8 +18,8 @@ from ttt_data.system.progress import progress
 Pairs = tuple[Games, Games]
 
 MINUTE = 60.0
-# The games per seat where none are asked for: plainly, from openings, and if a side searches.
-USUAL_GAMES, OPENED_GAMES, SEARCHED_GAMES = 10_000, 1000, 50
+# The games per seat by default: plainly; from openings or one at a time; and if a side searches.
+USUAL_GAMES, FEWER_GAMES, SEARCHED_GAMES = 10_000, 1000, 50
 MAX_BATCH = 20_000
 
 
@@ -76,7 +76,8 @@ def duel(
     if games is not None:
         check_game_count(games, player.rules)
     searches = player.searches or opponent.searches
-    usual = usual or (SEARCHED_GAMES if searches else OPENED_GAMES if openings else USUAL_GAMES)
+    is_fewer = openings or player.remembers or opponent.remembers
+    usual = usual or (SEARCHED_GAMES if searches else FEWER_GAMES if is_fewer else USUAL_GAMES)
     wanted = games or usual
     batches = _batches(player, opponent, wanted, openings, rng, np.inf if games else seconds)
     label = f"{player.name} against {opponent.name}"
@@ -109,6 +110,6 @@ def _batches(
             has_warned = True
             warnings.warn(
                 f"{player.name} against {opponent.name} is slow, so it stops after about "
-                f"{seconds:.0f} s. Give a number of games to play more.",
+                f"{seconds:.0f} s. A match with a number of games plays them all.",
                 stacklevel=2,
             )

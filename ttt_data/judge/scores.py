@@ -118,8 +118,8 @@ def _sampled_score(player: Player, games: int | None, rng: np.random.Generator) 
             yield pairs
 
     random, search = load("U", board=rules), usual_search(rules)
-    openings, fewer = arena.usual_openings(rules), games and min(games, arena.SEARCHED_GAMES)
     first = Sample.of(watched(random, games, 0), 0)
+    openings, fewer = arena.usual_openings(rules), games and min(games, arena.SEARCHED_GAMES)
     second = Sample.of(watched(search, fewer, openings), openings)
     against_search = replace(_sampled_match(player, search, second), failures=0)
     return replace(
