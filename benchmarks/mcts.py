@@ -1,10 +1,11 @@
-"""A trained player against OpenSpiel's MCTS: python benchmarks/mcts.py PLAYER [GAMES]
+"""A player against OpenSpiel's MCTS.
 
-Each opening of two random moves is played twice, once in each seat.
+Each opening of two random moves is played twice, once in each seat. The games go side by side, so
+the player is asked about many boards at once.
 """
 
-import sys
 import time
+from argparse import ArgumentParser
 from collections import Counter
 
 import numpy as np
@@ -14,8 +15,11 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 import ttt_data as ttt
+from ttt_data.game.rules import place
+from ttt_data.policy import sample
 
 SIMULATIONS = 1000
+ALONE = 30  # boards on which the player is timed once more, one at a time
 
 
 def mcts_bot(game, seed):
@@ -24,35 +28,59 @@ def mcts_bot(game, seed):
     return pyspiel.MCTSBot(game, evaluator, 2, SIMULATIONS, 1000, True, seed, False)
 
 
-def main(path, n_games=200):
-    player = ttt.load(path)
-    game, rng = ttt.openspiel_game(player.rules), np.random.default_rng(0)
-    bots = {player.name: ttt.openspiel_bot(player, seed=0), "MCTS": mcts_bot(game, seed=0)}
-    seconds, points = {name: [] for name in bots}, {"X": [], "O": []}
-    for _ in tqdm(range(int(n_games) // 2), disable=None):
-        opening = rng.choice(player.rules.choices, 2, replace=player.rules.gravity)
-        for seat, mark in enumerate("XO"):
-            state = game.new_initial_state()
-            for cell in opening:
-                state.apply_action(cell)
-            while not state.is_terminal():
-                name = player.name if state.current_player() == seat else "MCTS"
-                start = time.perf_counter()
-                action = bots[name].step(state)
-                seconds[name].append(time.perf_counter() - start)
-                state.apply_action(action)
-            points[mark].append((state.returns()[seat] + 1) / 2)
+def play(player, seat, openings, rng, seconds, asked):
+    """The player's points in each game. Adds to the `seconds` and the boards `asked` by side."""
+    rules, game = player.rules, ttt.openspiel_game(player.rules)
+    bot, states = mcts_bot(game, seed=seat), [game.new_initial_state() for _ in openings]
+    live, boards = states, rules.empty(len(states))
+    for ply in tqdm(range(rules.cells), f"As {'XO'[seat]}", disable=None):
+        if ply < openings.shape[1]:
+            choices = openings[:, ply]
+        else:
+            side, start = "the player" if ply % 2 == seat else "MCTS", time.perf_counter()
+            if side == "MCTS":
+                choices = np.array([bot.step(state) for state in live])
+            else:
+                choices = rules.choice_of(sample(player(boards), rng))
+            seconds[side] += time.perf_counter() - start
+            asked[side] += list(boards)
+        for state, choice in zip(live, choices, strict=True):
+            state.apply_action(choice)
+        boards = place(boards, rules.landing(rules.legal(boards), choices))
+        boards = boards[[not state.is_terminal() for state in live]]
+        if not (live := [state for state in live if not state.is_terminal()]):
+            break
+    return [(state.returns()[seat] + 1) / 2 for state in states]
 
-    for mark, results in points.items():
-        tally = Counter(results)
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("player")
+    parser.add_argument("games", type=int, nargs="?", default=200)
+    parser.add_argument("--board", help="for a player that can play on any")
+    given = parser.parse_args()
+    player, rng = ttt.load(given.player, board=given.board), np.random.default_rng(0)
+    rules, seconds, asked = player.rules, Counter(), {"the player": [], "MCTS": []}
+    openings = np.array(
+        [rng.choice(rules.choices, 2, replace=rules.gravity) for _ in range(given.games // 2)]
+    )
+    points = [play(player, seat, openings, rng, seconds, asked) for seat in (0, 1)]
+
+    for mark, tally in zip("XO", map(Counter, points), strict=True):
         print(f"as {mark}: {tally[1]} won, {tally[0.5]} drawn, {tally[0]} lost")
-    pairs = np.mean(list(points.values()), axis=0)
+    pairs = np.mean(points, axis=0)
     margin = t.ppf(0.975, len(pairs) - 1) * pairs.std(ddof=1) / len(pairs) ** 0.5
     print(f"points: {pairs.mean():.1%} +- {margin:.1%} (95% interval)")
-    for name, times in seconds.items():
-        print(f"{name}: {1000 * np.mean(times):.2f} ms a move")
+    for side, boards in asked.items():
+        print(f"{side}: {1000 * seconds[side] / len(boards):.2f} ms a move")
+    alone = []
+    for board in rng.choice(asked["the player"], ALONE):
+        start = time.perf_counter()
+        player(board[None])
+        alone.append(1000 * (time.perf_counter() - start))
+    print(f"the player, alone: {np.mean(alone):.2f} ms a move, and {max(alone):.2f} at most")
 
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        main(*sys.argv[1:])
+        main()
