@@ -127,7 +127,7 @@ def test_the_dqn_learns_from_its_latest_steps(replay, ages, monkeypatch):
 def test_a_fit_in_chunks_is_the_same_fit(boards, monkeypatch):
     network, moves = ttt.load("S").model, (boards == 0).argmax(axis=1)
     whole = Fitter(network, 0.01, 64).fit(boards, moves)
-    monkeypatch.setattr("ttt_data.learners.fitter.MAX_ROWS", 1000)
+    monkeypatch.setattr("ttt_data.learners.fitter.CHUNK", 1000)
     assert np.array_equal(
         Fitter(network, 0.01, 64).fit(boards, moves).layers[0][0], whole.layers[0][0]
     )

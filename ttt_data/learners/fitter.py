@@ -9,7 +9,7 @@ from ttt_data.players.estimators import mlp_of, with_weights_of
 from ttt_data.players.fitting import fitting
 from ttt_data.players.network import Network, Weights
 
-MAX_ROWS = 100_000  # whose inputs are held at once
+CHUNK = 4096  # about how many rows are encoded at once, to stay in the processor's cache
 
 
 class Fitter:
@@ -19,7 +19,7 @@ class Fitter:
     """
 
     def __init__(self, network: Network, rate: float, batch_size: int, **options: Any) -> None:
-        self.network, self._chunk = network, MAX_ROWS - MAX_ROWS % batch_size
+        self.network, self._chunk = network, max(1, CHUNK // batch_size) * batch_size
         self.mlp = mlp_of(
             network, learning_rate_init=rate, batch_size=batch_size, shuffle=False, **options
         )

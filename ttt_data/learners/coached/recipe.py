@@ -34,11 +34,11 @@ class Coached(Settings):
     layers: tuple[int, ...] = setting((256, 256, 128), "Sizes of the classifier's hidden layers.")
     encoding: str = encoding_setting("lines")
     learning_rate: float = setting(0.002, "Adam's step size at the start.", 1e-7, 1)
-    randomness: float = setting(0.15, "Share of random moves in the training games.", 0, 1)
+    randomness: float = setting(0.15, "Share of random moves after a game's opening.", 0, 1)
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
-        return {} if fits_a_table(rules) else {"games": 1_400_000}
+        return {} if fits_a_table(rules) else {"games": 1_600_000, "randomness": 0.02}
 
 
 def learn(settings: Coached, start: Start) -> Iterator[Generation]:

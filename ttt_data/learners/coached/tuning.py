@@ -4,11 +4,13 @@
 BATCH = 2048  # games between two fits
 DISCOUNT = 0.99  # per move, so that a quick win is better than a slow one
 CLOSE = 0.05  # moves within about this of the best are played nearly as often as it
-TRUST = 0.5  # lambda: how far the rest of the game corrects the coach's guess about a move
+TRUST = 0.85  # lambda: how far the rest of the game corrects the coach's guess about a move
+OPENING = 0.28  # a game's opening lasts for up to this share of the cells; half its moves are random
+WILD = 0.03  # the share of games that are random throughout, so that odd positions are known too
 ROWS_PER_GAME = 5  # at the least
 
 # The fits. The rows are always new, so neither needs weight decay.
-COACH_LAYERS = (256, 128)
+COACH_LAYERS = (512, 128, 64)
 LAST_RATE = 0.02  # the share of the learning rate left at the end, so that both networks settle
 # A position is fitted with a chance in proportion to what the classifier's choice loses there.
 ALWAYS_FITTED = 0.125  # from this loss up
