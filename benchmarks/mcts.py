@@ -74,7 +74,7 @@ def main():
     for side, boards in asked.items():
         print(f"{side}: {1000 * seconds[side] / len(boards):.2f} ms a move")
     alone = []
-    for board in rng.choice(asked["the player"], ALONE):
+    for board in rng.permutation(asked["the player"])[:ALONE]:
         start = time.perf_counter()
         player(board[None])
         alone.append(1000 * (time.perf_counter() - start))

@@ -15,13 +15,14 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 import ttt_data as ttt
-from ttt_data.game.rules import Rules
+from ttt_data.game.rules import CONNECT_FOUR as RULES
+from ttt_data.policy import sample
 
-RULES = Rules.parse("connect-four")
-PLAYERS = ["P-connect-four", "heuristic@5", "alphabeta@5", "U"]
+PLAYERS = ["P-connect-four@600", "P-connect-four", "heuristic@5", "alphabeta@5", "U"]
 BASELINE = "heuristic@5"
 PHASES = {"opening": range(14), "middle": range(14, 28), "end": range(28, 42)}  # discs played
 PER_PHASE = 1000
+GAMES, VARIED = 200, 12  # of Thill's test; and the moves in which its solver varies
 SOLVE = """
 import json, sys, bitbully
 solver = bitbully.BitBully()
@@ -67,15 +68,42 @@ def errors(solver, players, seed):
     return table
 
 
+def thills_test(solver, name, seed):
+    """The player begins, and so could always win. The solver takes any chance that it is given.
+
+    While it is lost, it plays at random early on, and later holds out for as long as it can.
+    """
+    rng, player = np.random.default_rng(seed), ttt.load(name, board=RULES)
+    columns, boards, winners = np.zeros((GAMES, 0), int), RULES.empty(GAMES), []
+    for ply in tqdm(range(RULES.cells), name, disable=None):
+        if ply % 2:
+            scores = np.array([solve(solver, game) for game in columns.tolist()])
+            best = np.nanmax(scores, axis=1, keepdims=True)
+            chances = np.where((best < 0) & (ply < VARIED), ~np.isnan(scores), scores == best)
+        else:
+            chances = RULES.per_choice(player(boards))
+        choices = sample(chances, rng)
+        results, is_over = RULES.advance(boards, RULES.landing(RULES.legal(boards), choices), ply)
+        winners += results[is_over].tolist()
+        columns, boards = np.column_stack([columns, choices])[~is_over], boards[~is_over]
+        if is_over.all():
+            break
+    points = (pd.Series(winners) + 1) / 2
+    tally = "{} won, {} drawn, {} lost".format(*map(winners.count, (1, 0, -1)))
+    print(f"{name} in Thill's test: {points.mean():.1%} +- {1.96 * points.sem():.1%}; {tally}")
+
+
 def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("peers_python")
     parser.add_argument("players", nargs="*")
-    parser.add_argument("--seed", type=int, default=0, help="of the positions")
+    parser.add_argument("--seed", type=int, default=0, help="of the positions and games")
     given = parser.parse_args()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([given.peers_python, "-c", SOLVE], **pipes) as solver:
         table = errors(solver, given.players or PLAYERS, given.seed)
+        for name in given.players or PLAYERS[:3]:
+            thills_test(solver, name, given.seed)
     if not given.players:
         table.round(5).to_csv(Path(__file__).parents[1] / "data" / "connect-four-errors.csv")
 

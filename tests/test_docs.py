@@ -62,7 +62,8 @@ def shell(run, monkeypatch):
             return shipping.main(arguments[2:])
         if arguments[:1] == ["benchmarks/mcts.py"]:
             pytest.importorskip("pyspiel")
-            return runpy.run_path(ROOT / arguments[0])["main"](arguments[1], 4)
+            monkeypatch.setattr("sys.argv", [*arguments[:2], "2", *arguments[3:]])
+            return runpy.run_path(ROOT / arguments[0])["main"]()
         assert program in SETUP or (ROOT / arguments[0]).is_file()
 
     with joblib.parallel_config("sequential"):  # sweeps in this process, where training is short

@@ -66,6 +66,8 @@ WRONG = [
     ("unbeatable", lambda board: board.index("."), "still loses this game", True),
     ("opening", 1, "X still wins", True),
     ("feature", lambda inputs: inputs[:, :2], "92% is the aim", False),
+    ("next try", lambda means, priors, visits: priors.argmax(), "not the best scored", False),
+    ("next try", lambda means, priors, visits: means.argmax(), "not the best scored", False),
 ]
 FORBIDDEN = [
     ("one-hot", lambda board, square: ttt.to_frame(board), "leaves the work to ttt", False),
@@ -82,6 +84,7 @@ FORBIDDEN = [
     ("unbeatable", lambda board: cheat(board), "leaves the work to ttt", False),
     ("opening", 13, "no square 13. Give a number from 1 to 12", False),
     ("feature", lambda inputs: ttt.training_set(inputs), "leaves the work to ttt", False),
+    ("next try", lambda *lists: ttt.search(lists), "leaves the work to ttt", False),
 ]
 SLIPS = [
     ("one-hot", lambda board, square: [0] * 18, "gives 18 numbers", False),
@@ -100,6 +103,7 @@ SLIPS = [
     ("opening", 2.5, "no square 2.5", False),
     ("feature", lambda inputs: inputs.sum(axis=1), "a row per board", False),
     ("feature", lambda inputs: inputs * float("nan"), "cannot use it", False),
+    ("next try", lambda means, priors, visits: means + priors, "must give one number", False),
 ]
 
 

@@ -11,9 +11,11 @@ from common import FIRST_EMPTY, status, take
 from PIL import Image
 
 import ttt_data as ttt
-from ttt_data.cli.playing import WEB_PLAYERS
+from ttt_data.cli.playing import WEB_PLAYERS as PLAYERS_BY_RULES
+from ttt_data.game.rules import TIC_TAC_TOE
 
 pytestmark = pytest.mark.programs
+WEB_PLAYERS = PLAYERS_BY_RULES[TIC_TAC_TOE]
 
 
 @pytest.fixture
@@ -214,7 +216,7 @@ def test_marks_show_in_forced_colours(visit):
 
 def test_the_seed_decides_the_opponents_moves(browser, run, monkeypatch):
     monkeypatch.setattr("webbrowser.open", lambda url: True)
-    monkeypatch.setattr("ttt_data.cli.playing.WEB_PLAYERS", ("U",))
+    monkeypatch.setattr("ttt_data.cli.playing.WEB_PLAYERS", {})
 
     def opening(seed):
         run("play", "U", "--web", "--as=o", "--seed", seed, "--board=8x8x2")
@@ -241,3 +243,23 @@ def test_a_disc_drops_in_connect_four(visit):
     page.locator("[data-cell='0']").click()
     status(page, "P-connect-four took column")
     assert page.locator("[data-mark=X]").get_attribute("data-cell") == "35"
+
+
+def test_the_page_stays_alive_while_it_searches(visit, run, monkeypatch):
+    monkeypatch.setattr("webbrowser.open", lambda address: True)
+    run("play", "P-connect-four@10000", "--web")
+    page = visit(path="runs/play.html")
+    opponent = page.get_by_role("combobox", name="Opponent")
+    names = [label.split(":")[0] for label in opponent.locator("option").all_text_contents()]
+    assert names == ["P-connect-four@10000", "easy", "medium", "hard", "P-connect-four"]
+    # In the same breath as the move, so that the search cannot have ended.
+    page.evaluate("""async () => {
+        document.querySelector("[data-cell='3']").click();
+        await new Promise((done) => setTimeout(done, 100));
+        document.querySelector("[data-part=undo]").click();
+    }""")
+    assert page.locator("[data-mark=X], [data-mark=O]").count() == 0
+    for name in ("easy", "hard"):
+        opponent.select_option(index=names.index(name))
+        take(page, "Column", 4)
+        status(page, f"{name} took column")

@@ -8,8 +8,11 @@ import ttt_data as ttt
 from ttt_data.game.encoding import position_codes
 from ttt_data.game.rules import Rules
 from ttt_data.game.symmetry import distinct
+from ttt_data.judge.tactics import tactics, urgent_moves
 from ttt_data.learners.coached.games import DISCOUNT, TRUST, hindsight, judge_moves
 from ttt_data.learners.generation import random_network
+from ttt_data.players.coach import move_values
+from ttt_data.selfplay.games import random_positions
 
 NAME = "P-connect-four"
 
@@ -42,8 +45,18 @@ def test_two_boards_with_one_hash_stay_apart():
 @pytest.mark.parametrize(("board", "value"), [("3x3x3-gravity", 1), ("3x3x3-misere-gravity", -1)])
 def test_a_move_that_ends_the_game_needs_no_guess(board, value):
     coach = random_network(Rules.parse(board), "lines", (4, 1), np.random.default_rng(0), "values")
-    values = judge_moves(coach, np.asarray(ttt.Board("...OO.XX.", rules=board))[None])
-    assert values[0, 2] == value and (abs(values[0, :2]) < 1).all()
+    boards = np.asarray(ttt.Board("...OO.XX.", rules=board))[None]
+    [values] = move_values(coach, boards, coach.rules.legal(boards))
+    assert values[8] == value and (abs(values[:2]) < 1).all()
+    assert judge_moves(coach, boards)[0, 2] == value
+
+
+def test_the_classifier_alone_takes_its_wins_in_positions_of_random_play():
+    player = ttt.load(NAME)
+    boards = random_positions(player.rules, 2000)
+    passed, offered, *_ = tactics(urgent_moves(boards, player.rules), player(boards)).sum(axis=0)
+    assert offered > 5000 and passed / offered < 0.002
+    assert player.move(".....................OOX...OXOX..XOOOX.XXX") % 7 + 1 == 2
 
 
 def test_hindsight_corrects_only_after_a_good_move():
@@ -60,7 +73,7 @@ def test_the_coach_is_saved_so_that_training_can_go_on():
     )
     assert ttt.match(again, "U", games=50).as_o.win > 0.95
     [module] = ttt.export(NAME, "player.mjs")
-    assert b'coach\\":' not in Path(module).read_bytes()
+    assert b'coach\\":null' in Path(module).read_bytes()
 
 
 def test_coaching_teaches_a_small_game():

@@ -19,6 +19,7 @@ from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.alphabeta import search
 from ttt_data.opponents.catalog import load, play_games
 from ttt_data.policy import mask, normalise, sharpen
+from ttt_data.selfplay.tree_search import puct
 from ttt_data.show.board import Board
 from ttt_data.show.drawing import Picture
 from ttt_data.yours.agents.adapting import as_player
@@ -207,6 +208,24 @@ def feature(answer: Any) -> Praise:
     return f"the optimal share is {share:.1%}.", None
 
 
+def next_try(answer: Any) -> Praise:
+    choose = OwnFunction(answer)
+    cases = [
+        ([0.0, 0.0, 0.0], [0.2, 0.7, 0.1], [0, 0, 0]),
+        ([0.1, -0.3, 0.6], [0.4, 0.4, 0.2], [30, 30, 30]),
+        ([0.2, 0.3, 0.1], [0.3, 0.5, 0.2], [1, 20, 4]),
+        ([0.5, 0.0, -0.9], [0.5, 0.3, 0.2], [95, 4, 0]),
+        ([0.5, -0.2, -0.9], [0.5, 0.3, 0.2], [95, 4, 1]),
+    ]
+    for lists in cases:
+        means, priors, visits = arrays = np.array(lists)
+        scores = means + puct(priors[None], visits[None])[0]
+        case = "for means {}, priors {} and visits {}".format(*lists)
+        if (yours := float(choose.numbers(case, *arrays.copy()))) != scores.argmax():
+            raise NotYet(f"{case}, {choose.name} gives {yours:g}, which is not the best scored.")
+    return "that is the rule by which the search grows its tree.", None
+
+
 def _random_moves(n_games: int) -> pd.DataFrame:
     """The dataset, with each `board` as text and each move as a `square` too."""
     moves = to_frame(play_games("U", "U", n_games, seed=0))
@@ -226,4 +245,5 @@ EXERCISES: dict[str, Callable[[Any], Praise]] = {
     "unbeatable": unbeatable,
     "opening": opening,
     "feature": feature,
+    "next try": next_try,
 }

@@ -11,7 +11,8 @@ from ttt_data.opponents.catalog import BUILT_IN, TRAINED
 from ttt_data.yours.agents.conventions import INPUTS
 
 PLAYER_HELP = (
-    f"A .json or .joblib file, file.py:function, or a name: {', '.join([*BUILT_IN, *TRAINED])}."
+    f"A .json or .joblib file, file.py:function, or a name: {', '.join([*BUILT_IN, *TRAINED])}. "
+    "PLAYER@N searches N simulations; alphabeta@N and heuristic@N look N moves deep."
 )
 PlayerName = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
 Seed = Annotated[int | None, Option(help="Makes the random choices repeatable.")]

@@ -8,9 +8,8 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from ttt_data.cli.options import PLAYER, PLAYER_HELP, Seed, with_options
-from ttt_data.game.rules import SEAT_NAMES, TIC_TAC_TOE, Rules
+from ttt_data.game.rules import CONNECT_FOUR, SEAT_NAMES, TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import check_scrabble
-from ttt_data.game.sizes import fits_a_table
 from ttt_data.game.text import parse_seat
 from ttt_data.opponents.catalog import TRAINED, is_named, load
 from ttt_data.play.exports.export import export as write
@@ -23,7 +22,10 @@ from ttt_data.system.storage import check_closed, write_whole
 
 PAGE = Path("runs/play.html")  # not in the temporary folder, which Snap browsers cannot read
 LEARNED = ("L", "S", "M", "P", "Q", "DQN", "DDQN")
-WEB_PLAYERS = ("easy", "medium", "hard", *LEARNED, "minimax", "alphabeta", "simple", "U")
+WEB_PLAYERS = {
+    TIC_TAC_TOE: ("easy", "medium", "hard", *LEARNED, "minimax", "alphabeta", "simple", "U"),
+    CONNECT_FOUR: ("easy", "medium", "hard", "P-connect-four"),
+}
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
@@ -71,20 +73,22 @@ def play(
 
 
 def _default_player(rules: Rules, web: bool) -> str:
+    if web and rules in WEB_PLAYERS:
+        return "easy"
     if rules == TIC_TAC_TOE:
-        return "easy" if web else "L"
+        return "L"
     for name in TRAINED:
         if name.startswith("P-") and Rules.parse(name.removeprefix("P-")) == rules:
             return name
-    on_a_page = "medium" if fits_a_table(rules) else "U"  # it cannot search
-    return on_a_page if web else "alphabeta"
+    return "medium" if web else "alphabeta"
 
 
 def _with_shipped(opponent: Player, is_shipped: bool) -> list[Player]:
-    names = WEB_PLAYERS if opponent.rules == TIC_TAC_TOE else ()
+    names = WEB_PLAYERS.get(opponent.rules, ())
     if opponent.name in names and not is_shipped:
         opponent = replace(opponent, name=f"Your {opponent.name}")
-    return [opponent, *(load(name) for name in names if name != opponent.name)]
+    others = [name for name in names if name != opponent.name]
+    return [opponent, *(load(name, board=opponent.rules) for name in others)]
 
 
 @with_options(PLAYER)

@@ -102,7 +102,7 @@ def plan(
         if value is not None and not found.takes(name):
             raise ValueError(f"The {recipe} recipe takes no {name}.")
     if resume is not None:
-        inputs["resume"] = player = load(resume)
+        inputs["resume"] = player = load(resume, lookahead=0)
         # What describes the player itself carries over, unless it is given.
         given.setdefault("board", str(player.rules))
         if player.network and player.origin.get("recipe") == recipe:

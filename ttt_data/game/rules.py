@@ -226,6 +226,7 @@ class Rules:
 
 
 TIC_TAC_TOE = Rules()
+CONNECT_FOUR = Rules.parse("connect-four")
 
 
 def mover_at(ply: int) -> int:

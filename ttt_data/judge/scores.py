@@ -71,7 +71,8 @@ def is_exact(players: Iterable[Player], exact: bool | None, games: int | None) -
     if exact and games is not None:
         raise ValueError("An exact score plays no games. Ask for one or the other.")
     for player in players:
-        is_too_large = not can_be_listed(player.rules) or player.searches
+        is_affordable = not player.searches or (exact and fits_a_table(player.rules))
+        is_too_large = not (can_be_listed(player.rules) and is_affordable)
         if is_too_large or not player.is_steady:
             cause = "has too many positions" if is_too_large else "may answer differently each time"
             if exact:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
+from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.sizes import check_can_be_listed
 from ttt_data.opponents import levels
 from ttt_data.opponents.alphabeta import alphabeta_model
@@ -18,7 +18,7 @@ from ttt_data.opponents.mcts import mcts
 from ttt_data.opponents.solver import perfect_policy
 from ttt_data.players.json_format import check_size, read_json
 from ttt_data.players.models import Function
-from ttt_data.players.player import Player, shared_rules
+from ttt_data.players.player import Player, shared_rules, with_lookahead
 from ttt_data.policy import normalise, uniform
 from ttt_data.selfplay.games import Games, Seed, play
 from ttt_data.system.storage import PathLike
@@ -75,22 +75,27 @@ def load(
     inputs: Inputs | None = None,
     count_from: int | None = None,
     answers: str | None = None,
+    lookahead: int | None = None,
 ) -> Player:
     """A shipped player by name, a .json or .joblib file, or a function as "file.py:name".
 
     `gamma` and `randomness` override the saved ones. `board` sets the board of a player that can
     play on any, and is checked against that of any other. Loading a .joblib or .py runs its code.
-    The last three are as in `as_player`, for a function or a model that we did not save.
+    `inputs`, `count_from` and `answers` are as in `as_player`, for what we did not save.
+
+    `lookahead=N`, or "PLAYER@N", puts a search of N simulations behind it, and 0 takes that away.
+    It then plays the move that it visited most, unless a `gamma` is given.
     """
     rules = TIC_TAC_TOE if board is None else Rules.parse(board)
     convention = Convention(inputs, count_from, answers)
     player, strength = split_strength(player)
-    if strength is None:
-        found = player if isinstance(player, Player) else _find(player, rules, convention)
-    elif (name := str(player).lower()) in SEARCHES:
+    if strength is not None and (name := str(player).lower()) in SEARCHES:
         found = Player(f"{name}@{strength}", SEARCHES[name](rules, strength), rules)
     else:
-        raise ValueError(f"Only {', '.join(SEARCHES)} take a number after @.")
+        found = player if isinstance(player, Player) else _find(player, rules, convention)
+        lookahead = strength if lookahead is None else lookahead
+    if lookahead is not None:
+        found = with_lookahead(found, lookahead)
     if board is not None and found.rules != rules:
         raise ValueError(f"{found.name} plays on {found.rules}, not on {rules}.")
     return replace(
@@ -147,6 +152,8 @@ def _find(player: PathLike, rules: Rules, convention: Convention) -> Player:
     if not isinstance(player, str | os.PathLike):
         raise ValueError(f"{player!r:.80} is no player, name or path. as_player can make it one.")
     name = _NAMES.get(player.lower()) if isinstance(player, str) else None
+    if name == "hard" and rules == CONNECT_FOUR:  # which no table can hold
+        return replace(load("P-connect-four@600"), name=name, gamma=levels.HARD_GAMMA, origin={})
     if name in BUILT_IN:
         return Player(name, BUILT_IN[name](rules), rules)
     if name:

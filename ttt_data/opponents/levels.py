@@ -1,5 +1,7 @@
 """Opponents that feel like people. All take a win in one, and differ in what else they see."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ttt_data.game.rules import Boards, Flags, Floats, Rules
@@ -8,29 +10,32 @@ from ttt_data.opponents.solver import perfect_policy
 from ttt_data.players.models import Function
 from ttt_data.policy import first_with_any, mask
 
-NOTICED = 0.5  # the share of threats that easy sees
 EAGERNESS = 3  # how much more a square is liked for each threat that it makes
+HARD_GAMMA = 4  # on Connect Four, so that it varies among the moves that its search likes
+
+
+@dataclass(frozen=True)
+class Instinct:
+    """Wins if it can, blocks if it notices, and looks no further. A page can play it too."""
+
+    rules: Rules
+    noticed: float  # the share of threats
+
+    def __call__(self, boards: Boards) -> Floats:
+        wins, blocks = self.rules.wins_and_blocks(boards)
+        watchful = _by_instinct(boards, self.rules, wins, blocks)
+        careless = _by_instinct(boards, self.rules, wins) if self.noticed < 1 else 0
+        return self.noticed * watchful + (1 - self.noticed) * careless
 
 
 def easy(rules: Rules) -> Function:
     """Minds its own lines, and often overlooks yours."""
-
-    def weigh(boards: Boards) -> Floats:
-        wins, blocks = rules.wins_and_blocks(boards)
-        watchful = _by_instinct(boards, rules, wins, blocks)
-        careless = _by_instinct(boards, rules, wins)
-        return NOTICED * watchful + (1 - NOTICED) * careless
-
-    return Function(weigh, rules, steady=True)
+    return Function(Instinct(rules, noticed=0.5), rules, steady=True)
 
 
 def medium(rules: Rules) -> Function:
-    """Always blocks, but never looks further, so a fork beats it."""
-    return Function(
-        lambda boards: _by_instinct(boards, rules, *rules.wins_and_blocks(boards)),
-        rules,
-        steady=True,
-    )
+    """Always blocks, but a fork beats it."""
+    return Function(Instinct(rules, noticed=1), rules, steady=True)
 
 
 def hard(rules: Rules) -> Function:

@@ -25,6 +25,7 @@ ABOUT = {
     "simple": ("nearly random", "Half the time it takes the first free square."),
     "minimax": ("perfect search", "It knows how every game can end."),
     "alphabeta": ("quicker search", "It searches as minimax does, and skips what cannot matter."),
+    "guided": ("model and search", "A model tells its search which moves to try."),
     "classic": ("copies winners", "A neural network that learned from the winners' moves."),
     "monte-carlo": ("self-taught network", "It learned which moves end best in its own games."),
     "rollout": ("drilled network", "A neural network that learned by trying every move."),
@@ -38,11 +39,17 @@ ABOUT = {
 
 def introduction(player: Player) -> dict[str, Any]:
     kind = str(player.origin.get("recipe")) if player.origin else player.name
+    if player.lookahead and not player.origin:  # such as hard, on Connect Four
+        kind = "guided"
     short, about = ABOUT.get(kind, ("", "A player of someone's own making."))
     if games := player.origin.get("games"):
         about += f" It trained on {games:,} {'trials' if kind == 'rollout' else 'games'}."
+    if player.lookahead:
+        about += f" It looks ahead, by up to {player.lookahead:,} simulations a move."
     gammas = sorted({*GAMMAS, player.gamma})
-    if fits_a_table(player.rules):  # ask its model once, and not for every gamma
+    if (
+        fits_a_table(player.rules) and not player.searches
+    ):  # ask its model once, and not for every gamma
         plain = replace(player, gamma=1, randomness=0)
         player = replace(player, model=tabulate(plain, player.rules))
     return {
@@ -57,11 +64,13 @@ def _level(player: Player, gamma: float) -> dict[str, Any]:
     """Rows of a measure, its value as X and its value as O; and how they were measured."""
     rules, rows, method = player.rules, [], "Its strength was not measured at this gamma."
     player, is_own_gamma = replace(player, gamma=gamma), gamma == player.gamma
-    if fits_a_table(rules) or is_own_gamma:
+    if player.searches:
+        method = "Its strength is not measured here, since that takes minutes."
+    elif fits_a_table(rules) or is_own_gamma:
         result = match(player, "U", games=None if fits_a_table(rules) else SAMPLED_GAMES)
         rows.append(["Beats a random player", percent(result.as_x.win), percent(result.as_o.win)])
         method = f"Wins are estimated from {SAMPLED_GAMES:,} games per seat."
-    if fits_a_table(rules):
+    if fits_a_table(rules) and not player.searches:
         losses = (round(worst_case_loss(player, seat, rules), 14) for seat in (X, O))
         rows.append(["Loses to your best play", *map(percent, losses)])
         method = "Estimated from its answers." if player.asks else "Exact, at this gamma."

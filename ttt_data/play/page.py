@@ -11,18 +11,22 @@ from string import Template
 from typing import Any
 
 from ttt_data.game.encoding import LEVELS
-from ttt_data.game.rules import TIC_TAC_TOE, Rules
+from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import CARDS, check_scrabble
 from ttt_data.game.sizes import fits_a_table, has_single_digits
 from ttt_data.game.text import MARKS, parse_seat
+from ttt_data.opponents.levels import EAGERNESS, Instinct
 from ttt_data.play.introductions import introduction
-from ttt_data.players.json_format import saved_model, to_document
+from ttt_data.players.json_format import saveable, to_document
+from ttt_data.players.lookahead import SOFTENING
 from ttt_data.players.player import Player, shared_rules
-from ttt_data.policy import TIE_TOLERANCE
+from ttt_data.policy import TIE_TOLERANCE, uniform
 from ttt_data.selfplay.games import make_rng
+from ttt_data.selfplay.tree_search import CURIOSITY, DISCOUNT
 
 WEB = Path(__file__).parent / "web"
-TITLES = {TIC_TAC_TOE: "Tic-tac-toe", Rules.parse("connect-four"): "Connect Four"}
+PLAYERS = ("rules.js", "model.js", "search.js")  # the scripts that choose a move
+TITLES = {TIC_TAC_TOE: "Tic-tac-toe", CONNECT_FOUR: "Connect Four"}
 
 
 def asset(name: str) -> str:
@@ -31,7 +35,7 @@ def asset(name: str) -> str:
 
 def script() -> str:
     """The files are joined, not imported, because a page opened from disk cannot import."""
-    return "\n".join(map(asset, ("rules.js", "model.js", "session.js", "view.js", "game.js")))
+    return "\n".join(map(asset, (*PLAYERS, "session.js", "view.js", "game.js")))
 
 
 def page(
@@ -48,7 +52,7 @@ def to_module(player: Player) -> bytes:
     setup = _shared(player.rules) | {"marks": MARKS, "player": _document(player)}
     # Parsed from a string, which is quicker than a literal, and keeps type checkers out of it.
     data = f"const SETUP = JSON.parse({json.dumps(json.dumps(setup, separators=(',', ':')))});\n"
-    return "\n".join([asset("rules.js"), asset("model.js"), data, asset("module.js")]).encode()
+    return "\n".join([*map(asset, PLAYERS), data, asset("module.js")]).encode()
 
 
 def pack(players: Sequence[Player], seat: str, scrabble: bool, seed: int | None = None) -> str:
@@ -58,7 +62,7 @@ def pack(players: Sequence[Player], seat: str, scrabble: bool, seed: int | None 
         shared_rules(players[0], player)
     if scrabble:
         check_scrabble(rules)
-    saved = [replace(player, model=saved_model(player)) for player in players]
+    saved = [player if _by_instinct(player) else saveable(player) for player in players]
     setup: dict[str, Any] = _shared(rules) | {
         "title": TITLES.get(rules),
         "cards": CARDS if rules == TIC_TAC_TOE else None,
@@ -85,4 +89,18 @@ def _shared(rules: Rules) -> dict[str, Any]:
 
 
 def _document(player: Player) -> dict[str, Any]:
-    return {key: value for key, value in to_document(player).items() if key != "coach"}
+    """As its .json, with the constants of the code that plays it."""
+    if _by_instinct(player):
+        instinct = {"noticed": player.model.weigh.noticed, "eagerness": EAGERNESS}
+        in_its_place = {"instinct": instinct, "holds": "probabilities", "layers": None}
+        return to_document(replace(player, model=uniform)) | in_its_place
+    if player.lookahead:
+        search = {"softening": SOFTENING, "discount": DISCOUNT, "curiosity": CURIOSITY}
+        return to_document(player) | {"search": search}
+    return to_document(player) | {"coach": None}
+
+
+def _by_instinct(player: Player) -> bool:
+    """Whether it is a level, on a board too large for a table of its moves."""
+    is_level = isinstance(getattr(player.model, "weigh", None), Instinct)
+    return is_level and not fits_a_table(player.rules)

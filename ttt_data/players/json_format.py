@@ -14,48 +14,54 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.text import board_texts
+from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.models import LARGEST, Table, checked, tabulate
 from ttt_data.players.network import ACTIVATIONS, Network, Weights
 from ttt_data.players.player import Player
 
 FORMAT = "ttt_data player"
-VERSION = 2
+VERSION = 3
 VERSION_1_ENCODINGS = ("text", STANDARD, "mover-opponent")
 MAX_BYTES = 200_000_000
 _ORIGIN = ("recipe", "settings", "seed", "generation", "games", "versions")
 
 
 def to_document(player: Player) -> dict[str, Any]:
-    rules, model = player.rules, saved_model(player)
+    rules, model = player.rules, saveable(player).base
     encoding = model.encoding if isinstance(model, Network) else "text"
-    # A file that uses nothing new stays version 1, which earlier releases can read.
+    # A file has the lowest version that holds it, so that earlier releases can read it.
     is_new = rules.misere or rules.gravity or encoding not in VERSION_1_ENCODINGS
     return {
         "format": FORMAT,
-        "version": 2 if is_new else 1,
+        "version": 3 if player.lookahead else 2 if is_new else 1,
         "name": player.name,
         "board": str(rules),
         "encoding": encoding,
         "gamma": "inf" if player.gamma == math.inf else float(player.gamma),
         "randomness": float(player.randomness),
+        **({"lookahead": int(player.lookahead)} if player.lookahead else {}),
         **{key: player.origin.get(key) for key in _ORIGIN},
         "holds": model.holds,
         **(_network_fields(model) if isinstance(model, Network) else _table_fields(model)),
     }
 
 
-def saved_model(player: Player) -> Network | Table:
+def saveable(player: Player) -> Player:
     """A file holds no code, so a function is saved as a table of its answers."""
-    rules = player.rules
-    if isinstance(player.model, Network | Table):
-        return player.model
-    plain = replace(player, gamma=1, randomness=0)
+    if isinstance(player.base, Network | Table):
+        return player
+    model = _as_numbers(replace(player, model=player.base, gamma=1, randomness=0))
+    return replace(player, model=Lookahead(model, player.lookahead) if player.lookahead else model)
+
+
+def _as_numbers(plain: Player) -> Network | Table:
+    rules = plain.rules
     if plain.is_uniform:  # equal outputs, on a board of any size
         zeros = np.zeros((count_inputs(STANDARD, rules), rules.cells), dtype=np.float32)
         return Network(((zeros, zeros[0]),), rules)
     check_fits_a_table(rules)
     if not plain.is_steady:
-        raise ValueError(f"{player.name} answers differently each time, so it cannot be saved.")
+        raise ValueError(f"{plain.name} answers differently each time, so it cannot be saved.")
     return tabulate(plain, rules)
 
 
@@ -102,9 +108,10 @@ def read_json(path: Path) -> Player:
 
 
 def _from_document(document: dict[str, Any]) -> Player:
-    _require(document["version"] in (1, VERSION), "its version is unknown")
+    _require(document["version"] in range(1, VERSION + 1), "its version is unknown")
     rules = Rules.parse(document["board"])
-    model = (_read_table if "table" in document else _read_network)(document, rules)
+    base = (_read_table if "table" in document else _read_network)(document, rules)
+    model = Lookahead(base, document["lookahead"]) if "lookahead" in document else base
     origin = {key: document[key] for key in _ORIGIN if document.get(key) is not None}
     counts = [origin.get("generation", 0), origin.get("games", 0)]
     _require(all(isinstance(n, int) and n >= 0 for n in counts), "its counts are no numbers")

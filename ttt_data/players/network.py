@@ -29,7 +29,7 @@ class Network:
     activation: str = "relu"
     encoding: str = STANDARD
     holds: str = "logits"
-    coach: "Network | None" = None  # what taught it, kept only so that training can go on
+    coach: "Network | None" = None  # what taught it: it values positions, for a search
     is_steady: ClassVar[bool] = True
     searches: ClassVar[bool] = False
 

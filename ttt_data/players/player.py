@@ -1,7 +1,8 @@
 """The one kind of object that users hold."""
 
+import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 import numpy as np
@@ -10,6 +11,8 @@ from ttt_data import policy
 from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.text import BoardLike, parse_positions
+from ttt_data.players.coach import move_values
+from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.models import Function, Model, Network
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board
@@ -39,7 +42,7 @@ class Player:
         policy.check_randomness(self.randomness)
         object.__setattr__(self, "name", printable(str(self.name)))
         object.__setattr__(self, "rules", Rules.parse(self.rules))
-        if not isinstance(self.model, Model):
+        if not isinstance(self.model, Model | Lookahead):
             if not callable(self.model):
                 raise ValueError(f"{self.model!r:.80} is no model. as_player can make it a player.")
             object.__setattr__(self, "model", Function(self.model, self.rules))
@@ -66,11 +69,13 @@ class Player:
         return int(policy.sample(self.probabilities([board], to_move), make_rng(seed))[0])
 
     def values(self, boards: Iterable[BoardLike] | Board, to_move: str | None = None) -> Floats:
-        """What Q or a DQN thinks each move is worth, NaN where illegal: (boards, cells)."""
+        """What each move is worth to Q, a DQN or a coach; NaN where illegal: (boards, cells)."""
         if not self.has_values:
             raise ValueError(f"{self.name} has no move values. Ask for its probabilities.")
         positions = self._positions(boards, to_move)
-        return np.where(self.rules.legal(positions), self.model.outputs(positions), np.nan)
+        legal, coach = self.rules.legal(positions), getattr(self.base, "coach", None)
+        values = move_values(coach, positions, legal) if coach else self.base.outputs(positions)
+        return np.where(legal, values, np.nan)
 
     def show(self, board: BoardLike, to_move: str | None = None) -> Board:
         """The board with this player's probabilities as a heat map, for a notebook."""
@@ -79,6 +84,16 @@ class Player:
         return Board(board, rules=self.rules, to_move=to_move, heat=heat, caption=caption)
 
     # What a player declares about itself, so that nobody need ask what kind its model is.
+
+    @property
+    def lookahead(self) -> int:
+        """The simulations of the search behind it, or 0."""
+        return self.model.simulations if isinstance(self.model, Lookahead) else 0
+
+    @property
+    def base(self) -> Any:
+        """Its model without that search."""
+        return self.model.base if self.lookahead else self.model
 
     @property
     def network(self) -> Network | None:
@@ -98,7 +113,7 @@ class Player:
 
     @property
     def has_values(self) -> bool:
-        return bool(self.model.holds == "values")
+        return self.base.holds == "values" or getattr(self.base, "coach", None) is not None
 
     @property
     def is_steady(self) -> bool:
@@ -131,6 +146,21 @@ class Player:
         is_one = isinstance(boards, str | Board) or not isinstance(boards, Iterable)
         listed = [boards] if is_one else list(cast(Iterable[BoardLike], boards))
         return parse_positions(listed, self.rules, to_move)
+
+
+def with_lookahead(player: Player, simulations: int) -> Player:
+    """The player with a search behind it, in place of any that it had. With 0, with none."""
+    name = player.name.removesuffix(f"@{player.lookahead}") if player.lookahead else player.name
+    alone = replace(player, name=name, model=player.base)
+    if simulations == 0:
+        return alone
+    if not alone.model.is_steady or alone.searches or alone.failures:
+        raise ValueError(
+            f"{name} cannot guide a search. That takes a player that answers every board at once, "
+            "and the same way each time, as a trained one does."
+        )
+    model, name = Lookahead(alone.model, simulations), f"{name}@{simulations}"
+    return replace(alone, name=name, model=model, gamma=math.inf, estimator=None)
 
 
 def shared_rules(first: Player, second: Player) -> Rules:

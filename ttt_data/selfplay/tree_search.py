@@ -21,6 +21,7 @@ Step = tuple[Integers, Integers]
 MAX_SIMULATIONS = 10_000
 MAX_EDGES = 3_000_000  # held at once: about 100 MB
 DISCOUNT = 0.99  # per move, so that a quick win is better than a slow one
+CURIOSITY = 1.5  # PUCT's c
 
 
 def uct(priors: Floats, visits: Floats) -> Floats:
@@ -31,7 +32,8 @@ def uct(priors: Floats, visits: Floats) -> Floats:
 
 def puct(priors: Floats, visits: Floats) -> Floats:
     """AlphaZero's rule: a move is tried in proportion to its prior."""
-    return np.asarray(1.5 * priors * np.sqrt(1 + visits.sum(axis=1, keepdims=True)) / (1 + visits))
+    patience = np.sqrt(1 + visits.sum(axis=1, keepdims=True))
+    return np.asarray(CURIOSITY * priors * patience / (1 + visits))
 
 
 def search(boards: Boards, rules: Rules, guide: Guide, bonus: Bonus, simulations: int) -> Floats:

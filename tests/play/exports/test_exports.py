@@ -13,6 +13,7 @@ import pytest
 
 import ttt_data as ttt
 from ttt_data.game.encoding import one_hot
+from ttt_data.selfplay.games import random_positions
 
 pytestmark = pytest.mark.programs
 BAD = ["XXX......", "XXXOO....", "XOXXOOOXX", "XO", "XO?......", "..........", "", "XXXOOO..."]
@@ -53,6 +54,24 @@ def test_the_connect_four_module_equals_python(node):
     player = ttt.load("P-connect-four", gamma=1)
     found = node(player, "given.map((board) => probabilities(board))", boards.tolist())
     assert np.allclose(found, player(boards), 0, 1e-9)
+
+
+@pytest.mark.parametrize(
+    ("name", "board"),
+    [
+        *((name, "3x3x3") for name in ("L@50", "Q@50", "DQN@10", "medium@20")),
+        ("U@50", "3x3x3-misere"),
+        ("P-3x4x3@30", "3x4x3"),
+        *(("medium", board) for board in ("5x5x4", "5x5x4-misere")),
+        *((name, "connect-four") for name in ("easy", "medium", "hard")),
+    ],
+)
+def test_searches_and_levels_equal_python(name, board, node):
+    player = ttt.load(name, board=board, gamma=1)
+    boards = random_positions(player.rules, 1 if name == "hard" else 10)
+    found = node(player, "given.map((board) => probabilities(board))", boards.tolist())
+    # Python runs hard's networks in float32, which can move a visit or two of the 600.
+    assert np.allclose(found, player(boards), 0, 0.02 if name == "hard" else 1e-9)
 
 
 def test_the_module_takes_boards_and_options_as_python_does(node):

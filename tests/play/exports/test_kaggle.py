@@ -32,8 +32,9 @@ def test_a_column_with_its_value_is_explained(run):
     assert "return the column alone" in run("score", "mine.py:choose", "--board", FOUR, status=2)
 
 
-def test_an_entry_plays_as_the_player_does_and_needs_only_numpy():
-    player, [entry] = ttt.load("P-connect-four"), ttt.export("P-connect-four", "entry.py")
+@pytest.mark.parametrize("name", ["P-connect-four", "P-connect-four@10"])
+def test_an_entry_plays_as_the_player_does_and_needs_only_numpy(name):
+    player, [entry] = ttt.load(name), ttt.export(name, "entry.py")
     boards = random_positions(Rules.parse(FOUR), 3)
     assert (ttt.load(entry, board=FOUR)(boards) == player(boards)).all()
     alone = "import runpy, sys; sys.modules['ttt_data'] = None; runpy.run_path('entry.py')"

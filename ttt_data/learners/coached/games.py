@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt_data.game.rules import Boards, Floats, Integers, movers, place
+from ttt_data.game.rules import Boards, Floats, Integers, place
 from ttt_data.game.symmetry import distinct, symmetries, turn
-from ttt_data.learners.coached.tuning import CLOSE, DISCOUNT, OPENING, ROWS_PER_GAME, TRUST, WILD
+from ttt_data.learners.coached.tuning import CLOSE, OPENING, ROWS_PER_GAME, TRUST, WILD
+from ttt_data.players.coach import move_values
 from ttt_data.players.models import Network
 from ttt_data.policy import first_with_any, normalise, sample, softmax
+from ttt_data.selfplay.tree_search import DISCOUNT
 
 
 class Lessons(NamedTuple):
@@ -23,14 +25,14 @@ class Lessons(NamedTuple):
 def play_lessons(
     coach: Network, n_games: int, randomness: float, rng: np.random.Generator
 ) -> Lessons:
-    rules, plies = coach.rules, []
+    rules, plies = coach.rules, list[tuple[Boards, Floats, Integers, Integers]]()
     boards, live = rules.empty(n_games), np.arange(n_games)
-    openings = rng.integers(1 + OPENING * rules.cells, size=n_games)
+    openings = rng.integers(1 + int(OPENING * rules.cells), size=n_games)
     is_wild = rng.random(n_games) < WILD
     while len(boards):
         values = judge_moves(coach, boards)
         legal = np.isfinite(values)
-        share = np.select([is_wild[live], len(plies) < openings[live]], [1, 0.5], randomness)
+        share = np.where(is_wild[live], 1, np.where(len(plies) < openings[live], 0.5, randomness))
         is_random = rng.random(len(boards)) < share
         chances = np.where(is_random[:, None], normalise(legal), softmax(values / CLOSE, legal))
         choices = sample(chances, rng)
@@ -56,18 +58,11 @@ def play_lessons(
 
 
 def judge_moves(coach: Network, boards: Boards) -> Floats:
-    """Make each move. If it ends the game, that is its value; else the coach guesses.
-
-    Passing up a win in one counts as losing, and so does a failure to block one.
-    """
+    """The coach's values by choice. To pass up a win in one, or to miss a block, counts as lost."""
     rules, legal = coach.rules, coach.rules.legal(boards)
-    rows, cells = np.nonzero(first_with_any(*rules.wins_and_blocks(boards), legal))
-    after, places = distinct(place(boards[rows], cells))
-    guesses = DISCOUNT * coach.outputs(after, np.float32)[:, 0].clip(-1, 1)
-    for_next = np.where(rules.finished(after), rules.winners(after) * movers(after), guesses)
-    values = np.where(legal.reshape(len(boards), -1, rules.choices).any(axis=1), -1.0, -np.inf)
-    values[rows, rules.choice_of(cells)] = -for_next[places]
-    return values
+    sensible = first_with_any(*rules.wins_and_blocks(boards), legal)
+    values = rules.per_choice(move_values(coach, boards, sensible))
+    return np.select([rules.per_choice(sensible), rules.per_choice(legal)], [values, -1], -np.inf)
 
 
 def hindsight(values: Floats, choices: Integers, later: Floats) -> Floats:

@@ -2,10 +2,9 @@
 
 # The games.
 BATCH = 2048  # games between two fits
-DISCOUNT = 0.99  # per move, so that a quick win is better than a slow one
 CLOSE = 0.05  # moves within about this of the best are played nearly as often as it
 TRUST = 0.85  # lambda: how far the rest of the game corrects the coach's guess about a move
-OPENING = 0.28  # a game's opening lasts for up to this share of the cells; half its moves are random
+OPENING = 0.28  # an opening lasts for up to this share of the cells; half its moves are random
 WILD = 0.03  # the share of games that are random throughout, so that odd positions are known too
 ROWS_PER_GAME = 5  # at the least
 

@@ -1,17 +1,19 @@
 """An entry for Kaggle's ConnectX: one file that needs only NumPy.
 
-It holds the package's own source for the rules and the network, so it cannot play differently.
+It holds the package's own source for the rules and the player, so it cannot play differently.
 """
 
 import re
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 
 from ttt_data.players.json_format import pack_layers
+from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 
 HEADER = "# A Kaggle ConnectX entry, written by ttt_data. Its last function plays."
 SOURCES = ("game/rules.py", "game/encoding.py", "policy.py", "players/network.py")
+SEARCH = ("game/sizes.py", "selfplay/tree_search.py", "players/lookahead.py")
 AGENT = """
 import base64
 
@@ -23,7 +25,7 @@ def unpack(layers):
 
 RULES = Rules{rules}
 GAMMA, RANDOMNESS, RNG = float("{gamma}"), {randomness}, np.random.default_rng()
-MODEL = Network(unpack({layers}), RULES, *{kind})
+MODEL = {model}
 
 
 def agent(obs, config):
@@ -32,26 +34,34 @@ def agent(obs, config):
     marks = np.array([obs["board"]])
     boards = (marks == 1).astype(np.int8) - (marks == 2)
     legal = RULES.legal(boards)
-    chances = sharpen(softmax(MODEL.outputs(boards), legal), GAMMA) if GAMMA else normalise(legal)
+    chances = (mask if MODEL.holds == "probabilities" else softmax)(MODEL.outputs(boards), legal)
+    chances = sharpen(chances, GAMMA) if GAMMA else normalise(legal)
     return int(RULES.choice_of(sample(explore(chances, RANDOMNESS, legal), RNG)[0]))
 """
 
 
 def to_entry(player: Player) -> bytes:
-    rules, network = player.rules, player.network
-    if not (network and rules.gravity) or rules.misere:
+    rules, simulations = player.rules, player.lookahead
+    if not (isinstance(player.base, Network) and rules.gravity) or rules.misere:
         raise ValueError(
             "A .py is a Kaggle ConnectX entry: a network for a board like connect-four. "
             f"{player.name} on {rules} is none. Export it as .json."
         )
-    sources = [(Path(__file__).parents[2] / name).read_text("utf-8") for name in SOURCES]
+    names = SOURCES + SEARCH * bool(simulations)
+    sources = [(Path(__file__).parents[2] / name).read_text("utf-8") for name in names]
+    network = _as_code(player.base if simulations else replace(player.base, coach=None))
     agent = AGENT.format(
         rules=astuple(rules),
         size=astuple(rules)[:3],
         gamma=player.gamma,
         randomness=float(player.randomness),
-        layers=pack_layers(network),
-        kind=(network.activation, network.encoding, network.holds),
+        model=f"Lookahead({network}, {simulations})" if simulations else network,
     )
     code = re.sub(r"(?m)^from ttt_data\S* import (\([^)]*\)|.*)\n", "", "\n\n".join(sources))
     return f"{HEADER}\n{code}{agent}".encode()
+
+
+def _as_code(network: Network) -> str:
+    kind = network.activation, network.encoding, network.holds
+    coach = network.coach and _as_code(network.coach)
+    return f"Network(unpack({pack_layers(network)}), RULES, *{kind}, {coach})"

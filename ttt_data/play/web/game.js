@@ -1,6 +1,7 @@
 // Runs the games: whose turn it is, and what each control does.
 
 const THINKING_MS = 500; // long enough to see the model's probabilities before it moves
+const SLICE_MS = 20; // of searching, between two chances for the page to answer a click
 const SWITCHES = ["think", "hint", "reveal"];
 
 // Such as Ctrl+S and Shift+Enter, which belong to the browser or the notebook.
@@ -22,14 +23,14 @@ async function mount(host, data, remembers = false) {
   // Each opponent has a table of its own. A result is 1, 0 or -1.
   const tables =
     saved?.tables ?? setup.players.map(({ level }) => ({ moves: [], seat: setup.seat, level, results: [] }));
-  let timer;
+  let timer, visits; // the latter of the search on the present board, once it has ended
 
   const player = () => setup.players[parts.opponent.value];
   const table = () => tables[parts.opponent.value];
   const level = () => player().levels[table().level];
   const isScrabble = () => parts.game.value === "scrabble";
   const numberOf = (cell) => (isScrabble() ? setup.cards[cell] : choiceOf(rules, cell));
-  const chances = (board) => probabilitiesOf(rules, player(), board, gammaOf(level()), setup.tolerance);
+  const chances = (board) => probabilitiesOf(rules, player(), board, gammaOf(level()), setup.tolerance, visits);
   const lastOwnPly = () => table().moves.findLastIndex((_, ply) => (ply % 2 ? -1 : 1) === table().seat);
 
   function position() {
@@ -58,7 +59,7 @@ async function mount(host, data, remembers = false) {
 
   function draw() {
     const now = position();
-    const thinks = parts.think.checked && !now.over;
+    const thinks = parts.think.checked && !now.over && (visits || !player().search);
     const hint = (isLegal, cell) => (isLegal ? resultOf(rules, now.board, cell, solved) : NaN);
     drawScene(parts, setup, {
       ...now,
@@ -79,7 +80,26 @@ async function mount(host, data, remembers = false) {
   function goOn() {
     clearTimeout(timer);
     const { board, over, yourTurn } = position();
-    if (!over && !yourTurn) timer = setTimeout(() => play(sample(chances(board), random)), THINKING_MS);
+    const isWanted = !over && (!yourTurn || parts.think.checked);
+    const steps = isWanted && player().search && searchOf(rules, player(), board);
+    const began = performance.now();
+    visits = undefined;
+
+    function think() {
+      const pause = performance.now() + SLICE_MS;
+      while (!visits && performance.now() < pause) visits = steps.next().value;
+      if (visits) answer();
+      else timer = setTimeout(think);
+    }
+
+    function answer() {
+      const rest = Math.max(0, THINKING_MS - (performance.now() - began));
+      if (!over && !yourTurn) timer = setTimeout(() => play(sample(chances(board), random)), rest);
+      draw();
+    }
+
+    if (!steps) return answer();
+    timer = setTimeout(think);
     draw();
   }
 
@@ -140,7 +160,7 @@ async function mount(host, data, remembers = false) {
   };
   SWITCHES.forEach((name, index) => {
     parts[name].checked = saved?.switches[index] ?? parts[name].checked;
-    parts[name].onchange = draw;
+    parts[name].onchange = name === "think" ? goOn : draw;
   });
   if (saved) [parts.opponent.value, parts.game.value] = [saved.opponent, saved.game];
   layOut();

@@ -98,9 +98,9 @@ function percentOf(chance) {
 
 // The nearest cell in a direction on the screen. Going astray counts for more than going far.
 function neighbour(cells, from, [right, down]) {
-  const place = ({ style }) => [parseFloat(style.left), parseFloat(style.top)];
+  const corner = ({ style }) => [parseFloat(style.left), parseFloat(style.top)];
   const ways = cells.map((cell) => {
-    const [dx, dy] = place(cell).map((value, axis) => value - place(from)[axis]);
+    const [dx, dy] = corner(cell).map((value, axis) => value - corner(from)[axis]);
     return { cell, ahead: dx * right + dy * down, astray: Math.abs(dx * down + dy * right) };
   });
   const cost = ({ ahead, astray }) => ahead + 3 * astray;

@@ -1,0 +1,106 @@
+import json
+import math
+
+import numpy as np
+import plain
+import pytest
+from common import FORMATS
+
+import ttt_data as ttt
+from ttt_data.game.rules import Rules
+from ttt_data.judge.tactics import urgent_moves
+from ttt_data.selfplay.games import random_positions
+
+
+def test_l_with_search_is_unbeatable():
+    assert ttt.weaknesses("L@600").unbeatable and not ttt.weaknesses("L").unbeatable
+
+
+def test_more_search_errs_less_and_is_scored_exactly():
+    scores = [ttt.score(ttt.load("S", gamma=math.inf, lookahead=n)) for n in (0, 10, 30)]
+    assert all(score.exact for score in scores)
+    assert scores[0].optimal_share < scores[1].optimal_share < scores[2].optimal_share
+
+
+@pytest.mark.parametrize("name", ["S", "Q", "DQN", "U", "P-3x4x3", "P-connect-four"])
+def test_one_simulation_passes_up_no_win(name):
+    player = ttt.load(f"{name}@1", gamma=1)
+    boards = random_positions(player.rules, 40)
+    wins, _ = urgent_moves(boards, player.rules)
+    offered = wins.any(axis=1)
+    assert offered.sum() > 20 and not player(boards)[offered][~wins[offered]].any()
+
+
+def test_a_search_to_the_end_is_minimax(texts):
+    late = [text for text in texts if text.count(".") == 4][::20]
+    for text, chances in zip(late, ttt.load("U@200").probabilities(late), strict=True):
+        for cell in np.flatnonzero(chances):
+            assert np.sign(-plain.value(plain.after(text, cell))) == np.sign(plain.value(text))
+
+
+@pytest.mark.parametrize("board", ["3x3x3-misere", "3x3x3-gravity", "3x3x3-misere-gravity"])
+def test_it_knows_the_variants(board):
+    assert ttt.weaknesses(ttt.load("U@300", board=board)).unbeatable == (
+        ttt.weaknesses(ttt.load("minimax", board=board)).unbeatable
+    )
+    assert ttt.score(ttt.load("U@50", board=board)).optimal_share > 0.97
+
+
+@pytest.mark.parametrize("name", ["P-3x4x3@20", "P-connect-four@20"])
+def test_a_board_gets_the_same_move_alone_as_in_a_batch(name):
+    boards = random_positions(ttt.load(name).rules, 1)[:8]
+    alone = [ttt.load(name)(board[None])[0] for board in boards]
+    assert np.array_equal(ttt.load(name)(boards), alone)
+
+
+@pytest.mark.parametrize("name", ["L@30", "Q@5", "medium@5", "P-connect-four@5"])
+def test_it_is_saved_with_its_search(name):
+    player, [file] = ttt.load(name), ttt.export(name, "player.json")
+    again, boards = ttt.load(file), random_positions(player.rules, 2)
+    assert (again.name, again.gamma) == (name, math.inf)
+    assert np.array_equal(again(boards), player(boards))
+    assert ttt.load(f"{file}@7").name == name.split("@")[0] + "@7"
+    [alone] = ttt.export(f"{file}@0", "alone.json")
+    assert [json.loads(each.read_text())["version"] == 3 for each in (file, alone)] == [True, False]
+
+
+def test_a_version_3_player_still_opens():
+    expected = json.loads((FORMATS / "3" / "expected.json").read_text())
+    player = ttt.load(FORMATS / "3" / "lookahead.json")
+    assert np.allclose(player.probabilities(list(expected)), list(expected.values()), atol=1e-5)
+
+
+def test_the_coach_gives_the_move_values():
+    for name in ("P-connect-four", "P-connect-four@5"):
+        [win], [threat] = (ttt.load(name).values([moves]) for moves in ("121212", "12121"))
+        assert win[14] == 1 and np.isnan(win).sum() == 42 - 7
+        assert np.nanargmax(threat) == 14 and np.sort(threat)[5] < -0.8
+
+
+def test_training_goes_on_from_the_network_alone():
+    run = ttt.train("q-learning", resume="Q@10", games=10, generations=1)
+    assert ttt.score(run.players["Q"]).optimal_share == 1
+
+
+def test_hard_varies_on_connect_four():
+    hard = ttt.load("hard", board="connect-four")
+    chances = hard(random_positions(Rules.parse("connect-four"), 2)[:12])
+    assert hard.lookahead == 600 and (chances.max(axis=1) < 0.9).any()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("move L@10001 .........", "from 1 to 10,000"),
+        ("move mcts@5@5 .........", "no player file"),
+        ("export L@5 l.joblib", "as .json"),
+    ],
+)
+def test_what_cannot_be_done_is_refused(arguments, cause, run):
+    assert cause in run(*arguments.split(), status=2)
+
+
+@pytest.mark.parametrize(("name", "count"), [("mcts", 5), ("L", -1), ("L", 2.5), ("L", "many")])
+def test_a_wrong_lookahead_is_refused(name, count):
+    with pytest.raises(ValueError, match="search"):
+        ttt.load(name, lookahead=count)
