@@ -40,10 +40,11 @@ def test_a_search_to_the_end_is_minimax(texts):
 
 @pytest.mark.parametrize("board", ["3x3x3-misere", "3x3x3-gravity", "3x3x3-misere-gravity"])
 def test_it_knows_the_variants(board):
-    assert ttt.weaknesses(ttt.load("U@300", board=board)).unbeatable == (
-        ttt.weaknesses(ttt.load("minimax", board=board)).unbeatable
-    )
-    assert ttt.score(ttt.load("U@50", board=board)).optimal_share > 0.97
+    table = ttt.positions(board)
+    late = table[~table["finished"] & (table["board"].str.count(r"\.") <= 4)]
+    chances = ttt.load("U@200", board=board).probabilities(late["board"])
+    for row, optimal in zip(chances, late["optimal_moves"], strict=True):
+        assert set(np.flatnonzero(row)) <= set(optimal)
 
 
 @pytest.mark.parametrize("name", ["P-3x4x3@20", "P-connect-four@20"])

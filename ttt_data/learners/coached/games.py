@@ -42,9 +42,9 @@ def play_lessons(
         boards, live = boards[going], live[going]
 
     later, results = np.full(n_games, np.nan), []
-    for _, values, live, choices in reversed(plies):
-        later[live] = hindsight(values, choices, later[live])
-        results.append(later[live])
+    for _, values, games, choices in reversed(plies):
+        later[games] = hindsight(values, choices, later[games])
+        results.append(later[games])
     boards, places = distinct(np.concatenate([ply[0] for ply in plies]))
     means = np.bincount(places, np.concatenate(results[::-1])) / np.bincount(places)
     values = np.zeros((len(boards), rules.choices))
