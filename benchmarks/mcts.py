@@ -10,12 +10,12 @@ from collections import Counter
 
 import numpy as np
 import pyspiel
-from scipy.stats import t
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 import ttt_data as ttt
 from ttt_data.game.rules import place
+from ttt_data.judge.sampling import Sample
 from ttt_data.policy import sample
 
 SIMULATIONS = 1000
@@ -68,9 +68,10 @@ def main():
 
     for mark, tally in zip("XO", map(Counter, points), strict=True):
         print(f"as {mark}: {tally[1]} won, {tally[0.5]} drawn, {tally[0]} lost")
-    pairs = np.mean(points, axis=0)
-    margin = t.ppf(0.975, len(pairs) - 1) * pairs.std(ddof=1) / len(pairs) ** 0.5
-    print(f"points: {pairs.mean():.1%} +- {margin:.1%} (95% interval)")
+    as_x, as_o = (2 - 2 * np.array(points)).astype(int)  # 0 won, 1 drawn, 2 lost
+    pairs = np.bincount(3 * as_x + as_o, minlength=9).reshape(3, 3)
+    share, (low, high) = Sample(pairs, given.games, len(openings), 2).points()
+    print(f"points: {share:.1%} (95% interval {low:.1%} to {high:.1%})")
     for side, boards in asked.items():
         print(f"{side}: {1000 * seconds[side] / len(boards):.2f} ms a move")
     alone = []

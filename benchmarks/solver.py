@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 import ttt_data as ttt
 from ttt_data.game.rules import CONNECT_FOUR as RULES
-from ttt_data.policy import sample
+from ttt_data.policy import first_with_any, sample
 
 PLAYERS = ["P-connect-four@600", "P-connect-four", "heuristic@5", "alphabeta@5", "U"]
 BASELINE = "heuristic@5"
@@ -71,7 +71,8 @@ def errors(solver, players, seed):
 def thills_test(solver, name, seed):
     """The player begins, and so could always win. The solver takes any chance that it is given.
 
-    While it is lost, it plays at random early on, and later holds out for as long as it can.
+    While it is lost, it at first only blocks, and else plays at random. Later it holds out for as
+    long as it can.
     """
     rng, player = np.random.default_rng(seed), ttt.load(name, board=RULES)
     columns, boards, winners = np.zeros((GAMES, 0), int), RULES.empty(GAMES), []
@@ -79,7 +80,9 @@ def thills_test(solver, name, seed):
         if ply % 2:
             scores = np.array([solve(solver, game) for game in columns.tolist()])
             best = np.nanmax(scores, axis=1, keepdims=True)
-            chances = np.where((best < 0) & (ply < VARIED), ~np.isnan(scores), scores == best)
+            varied = first_with_any(RULES.wins_and_blocks(boards)[1], RULES.legal(boards))
+            is_varying = (best < 0) & (ply < VARIED)
+            chances = np.where(is_varying, RULES.per_choice(varied), scores == best)
         else:
             chances = RULES.per_choice(player(boards))
         choices = sample(chances, rng)
@@ -97,7 +100,7 @@ def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("peers_python")
     parser.add_argument("players", nargs="*")
-    parser.add_argument("--seed", type=int, default=0, help="of the positions and games")
+    parser.add_argument("--seed", type=int, default=2026, help="of the positions and games")
     given = parser.parse_args()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([given.peers_python, "-c", SOLVE], **pipes) as solver:

@@ -9,6 +9,7 @@ from ttt_data.game.encoding import position_codes
 from ttt_data.game.rules import Rules
 from ttt_data.game.symmetry import distinct
 from ttt_data.judge.tactics import tactics, urgent_moves
+from ttt_data.learners.coached import tuning
 from ttt_data.learners.coached.games import DISCOUNT, TRUST, hindsight, judge_moves
 from ttt_data.learners.generation import random_network
 from ttt_data.players.coach import move_values
@@ -79,3 +80,16 @@ def test_the_coach_is_saved_so_that_training_can_go_on():
 def test_coaching_teaches_a_small_game():
     run = ttt.train("coached", board="3x3x3-gravity", games=20_000, generations=60, layers=32)
     assert run.scores["optimal_share"].iloc[-1] > 0.95
+
+
+def test_the_revision_drills_wins_and_blocks_and_counts_its_games(monkeypatch):
+    def trained():
+        settings = {"games": 40, "generations": 1, "layers": 32, "learning_rate": 0.02}
+        return ttt.train("coached", board="3x3x3-gravity", **settings).players["P"]
+
+    monkeypatch.setattr(tuning, "BATCH", 20)
+    plain = trained()
+    monkeypatch.setattr(tuning, "REVISION", 5)
+    revised = trained()
+    assert revised.origin["games"] == 40 + 10 * (20 + tuning.DRILL_GAMES)
+    assert ttt.score(revised).wins_passed_up < ttt.score(plain).wins_passed_up / 4

@@ -11,7 +11,7 @@ from ttt_data.players.models import Function
 from ttt_data.policy import first_with_any, mask
 
 EAGERNESS = 3  # how much more a square is liked for each threat that it makes
-HARD_GAMMA = 4  # on Connect Four, so that it varies among the moves that its search likes
+HARD_GAMMA = 3  # on Connect Four, so that it varies among the moves that its search likes
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,17 @@
 """The games behind the coached recipe: the coach plays itself, and says what each move is worth."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt_data.game.rules import Boards, Floats, Integers, place
+from ttt_data.game.rules import Boards, Floats, Integers, Rules, place
 from ttt_data.game.symmetry import distinct, symmetries, turn
-from ttt_data.learners.coached.tuning import CLOSE, OPENING, ROWS_PER_GAME, TRUST, WILD
+from ttt_data.learners.coached.tuning import CLOSE, DRILL_GAMES, OPENING, ROWS_PER_GAME, TRUST, WILD
 from ttt_data.players.coach import move_values
 from ttt_data.players.models import Network
-from ttt_data.policy import first_with_any, normalise, sample, softmax
+from ttt_data.policy import first_with_any, normalise, sample, softmax, uniform
+from ttt_data.selfplay.games import play
 from ttt_data.selfplay.tree_search import DISCOUNT
 
 
@@ -55,6 +56,18 @@ def play_lessons(
     turns = rng.integers(len(symmetries(rules)), size=len(rows))  # a mirror image is as true
     values = turn(rules.per_cell(values[rows]), turns, rules)[:, : rules.choices]
     return Lessons(turn(boards[rows], turns, rules), values, means[rows].astype(np.float32))
+
+
+def with_drills(lessons: Lessons, rules: Rules, rng: np.random.Generator) -> Lessons:
+    """Mix in positions of random games that call for a win or a block. They need no coach."""
+    boards = play(uniform, uniform, DRILL_GAMES, rng, rules).positions()
+    urgent = first_with_any(*rules.wins_and_blocks(boards))
+    boards, urgent = boards[urgent.any(axis=1)], urgent[urgent.any(axis=1)]
+    values = np.select([*map(rules.per_choice, (urgent, rules.legal(boards)))], [1, -1], -np.inf)
+    drills = boards, values, np.zeros(len(boards), np.float32)
+    parts: Any = zip(lessons, drills, strict=True)
+    order = rng.permutation(len(lessons.boards) + len(boards))
+    return Lessons(*(np.concatenate(both)[order] for both in parts))
 
 
 def judge_moves(coach: Network, boards: Boards) -> Floats:

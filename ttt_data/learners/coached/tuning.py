@@ -15,3 +15,8 @@ LAST_RATE = 0.02  # the share of the learning rate left at the end, so that both
 ALWAYS_FITTED = 0.125  # from this loss up
 REMINDER = 0.05  # the chance for a position that it gets right, so that it does not forget them
 HABIT = 0.01  # among moves that are nearly as good, this favours the one that it already likes
+
+# The revision at the end, for the classifier alone.
+REVISION = 0.02  # its games, as a share of those before
+REVISION_RATE = 0.05  # as a share of the learning rate
+DRILL_GAMES = 10_000  # random ones, searched for wins and blocks, for each batch
