@@ -1,6 +1,12 @@
+import errno
+import json
 import math
+import os
 import shutil
+import signal
+import subprocess
 import sys
+import time
 from functools import cache
 from pathlib import Path
 
@@ -8,7 +14,7 @@ import pandas as pd
 import plain
 import psutil
 import pytest
-from common import ROOT
+from common import ROOT, files_in
 
 import ttt_data as ttt
 
@@ -20,11 +26,27 @@ HOSTILE = "=1+&lt;b" if sys.platform == "win32" else "=1+<b>"
 FAULTY = {
     "crashes": ("import os; os.abort()", "crashed"),
     "exits": ("import sys; sys.exit(0)", "SystemExit"),
-    "hoards": ("a = []\nwhile True: a.append(bytearray(b'x') * 10**7)", "over 400 MB"),
+    "hoards": (
+        "a = []\nwhile True: a.append(bytearray(b'x') * 10**7)",
+        "over 400 MB of memory (--memory)",
+    ),
     "nameless": ("def pick(board): pass", "defines no choose"),
     "signed": ("def choose(board): return list(board).index(0)", "--inputs signed"),
-    "syntax": ("def choose(:", "SyntaxError"),
+    "syntax": ("\ndef choose(:", "in line 2 of syntax.py"),
 }
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == "zombie"
+    except psutil.NoSuchProcess:
+        return True
+
+
+def hand_in(**codes):
+    Path("class").mkdir(exist_ok=True)
+    for name, code in codes.items():
+        Path(f"class/{name}.py").write_text(code)
 
 
 @pytest.fixture(scope="module")
@@ -105,11 +127,11 @@ def test_a_loop_is_stopped_with_all_that_it_started():
     Path("class/loops.py").write_text(
         "import subprocess, sys\n"
         "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
-        "open('pid', 'w').write(str(child.pid))\nwhile True: print('thinking')"
+        f"open({str(Path('pid').resolve())!r}, 'w').write(str(child.pid))\n"
+        "while True: print('thinking')"
     )
-    assert "out of time" in ttt.grade("class", timeout=4)["error"][0]
-    pid = int(Path("class/pid").read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == "zombie"
+    assert "loops or is too slow (--timeout 2)" in ttt.grade("class", timeout=2)["error"][0]
+    assert is_gone(int(Path("pid").read_text()))
 
 
 def test_the_result_is_the_same_each_time():
@@ -130,3 +152,111 @@ def test_a_folders_main_file_plays_and_may_wrap_its_own_agent():
     )
     [row] = ttt.grade("class").to_dict("records")
     assert row["win_x"] == 0 < row["win_o"] and "scored as lost" in row["notes"]
+
+
+def test_identical_play_is_named(grades):
+    assert grades.loc["perfect", "same_as"] == "shipped P"
+    assert grades.loc["starter", "same_as"] == HOSTILE and grades.loc["dice", "same_as"] == ""
+    assert grades.loc["nested", ["file", "same_as"]].tolist() == ["models/L.joblib", "shipped L"]
+
+
+def test_reports_are_in_the_students_words(grades, folder):
+    pages = {path.stem: path.read_text("utf-8") for path in folder.parent.glob("grades-reports/*")}
+    assert not any(word in page for page in pages.values() for word in ("gamma", "plays along"))
+    assert f"Place 1 of {grades['points'].count()}, with" in pages["perfect"]
+    assert "passed up" not in pages["perfect"] and pages["forgetful"].count("returned None") == 1
+    assert "in line 5 of talker.py" in pages["talker"]
+    board = (folder.parent / "grades-leaderboard.html").read_text("utf-8")
+    for part in ('href="grades-reports/dice.html"', "estimate", "fails on 18", "<b>Points</b> are"):
+        assert part in board
+
+
+def test_nobody_sees_what_another_wrote_and_the_folder_stays_as_it_was():
+    caching = """import os, tempfile
+for cache in ("cache", "../cache", os.path.join(tempfile.gettempdir(), "cache")):
+    if not os.path.exists(cache): open(cache, "w").write("{0}")
+    assert open(cache).read() == "{0}"
+"""
+    hand_in(**{name: caching.format(name) + FIRST for name in ("al", "bo", "cy")})
+    before = files_in("class")
+    assert not ttt.grade("class", board="2x2x2")["error"].any() and files_in("class") == before
+
+
+def test_a_notebook_is_run_and_a_cell_that_fails_is_noted():
+    cells = ["%matplotlib inline\n!pip install x\nfirst = 0", "input()", FIRST + "display(first)"]
+    notebook = {"cells": [{"cell_type": "code", "source": source} for source in cells]}
+    hand_in(plain=FIRST)
+    Path("class/kim.ipynb").write_text(json.dumps(notebook))
+    row = ttt.grade("class", board="2x3x2").iloc[0]
+    assert row["same_as"] == "plain" and "in line 1 of code cell 2" in row["notes"]
+    assert "cell 1" not in row["notes"] and "cell 3" not in row["notes"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_limits_count_processor_time_and_real_memory():
+    forks = """import os, time
+shared = bytearray(b"x") * 100_000_000
+for _ in range(4):
+    if not os.fork(): time.sleep(99)
+time.sleep(2)
+"""
+    hand_in(forks=forks + FIRST, sleeps="import time; time.sleep(99)")
+    errors = ttt.grade("class", board="2x2x2", timeout=1, memory=300)["error"]
+    assert errors[0] == "" and "slept or waited for 5 s (--timeout 1)" in errors[1]
+
+
+def test_our_faults_are_one_error(run, monkeypatch):
+    hand_in(al=FIRST, bo=f"raise OSError({errno.ENOSPC}, {os.strerror(errno.ENOSPC)!r})")
+    assert os.strerror(errno.ENOSPC) in run("grade", "class", "--board", "2x2x2", status=2)
+    monkeypatch.setattr("ttt_data.classroom.sitting.command", lambda *_: [sys.executable, "-c", ""])
+    assert "the grader's own process" in run("grade", "class", status=2)
+    Path("grades-leaderboard.html").mkdir()
+    assert "is a folder" in run("grade", "class", status=2) and not Path("grades.csv").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="paths are short there")
+def test_a_name_too_long_for_a_report_spoils_none():
+    hand_in(**{"a" * 251: FIRST, "a" * 252: FIRST, "bo": FIRST})
+    ttt.grade("class", board="2x2x2", out="grades.csv")
+    assert len([*Path("grades-reports").iterdir()]) == 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals")
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGHUP", "SIGKILL"])
+def test_stopping_leaves_no_process_and_ctrl_c_keeps_the_rows(ending):
+    pid, done = Path("pid").resolve(), Path("done").resolve()
+    stays = f"import os; open({str(pid)!r}, 'w').write(f'{{os.getpid()}}\\n')\nwhile True: pass"
+    hand_in(al=FIRST, bo=stays)
+    one_core = os.environ | {"LOKY_MAX_CPU_COUNT": "1", "TMPDIR": str(done)}
+    done.mkdir()
+    command = [sys.executable, "-m", "ttt_data", "grade", "class", "--board", "2x2x2"]
+    with subprocess.Popen(command, env=one_core, stderr=subprocess.DEVNULL) as grader:
+        while grader.poll() is None and not (pid.exists() and pid.read_text()):
+            time.sleep(0.05)
+        grader.send_signal(getattr(signal, ending))
+    for _ in range(100):
+        time.sleep(0.05 * (not is_gone(int(pid.read_text()))))
+    assert is_gone(int(pid.read_text())) and (ending == "SIGKILL" or not [*done.iterdir()])
+    if ending == "SIGINT":
+        rows = pd.read_csv("grades-partial.csv")
+        assert rows["win_x"].notna().tolist() == [True, False] and grader.returncode == 130
+        assert rows["notes"].str.startswith("Partial").all() and not Path("grades.csv").exists()
+
+
+def test_a_class_of_30_fits_on_paper_and_a_report_on_a_phone(browser):
+    for number in range(30):
+        ttt.export(ttt.load("S", randomness=number / 40), f"class/a_rather_long_name_{number}.json")
+    ttt.grade("class", out="grades.csv")
+    page = browser.new_page(viewport={"width": 680, "height": 900})  # A4, less its margins
+    page.emulate_media(media="print")
+    page.goto(Path("grades-leaderboard.html").resolve().as_uri())
+    ends = "cells => cells.map((cell) => cell.getBoundingClientRect().right)"
+    shares = page.locator("h2 ~ table td", has_text="%").evaluate_all(ends)
+    assert len(shares) == 30 * 29 and max(page.locator("td").evaluate_all(ends)) <= 680
+    page.emulate_media(media="screen")
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.get_by_role("link", name="name_29").click()
+    page.get_by_role("heading", name="commonest mistakes").wait_for()
+    assert min(board.bounding_box()["height"] for board in page.locator("svg").all()) > 100
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    page.close()

@@ -1,31 +1,40 @@
-"""One submission's exam, in a process of its own. It leaves a table of moves, and remarks."""
+"""One submission in a process of its own. It answers requests, which are lines of JSON."""
 
 import faulthandler
 import json
 import os
-import re
+import signal
 import sys
+import threading
 import warnings
-from dataclasses import dataclass, replace
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from queue import SimpleQueue
+from typing import Any, TextIO
 
 import numpy as np
 
-from ttt_data.game.rules import Floats, Rules
+from ttt_data.game.rules import Rules
+from ttt_data.game.text import board_texts
 from ttt_data.judge.scores import estimate_of
 from ttt_data.opponents.catalog import load
 from ttt_data.players.models import tabulate
 from ttt_data.players.player import Player
-from ttt_data.yours.agents.adapting import adapt, interviewed, is_function
+from ttt_data.yours.agents.adapting import adapt, asked_in_play, interviewed, is_function
+from ttt_data.yours.agents.blame import what_it_did
 from ttt_data.yours.agents.chatter import Chatter
 from ttt_data.yours.agents.conventions import Convention
 from ttt_data.yours.agents.dice import seed_new_generators, seeded
-from ttt_data.yours.agents.interview import Interview, forgiving
+from ttt_data.yours.agents.interview import Interview, advice_for, forgiving
+from ttt_data.yours.agents.kaggle import kaggle_entry
 from ttt_data.yours.agents.scripts import Script
 
 MAX_WRITES = 20_000_000
-TABLE, REMARKS = "table.npy", "remarks.json"
+# The readings that can mean only one thing, and so are taken without asking.
+SAFE_GUESSES = {("count_from", 1): "count squares from 1", ("inputs", "grid"): "take rows of marks"}
+
+Reply = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -37,9 +46,15 @@ class Exam:
     gamma: float
     seed: int
     timeout: float
+    move_time: float
+    memory: float
     inputs: str | None
     count_from: int | None
     answers: str | None
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.parse(self.board)
 
     @property
     def convention(self) -> Convention:
@@ -60,70 +75,117 @@ class LimitedChatter(Chatter):
         return super().write(text)
 
 
-def sit(exam: Exam, file: Path, remarks: dict[str, Any], chatter: Chatter) -> Floats:
-    rules, convention = Rules.parse(exam.board), exam.convention
-    if file.suffix.lower() != ".py":
-        player = load(file, board=rules, **vars(convention))
-        return _table_of(player, exam, remarks)
-    script = Script(file)
-    with script.own_modules():
+class Candidate:
+    """Each public method is a request."""
+
+    agent: Interview | Player
+
+    def __init__(self, exam: Exam, file: Path) -> None:
+        self.exam, self.file, self.chatter = exam, file, LimitedChatter()
+        self._for_good = ExitStack()
+
+    def load(self) -> Reply:
+        exam, rules, convention = self.exam, self.exam.rules, self.exam.convention
+        if self.file.suffix.lower() not in (".py", ".ipynb"):
+            self.agent = load(self.file, board=rules, **vars(convention))
+            return {}
+        script = Script(self.file)
+        self._for_good.enter_context(script.own_modules())
         names = script.run()
-        if exam.function not in names:
-            raise ValueError(f"{file} defines no {exam.function}. --function names another.")
-        agent = names[exam.function]
-        if isinstance(agent, Player):
-            return _table_of(load(agent, board=rules), exam, remarks)
-        if not is_function(agent, rules, convention):
-            return _table_of(adapt(agent, exam.function, rules, convention), exam, remarks)
-        return _interview(
-            Interview(agent, exam.function, rules, convention, chatter), exam, remarks
-        )
-
-
-def _interview(interview: Interview, exam: Exam, remarks: dict[str, Any]) -> Floats:
-    if better := interview.better_convention():
-        convention, advice = better
-        if convention.inputs in (exam.inputs, "grid") and convention.answers == exam.answers:
-            interview.convention = convention  # these can mean only one thing
-            remarks["notes"].append(
-                f"Read another way, since {re.sub(r': pass [^)]*[)]', '', advice)}."
-            )
+        is_kaggle = rules.gravity and exam.function not in names
+        name = (is_kaggle and kaggle_entry(names)) or exam.function
+        if name not in names:
+            raise ValueError(f"{self.file} defines no {name}. Give the function that name.")
+        if isinstance(agent := names[name], Player):
+            self.agent = load(agent, board=rules)
+        elif is_function(agent, rules, convention):
+            self.agent = Interview(agent, name, rules, convention, self.chatter)
         else:
-            raise ValueError(f"It fails as it was read, but {advice}.")
-    return _table_of(interviewed(interview, exam.seed), exam, remarks)
+            self.agent = adapt(agent, name, rules, convention)
+        return {}
+
+    def understand(self) -> Reply:
+        """Find out whether it must be read in another way."""
+        if not (isinstance(self.agent, Interview) and (fits := self.agent.better_conventions())):
+            return {}
+        if len(fits) > 1 or not fits[0].items() <= SAFE_GUESSES.keys():
+            raise ValueError(f"It fails as it was read, but {advice_for(fits)}.")
+        self.agent.convention = replace(self.agent.convention, **fits[0])
+        guess = " and to ".join(SAFE_GUESSES[item] for item in fits[0].items())
+        return {"reading": fits[0], "notes": [f"It seems to {guess}, and was graded that way."]}
+
+    def table(self) -> Reply:
+        """Its chances in every position. A row that sums to less than 1 is a failure."""
+        agent = self.agent
+        player = interviewed(agent, self.exam.seed) if isinstance(agent, Interview) else agent
+        # Frequencies are what the agent does, not what it prefers. Sharpening would hide its slips.
+        player, notes = player if player.asks else replace(player, gamma=self.exam.gamma), []
+        if player.asks:
+            notes = [f"Its answers vary, so its scores are {estimate_of(player)}."]
+        elif not player.is_steady:
+            notes = ["Its answers vary, and one was scored for each position."]
+        rows = tabulate(player, player.rules).rows.tolist()
+        return {
+            "table": rows,
+            "failures": player.failures or {},
+            "exact": not notes,
+            "notes": notes,
+        }
+
+    def move(self, marks: list[int]) -> Reply:
+        agent, boards = self.agent, np.array([marks], dtype=np.int8)
+        player = asked_in_play(agent) if isinstance(agent, Interview) else agent
+        [chances] = replace(player, gamma=self.exam.gamma)(boards).tolist()
+        if isinstance(player.failures, dict):
+            return {"chances": chances, "fault": player.failures.pop(board_texts(boards)[0], "")}
+        return {"chances": chances, "fault": ""}
 
 
-def _table_of(player: Player, exam: Exam, remarks: dict[str, Any]) -> Floats:
-    # Frequencies are what the agent does, not what it prefers. Sharpening would hide its slips.
-    player = player if player.asks else replace(player, gamma=exam.gamma)
-    remarks["failures"] = player.failures or {}
-    remarks["exact"] = player.is_steady and not player.asks
-    if player.asks:
-        remarks["notes"].append(f"It moves at random: {estimate_of(player)}.")
-    elif not player.is_steady:
-        remarks["notes"].append("Its answers vary, and one was scored for each position.")
-    return tabulate(player, player.rules).rows
+def serve(candidate: Candidate, requests: "SimpleQueue[str]", replies: TextIO) -> None:
+    reply: Reply = {}  # the first says only that we have started
+    while True:
+        print(json.dumps(reply), file=replies, flush=True)
+        name, arguments, patience = json.loads(requests.get())
+        # Should the grader be gone, and a library's loop keep `listen` from running.
+        faulthandler.dump_traceback_later(patience + 10, exit=True, file=2)
+        with warnings.catch_warnings(record=True) as caught:
+            try:
+                reply = getattr(candidate, name)(*arguments)
+            except EndlessPrinting:
+                reply = {"error": "It prints without end."}
+            except BaseException as error:  # whatever it is, the row must say
+                is_worded = isinstance(error, ValueError)
+                reply = {"error": str(error) if is_worded else f"It {what_it_did(error)}."}
+        faulthandler.cancel_dump_traceback_later()
+        warned = list(dict.fromkeys(f"{warning.message!s:.300}" for warning in caught))[:3]
+        reply |= {"notes": reply.get("notes", []) + warned, "printed": candidate.chatter.summary()}
 
 
-def main(settings: str, file: str, results: str) -> None:
-    exam, chatter = Exam(**json.loads(settings)), LimitedChatter()
-    faulthandler.dump_traceback_later(exam.timeout + 10, exit=True)  # should the grader be gone
-    remarks: dict[str, Any] = {"notes": [], "failures": {}, "error": ""}
+def listen(channel: TextIO, requests: "SimpleQueue[str]") -> None:
+    """The channel closes when the grader ends, however it does. Then all that we started ends."""
+    for line in channel:
+        requests.put(line)
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)
+
+
+def main(settings: str, file: str) -> None:
+    # We keep the standard streams to ourselves. The agent reads nothing, and writes nowhere.
+    channel, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    for stream in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    candidate, requests = Candidate(Exam(**json.loads(settings)), Path(file)), SimpleQueue[str]()
+    threading.Thread(target=listen, args=(channel, requests), daemon=True).start()
     sys.argv[:] = [file]
-    seed_new_generators(exam.seed)
-    with warnings.catch_warnings(record=True) as caught, chatter.listening(), seeded(exam.seed):
-        try:
-            with forgiving():
-                np.save(Path(results, TABLE), sit(exam, Path(file), remarks, chatter))
-        except EndlessPrinting:
-            remarks["error"] = "It prints without end."
-        except BaseException as error:  # whatever it is, the row must say
-            remarks["error"] = (
-                str(error) if isinstance(error, ValueError) else f"It raised {error!r}."
-            )
-    remarks["notes"] += list(dict.fromkeys(f"{warning.message!s:.300}" for warning in caught))[:3]
-    Path(results, REMARKS).write_text(json.dumps(remarks | {"printed": chatter.summary()}))
-    os._exit(0)  # without waiting for threads that it started
+    seed_new_generators(candidate.exam.seed)
+    with candidate.chatter.listening(), seeded(candidate.exam.seed), forgiving():
+        serve(candidate, requests, replies)
+
+
+def command(exam: Exam, file: Path) -> list[str]:
+    """-P: a student's random.py must not shadow the real one. -B: leave no __pycache__."""
+    return [sys.executable, "-PBm", "ttt_data.classroom.exam", json.dumps(asdict(exam)), file.name]
 
 
 if __name__ == "__main__":

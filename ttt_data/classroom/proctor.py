@@ -1,121 +1,132 @@
-"""Run exams side by side, and stop those that take too much time or memory.
+"""Examine submissions side by side, each in a folder and a process of its own."""
 
-This guards against accidents. It is no sandbox: a submission can do whatever its user can.
-"""
-
-import json
-import os
-import signal
-import subprocess
-import sys
+import shutil
 import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
-import psutil
+from joblib import cpu_count
 
-from ttt_data.classroom.exam import REMARKS, TABLE, Exam
+from ttt_data.classroom.exam import Exam, Reply
+from ttt_data.classroom.sitting import Sitting, Stopped
 from ttt_data.classroom.submissions import Submission
+from ttt_data.classroom.unpacking import unpack
 from ttt_data.game.rules import Floats, Rules
+from ttt_data.game.sizes import is_tiny
+from ttt_data.judge.arena import Pairs
 from ttt_data.players.models import Table
 from ttt_data.players.player import Player
+from ttt_data.system.progress import progress
+from ttt_data.system.signals import orderly_termination
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+@dataclass
+class Paper:
+    """What is known of a submission. It fills up as the grading goes on."""
+
+    submission: Submission
+    file: str = ""  # the one that plays
+    error: str = "It was not graded, since the grading was stopped."
+    notes: list[str] = field(default_factory=list)
+    printed: str = ""
+    table: Floats | None = None  # its chances in every position, or in a final on some
+    failures: dict[str, str] = field(default_factory=dict)  # by board
+    exact: bool = False
+    # For a final: where its copy lies, how it is read, and its games.
+    copy: Path = Path()
+    reading: dict[str, Any] = field(default_factory=dict)
+    games: list[Pairs] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.submission.name
+
+    def player(self, rules: Rules) -> Player:
+        table = Table(np.asarray(self.table), rules)
+        return Player(self.name, table, rules, failures=self.failures or None)
+
+    def commonest_fault(self) -> str:
+        return Counter(self.failures.values()).most_common(1)[0][0]
+
+    def take(self, reply: Reply) -> Reply:
+        """Keep the remarks in a reply. Its error is raised."""
+        self.notes += [note for note in reply["notes"] if note not in self.notes]
+        self.printed, self.reading = reply["printed"], reply.get("reading", self.reading)
+        if "error" in reply:
+            raise ValueError(reply["error"])
+        return reply
 
 
 @dataclass(frozen=True)
-class Paper:
-    """What came of an exam."""
+class Proctor:
+    exam: Exam
+    folder: Path
+    pool: ThreadPoolExecutor
+    is_over: threading.Event
 
-    name: str
-    table: Floats | None = None  # a row that sums to less than 1 is a failure
-    error: str = ""
-    exact: bool = False
-    notes: list[str] = field(default_factory=list)
-    failures: dict[str, str] = field(default_factory=dict)  # by board
-    printed: str = ""
+    def each(
+        self, work: Callable[[Task], Result], tasks: Sequence[Task], label: str
+    ) -> list[Result]:
+        futures = [self.pool.submit(work, task) for task in tasks]
+        for future in progress(futures, label):
+            while not wait([future], timeout=0.2).done:  # briefly, or Windows would miss Ctrl-C
+                continue
+            future.result()
+        return [future.result() for future in futures]
 
-    def player(self, rules: Rules) -> Player | None:
-        if self.table is None:
-            return None
-        return Player(self.name, Table(self.table, rules), rules, failures=self.failures or None)
+    def sitting(self, paper: Paper, **changes: Any) -> "closing[Sitting]":
+        exam = replace(self.exam, **paper.reading, **changes)
+        return closing(Sitting(paper.copy, exam, self.is_over))
 
-
-def run_exams(
-    submissions: list[Submission], exam: Exam, megabytes: float, jobs: int
-) -> Iterator[Paper]:
-    waiting, running = submissions[::-1], list[_Sitting]()
-    try:
-        while waiting or running:
-            while waiting and len(running) < jobs:
-                next_one = waiting.pop()
-                if next_one.file:
-                    running.append(_Sitting(next_one.name, next_one.file, exam))
-                else:
-                    yield Paper(next_one.name, error=next_one.problem)
-            time.sleep(0.03)
-            for sitting in list(running):
-                if paper := sitting.check(megabytes):
-                    running.remove(sitting)
-                    sitting.end()
-                    yield paper
-    finally:
-        for sitting in running:
-            sitting.end()
-
-
-class _Sitting:
-    def __init__(self, name: str, file: Path, exam: Exam) -> None:
-        self._name, self._timeout, self._began = name, exam.timeout, time.monotonic()
-        self._results = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        # -P: a classmate's random.py must not shadow the real one. -B: leave no __pycache__.
-        command = [sys.executable, "-PBm", "ttt_data.classroom.exam", json.dumps(asdict(exam))]
-        self._process = psutil.Popen(
-            [*command, file.name, self._results.name],
-            cwd=file.parent,
-            env=os.environ | {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "MPLBACKEND": "agg"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        self._family = {self._process}
-
-    def check(self, megabytes: float) -> Paper | None:
-        """Its paper, once it has finished or gone too far."""
-        if (status := self._process.poll()) is not None:
-            return self._paper(status)
-        used = 0
-        with suppress(psutil.Error):
-            self._family.update(self._process.children(recursive=True))
-        for member in self._family:
-            with suppress(psutil.Error):
-                used += member.memory_info().rss
-        if used > megabytes * 1e6:
-            return Paper(self._name, error=f"It used over {megabytes:g} MB of memory.")
-        if time.monotonic() - self._began > self._timeout:
-            late = f"It ran out of time after {self._timeout:g} s: it loops, or is very slow."
-            return Paper(self._name, error=late)
-        return None
-
-    def _paper(self, status: int) -> Paper:
-        folder = Path(self._results.name)
+    def examine(self, paper: Paper, test: Callable[[Paper, Sitting], None]) -> None:
+        """Unpack a submission and `test` it. If anything is wrong with it, its paper says what."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder), "work")  # its parent is its own too
+        folder.mkdir()
         try:
-            remarks = json.loads((folder / REMARKS).read_bytes())
-            return Paper(
-                self._name, None if remarks["error"] else np.load(folder / TABLE), **remarks
-            )
-        except (OSError, ValueError):
-            return Paper(self._name, error=f"It crashed or exited, with status {status}.")
+            paper.copy, paper.notes = unpack(paper.submission, folder, self.exam.function)
+            paper.file = paper.copy.relative_to(folder).as_posix()
+            with self.sitting(paper) as sitting:
+                test(paper, sitting)
+            paper.error = ""
+        except (Stopped, ValueError) as fault:
+            paper.error = f"It {fault}." if isinstance(fault, Stopped) else str(fault)
+        if is_tiny(self.exam.rules):  # only a final needs the copy again
+            shutil.rmtree(folder.parent, ignore_errors=True)
 
-    def end(self) -> None:
-        if os.name == "posix":  # its whole group, with those whose parent has gone
-            with suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        for member in self._family:
-            with suppress(psutil.Error):
-                member.kill()
-        self._process.wait()
-        self._results.cleanup()
+
+@contextmanager
+def proctoring(exam: Exam) -> Iterator[Proctor]:
+    """However it ends, no process and no copy is left."""
+    with (
+        orderly_termination(),
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+    ):
+        proctor = Proctor(
+            exam, Path(folder).resolve(), ThreadPoolExecutor(cpu_count()), threading.Event()
+        )
+        try:
+            yield proctor
+        finally:
+            proctor.is_over.set()
+            proctor.pool.shutdown(cancel_futures=True)
+
+
+def every_position(paper: Paper, sitting: Sitting) -> None:
+    """The test for a small board."""
+    for request in ("load", "understand", "table"):
+        reply = paper.take(sitting.ask(request))
+    paper.table, paper.failures, paper.exact = (
+        np.array(reply["table"]),
+        reply["failures"],
+        reply["exact"],
+    )

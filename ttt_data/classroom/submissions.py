@@ -1,70 +1,83 @@
-"""Which entries of a folder are submissions, and which file of each plays."""
+"""Whose each entry of a class folder is. Every one belongs to a submission, or is skipped."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ttt_data.system.plain_text import printable
 
 MAX_SUBMISSIONS = 1000
-MODELS = (".joblib", ".pkl")
-NEAR_MISSES = (".ipynb", ".zip", ".h5", ".keras", ".pt")  # handed in, so they must not vanish
+CODE, MODELS = (".py", ".ipynb"), (".joblib", ".pkl")
+PAPERWORK = (".csv", ".html", ".md", ".xlsx")  # such as a roster, or the last grades
+CLUTTER = ("__MACOSX", "__pycache__", "__init__.py", "venv", "Thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
 class Submission:
     name: str
-    file: Path | None
-    problem: str = ""  # why there is no file
+    entries: list[Path]  # a folder, or the files of one name, such as a .joblib and its .json
+    borrowed: list[Path]  # the other entries of the class folder that its code names
 
 
-def find_submissions(folder: Path, function: str, ignore: Path | None) -> list[Submission]:
-    """Files of one name, such as a .joblib and its .json, are one submission."""
+def find_submissions(folder: Path, ignore: Path | None) -> tuple[list[Submission], list[str]]:
+    """The submissions, and the names of the entries that are none."""
     if not folder.is_dir():
         raise FileNotFoundError(f"There is no folder {str(folder)!r}.")
+    everything = sorted(folder.iterdir())
+    entries = [entry for entry in everything if is_visible(entry) and entry.resolve() != ignore]
     groups: dict[tuple[str, bool], list[Path]] = {}
-    for entry in sorted(entry for entry in folder.iterdir() if _is_visible(Path(entry.name))):
-        if entry.is_dir() and entry.resolve() != ignore:
-            files = [file for file in entry.rglob("*") if _is_visible(file.relative_to(folder))]
-            groups[entry.name, True] = sorted(files)
-        elif entry.suffix.lower() in (".py", ".json", *MODELS, *NEAR_MISSES):
-            groups.setdefault((entry.stem, False), []).append(entry)
-    if not 1 <= len(groups) <= MAX_SUBMISSIONS:
-        raise ValueError(
-            f"{folder} has {len(groups):,} submissions, and needs from 1 to {MAX_SUBMISSIONS:,}. "
-            "Each is a .py, .joblib or .json, or a folder that holds one."
-        )
+    for entry in entries:
+        stem = entry.name if entry.is_dir() else re.sub(r"\.(py|tar)$", "", entry.stem)
+        groups.setdefault((stem, entry.is_dir()), []).append(entry)
+    if len(groups) > 2 * MAX_SUBMISSIONS:
+        raise _miscount(folder, len(groups))
+
+    borrowed = {key: _named_by(group, entries) for key, group in groups.items()}
+    lent = {entry for each in borrowed.values() for entry in each if not _may_play(entry)}
     found: dict[str, Submission] = {}
-    for (name, _), files in groups.items():
-        name = printable(name)
+    for key, group in groups.items():
+        if all(
+            entry in lent or (entry.suffix.lower() in PAPERWORK and not key[1]) for entry in group
+        ):
+            continue
+        name = printable(key[0])
         while name.lower() in found:  # each needs a report of its own, on any file system
             name += "+"
-        found[name.lower()] = _choose(name, files, function)
-    return list(found.values())
+        found[name.lower()] = Submission(name, group, borrowed[key])
+    if not 1 <= len(found) <= MAX_SUBMISSIONS:
+        raise _miscount(folder, len(found))
+    taken = {entry for submission in found.values() for entry in submission.entries}
+    return [*found.values()], [printable(each.name) for each in everything if each not in taken]
 
 
-def _choose(name: str, files: list[Path], function: str) -> Submission:
-    def ending(*suffixes: str) -> list[Path]:
-        return [file for file in files if file.suffix.lower() in suffixes and file.is_file()]
-
-    try:
-        sources = {file: file.read_text("utf-8-sig", errors="replace") for file in ending(".py")}
-    except OSError as error:
-        return Submission(
-            name, None, f"{Path(error.filename).name} cannot be read: {error.strerror}."
-        )
-    defines = rf"(?m)^(def {function}\b|{function}\s*[=:]|from \S+ import .*\b{function}\b)"
-    playing = [file for file, source in sources.items() if re.search(defines, source)]
-    # Of several, the one that no other file imports.
-    imported = re.findall(r"(?m)^\s*(?:from|import) (\w+)", "\n".join(sources.values()))
-    playing = [file for file in playing if file.stem not in imported] or playing
-    candidates = playing or ending(*MODELS) or ending(".json") or ending(".py")
-    if len(candidates) == 1:
-        return Submission(name, candidates[0].resolve())
-    listed = ", ".join(file.name for file in candidates[:5])
-    several = f"It has several files that could play, or none that defines {function}: {listed}."
-    return Submission(name, None, several if candidates else "It holds no .py, .joblib or .json.")
+def is_visible(entry: Path) -> bool:
+    return not (entry.name.startswith(".") or entry.name in CLUTTER)
 
 
-def _is_visible(path: Path) -> bool:
-    return not any(name.startswith((".", "__")) or name == "venv" for name in path.parts)
+def _may_play(entry: Path) -> bool:
+    """If so it gets a row, even if another submission uses it."""
+    return entry.is_dir() or entry.suffix.lower() in (*CODE, ".joblib", ".json", ".zip")
+
+
+def _named_by(own: list[Path], entries: list[Path]) -> list[Path]:
+    """What loose files need from beside them: the modules that they import, and files by name."""
+    if [file.suffix.lower() for file in own if file.suffix.lower() != ".json"] == [".joblib"]:
+        return [entry for entry in entries if entry.suffix == ".py"]  # one may define its classes
+    needed = list(own)
+    for file in needed:  # which grows meanwhile
+        with suppress(OSError):  # its row will say so
+            source = file.read_text("utf-8", "replace") if file.suffix.lower() in CODE else ""
+            imports = " ".join(re.findall(r"\b(?:from|import) ([\w, ]+)", source))
+            modules = re.findall(r"\w+", imports)
+            names = {*re.findall(r"(?<=[\"'/\\])[^\"'/\\\n]+(?=[\"'/\\])", source), *modules}
+            names |= {f"{module}.py" for module in modules}
+            needed += [entry for entry in entries if entry.name in names and entry not in needed]
+    return needed[len(own) :]
+
+
+def _miscount(folder: Path, count: int) -> ValueError:
+    return ValueError(
+        f"{folder} has {count:,} submissions, and needs from 1 to {MAX_SUBMISSIONS:,}. "
+        "Each is a .py, .ipynb, .joblib or .json, or a folder or .zip that holds one."
+    )

@@ -11,7 +11,7 @@ from ttt_data.cli.options import PLAYER, PLAYER_HELP, Seed, with_options
 from ttt_data.game.rules import CONNECT_FOUR, SEAT_NAMES, TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import check_scrabble
 from ttt_data.game.text import parse_seat
-from ttt_data.opponents.catalog import TRAINED, is_named, load
+from ttt_data.opponents.catalog import is_named, load, shipped_for
 from ttt_data.play.exports.export import export as write
 from ttt_data.play.page import page
 from ttt_data.play.record import check_record
@@ -77,10 +77,7 @@ def _default_player(rules: Rules, web: bool) -> str:
         return "easy"
     if rules == TIC_TAC_TOE:
         return "L"
-    for name in TRAINED:
-        if name.startswith("P-") and Rules.parse(name.removeprefix("P-")) == rules:
-            return name
-    return "medium" if web else "alphabeta"
+    return next(iter(shipped_for(rules)), "medium" if web else "alphabeta")
 
 
 def _with_shipped(opponent: Player, is_shipped: bool) -> list[Player]:

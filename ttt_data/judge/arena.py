@@ -79,18 +79,18 @@ def duel(
     is_fewer = openings or player.remembers or opponent.remembers
     usual = usual or (SEARCHED_GAMES if searches else FEWER_GAMES if is_fewer else USUAL_GAMES)
     wanted = games or usual
-    batches = _batches(player, opponent, wanted, openings, rng, np.inf if games else seconds)
+    played = batches(player, opponent, wanted, openings, rng, np.inf if games else seconds)
     label = f"{player.name} against {opponent.name}"
-    return iter(progress(batches, label, wanted, size=lambda pairs: len(pairs[0])))
+    return iter(progress(played, label, wanted, size=lambda pairs: len(pairs[0])))
 
 
-def _batches(
+def batches(
     player: Player,
     opponent: Player,
     wanted: int,
     openings: int,
     rng: np.random.Generator,
-    seconds: float,
+    seconds: float = np.inf,
 ) -> Iterator[Pairs]:
     """They start small, so that a slow player shows progress at once."""
     rules, in_order = player.rules, player.remembers or opponent.remembers

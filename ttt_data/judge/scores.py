@@ -138,7 +138,9 @@ def _signed(result: Score, player: Player, opponent: Player) -> Score:
 def estimate_of(player: Player) -> str:
     if not player.asks:
         return "exact"
-    calls = player.origin["settings"].get("calls")
+    calls, games = map(player.origin["settings"].get, ("calls", "games"))
+    if games and isinstance(games, int):
+        return f"estimated from {games:,} games per seat, since it remembers between moves"
     in_all = f", {calls:,} in all" if isinstance(calls, int) else ""
     return f"estimated from up to {player.asks} answers per position{in_all}"
 

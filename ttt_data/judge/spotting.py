@@ -12,7 +12,7 @@ from ttt_data.game.text import board_texts
 from ttt_data.judge.arena import MINUTE, Pairs, duel
 from ttt_data.judge.mistakes import LostGame, Mistake
 from ttt_data.judge.scores import usual_search
-from ttt_data.judge.tactics import tactics_of_moves
+from ttt_data.judge.tactics import KEYS, tactics_of_moves
 from ttt_data.opponents.heuristic import search_moves
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Games
@@ -29,8 +29,32 @@ def sample_games(player: Player, rng: np.random.Generator) -> Pairs:
     batches = [
         pairs for each in opponents for pairs in duel(player, each, None, 0, rng, MINUTE / 4, GAMES)
     ]
+    return joined(batches)
+
+
+def joined(batches: list[Pairs]) -> Pairs:
     as_x, as_o = (Games.join(seat) for seat in zip(*batches, strict=True))
     return as_x, as_o
+
+
+def forfeits(pairs: Pairs) -> list[str]:
+    """The last board of each game that the player lost by making no move."""
+    lost = [
+        games.boards()[games.winners == -seat, -1]
+        for seat, games in zip((X, O), pairs, strict=True)
+    ]
+    endings = np.concatenate(lost)
+    return board_texts(endings[~pairs[0].rules.finished(endings)]) if len(endings) else []
+
+
+def tactics_in(pairs: Pairs) -> dict[str, int]:
+    counts = tactics_of_moves(*_turns(pairs), pairs[0].rules).sum(axis=0)
+    return dict(zip(KEYS, counts.astype(int).tolist(), strict=True))
+
+
+def _turns(pairs: Pairs) -> tuple[Boards, Integers]:
+    boards, moves = zip(pairs[0].turns(X), pairs[1].turns(O), strict=True)
+    return np.concatenate(boards), np.concatenate(moves)
 
 
 def shortest_losses(pairs: Pairs, count: int, failures: dict[str, str]) -> list[LostGame]:
@@ -45,16 +69,14 @@ def shortest_losses(pairs: Pairs, count: int, failures: dict[str, str]) -> list[
     return found
 
 
-def seen_mistakes(pairs: Pairs, count: int, openings: int = 0) -> list[Mistake]:
+def seen_mistakes(pairs: Pairs, count: int, searched: int = MAX_SEARCHED) -> list[Mistake]:
     """The commonest of each kind. Near the end of a game, a search to the end proves them."""
-    rules = pairs[0].rules
-    turns = [games.turns(seat, openings) for seat, games in zip((X, O), pairs, strict=True)]
-    boards, moves = (np.concatenate(part) for part in zip(*turns, strict=True))
+    rules, (boards, moves) = pairs[0].rules, _turns(pairs)
     passed, _, missed, _ = tactics_of_moves(boards, moves, rules).T > 0
     kinds = np.select([passed, missed], ["passed up a win", "missed block"], "").astype(object)
     proved = np.zeros(len(boards), dtype=bool)
     late = np.count_nonzero(boards == EMPTY, axis=1) <= endgame_size(rules)
-    for row in np.flatnonzero(late)[:MAX_SEARCHED]:
+    for row in np.flatnonzero(late)[:searched]:
         results = np.sign(search_moves(boards[[row]], rules.cells, rules)[0])
         proved[row] = results[moves[row]] < results.max()
         if proved[row] and not kinds[row]:

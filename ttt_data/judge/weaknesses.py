@@ -1,6 +1,5 @@
 """How to beat a player, and where it goes wrong."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -14,7 +13,6 @@ from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board, Gallery
-from ttt_data.show.drawing import Drawing
 from ttt_data.yours.agents.interview import forgiving
 
 
@@ -62,17 +60,13 @@ class Weaknesses:
         return "Mistakes in those games:" if self._sample else "Its likeliest mistakes against U:"
 
     def _repr_html_(self) -> str:
-        return f"<p><b>{escape(self.verdict())}</b></p>{self.pictures(Drawing.html)}"
-
-    def pictures(self, render: Callable[[Drawing], str]) -> str:
-        """The lost games and the mistakes, as HTML."""
-        parts = []
+        parts = [f"<p><b>{escape(self.verdict())}</b></p>"]
         for _, (game, *_) in groupby(self.games, lambda game: game.seat):
             shown = game.gallery()[-1 if self._sample else 0 :]  # a long game, by its end
-            parts += [f"<p>{escape(str(game))}</p>", render(shown.drawing())]
+            parts += [f"<p>{escape(str(game))}</p>", shown.drawing().html()]
         if self.mistakes:
             boards = map(self._picture, self.mistakes)
-            parts += [f"<p>{self._heading()}</p>", render(Gallery(boards).drawing())]
+            parts += [f"<p>{self._heading()}</p>", Gallery(boards).drawing().html()]
         return "".join(parts)
 
     def _picture(self, mistake: Mistake) -> Board:
@@ -94,9 +88,6 @@ def weaknesses(player: PlayerLike, count: int = 3, *, seed: Seed = 0) -> Weaknes
         player = load(player)
     if can_walk(player):
         return Weaknesses(player, tuple(lost_games(player, count)), count)
-    return seen_in(sample_games(player, make_rng(seed)), player, count)
-
-
-def seen_in(sample: Pairs, player: Player, count: int) -> Weaknesses:
+    sample = sample_games(player, make_rng(seed))
     games = shortest_losses(sample, count, dict(player.failures or {}))
     return Weaknesses(player, tuple(games), count, sample)

@@ -137,6 +137,12 @@ def split_strength(player: PlayerLike) -> tuple[PlayerLike, int | None]:
     return (found[1], int(found[2])) if found else (player, None)
 
 
+def shipped_for(rules: Rules) -> list[str]:
+    """The names of the trained players of a board."""
+    boards = {name: name.partition("-")[2] or TIC_TAC_TOE for name in TRAINED}
+    return [name for name, board in boards.items() if Rules.parse(board) == rules]
+
+
 def is_named(player: PlayerLike) -> bool:
     """Whether it is built in or shipped, and not a file."""
     return isinstance(player, str) and str(split_strength(player)[0]).lower() in _NAMES

@@ -1,9 +1,11 @@
-"""Being told to stop (SIGTERM) cleans up as Ctrl-C does."""
+"""Being told to stop (SIGTERM), or losing the terminal (SIGHUP), cleans up as Ctrl-C does."""
 
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+ENDINGS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
 
 class Terminated(BaseException):
@@ -12,20 +14,23 @@ class Terminated(BaseException):
 
 @contextmanager
 def orderly_termination() -> Iterator[None]:
-    """Within this, SIGTERM runs every `finally` before it ends the process."""
+    """Within this, those signals run every `finally` before they end the process."""
     is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
-        yield  # the program around us has its own plans
-        return
+    # For any others, the program around us has its own plans.
+    ours = [number for number in ENDINGS if is_main and signal.getsignal(number) is signal.SIG_DFL]
 
-    def stop(*_: object) -> None:
-        raise Terminated
+    def stop(number: int, _: object) -> None:
+        raise Terminated(number)
 
-    signal.signal(signal.SIGTERM, stop)
+    for number in ours:
+        signal.signal(number, stop)
     try:
         yield
-    except Terminated:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGTERM)
+    except Terminated as ending:
+        if ending.args[0] not in ours:
+            raise
+        signal.signal(ending.args[0], signal.SIG_DFL)
+        signal.raise_signal(ending.args[0])
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)

@@ -87,18 +87,28 @@ def is_function(agent: Any, rules: Rules, convention: Convention) -> bool:
 
 def interviewed(interview: Interview, seed: int) -> Player:
     name, rules = interview.name, interview.rules
-    gamma = math.inf if interview.convention.answers == "scores" else 1
-    if not fits_a_table(rules):  # too many positions: ask once, as each comes up in a game
+    if not fits_a_table(rules):
         if interview.failures is not None:
             interview.check_convention()
-        model = Function(interview.ask_quietly, rules, steady=False, remembers=True)
-        return Player(name, model, rules, gamma, failures=interview.failures)
+        return asked_in_play(interview)
     found = tabulate_answers(interview, seed)
     if failures := interview.failures or None:
         board, fault = next(reversed(failures.items()))
-        if interview.better_convention():
+        if interview.better_conventions():
             raise interview.error(board, fault)
         if len(failures) > HOPELESS * len(position_graph(rules).unfinished()):
-            raise ValueError(f"{name} fails on nearly every board. On {board} it {fault}.")
-    origin = {"settings": {"asks": found.most_asks, "calls": found.calls}}
-    return Player(name, Table(found.rows, rules), rules, gamma, origin=origin, failures=failures)
+            raise ValueError(f"{name} fails on nearly every board: it {fault}.")
+    origin = {"settings": {"asks": found.most_asks, "calls": found.calls, "games": found.games}}
+    table = Table(found.rows, rules)
+    return Player(name, table, rules, _gamma(interview), origin=origin, failures=failures)
+
+
+def asked_in_play(interview: Interview) -> Player:
+    """Where there are too many positions: it is asked once, as each comes up in a game."""
+    name, rules = interview.name, interview.rules
+    model = Function(interview.ask_quietly, rules, steady=False, remembers=True)
+    return Player(name, model, rules, _gamma(interview), failures=interview.failures)
+
+
+def _gamma(interview: Interview) -> float:
+    return math.inf if interview.convention.answers == "scores" else 1

@@ -4,28 +4,40 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from ttt_data.game.rules import Boards, Floats, Rules
+from ttt_data.game.sizes import is_tiny
 from ttt_data.game.text import board_texts
-from ttt_data.selfplay.games import random_positions
+from ttt_data.policy import uniform
+from ttt_data.selfplay.games import play, random_positions
+from ttt_data.yours.agents.blame import what_it_did
 from ttt_data.yours.agents.chatter import Chatter
 from ttt_data.yours.agents.conventions import Convention
 from ttt_data.yours.agents.kaggle import takes_two
 
-TRIED_GAMES = 12  # whose late positions show whether another convention fits
+TRIED_GAMES, TRIED_BOARDS = 12, 30  # that show whether another convention fits: small, and large
+FAR_BETTER = 3  # another convention must fail so many times less. One small bug may remain.
 FIRST_LOOK = 8  # boards
 IS_FORGIVING = ContextVar("is_forgiving", default=False)
-FIXES: dict[str, dict[str, Any]] = {
-    "this looks like squares from 1: pass count_from=1 (--count-from 1)": {"count_from": 1},
-    "these look like scores: pass answers='scores' (--answers scores)": {"answers": "scores"},
-    "it works on rows of marks: pass inputs='grid' (--inputs grid)": {"inputs": "grid"},
-    "it works on 1, -1 and 0: pass inputs='signed' (--inputs signed)": {"inputs": "signed"},
-    "it works on the one-hot inputs: pass inputs='x-o' (--inputs x-o)": {"inputs": "x-o"},
+FIXES: dict[tuple[str, Any], str] = {
+    ("count_from", 1): "this looks like squares from 1: pass count_from=1 (--count-from 1)",
+    ("answers", "scores"): "these look like scores: pass answers='scores' (--answers scores)",
+} | {
+    ("inputs", name): f"it works on {words}: pass inputs='{name}' (--inputs {name})"
+    for name, words in {
+        "grid": "rows of marks",
+        "signed": "1, -1 and 0",
+        "x-o": "the one-hot inputs",
+        "mover-opponent": "one-hot inputs with the mover's first",
+    }.items()
 }
+
+Changes = dict[str, Any]  # to a convention
 
 
 @contextmanager
@@ -73,43 +85,44 @@ class Interview:
         with self.chatter.listening():
             return self.ask(boards)
 
+    def on_trial(self, **changes: Any) -> "Interview":
+        """The same agent, perhaps read in another way, with its failures and prints kept apart."""
+        convention = replace(self.convention, **changes)
+        return replace(self, convention=convention, chatter=Chatter(), failures={})
+
     def check_convention(self) -> None:
         """Refuse an agent that is misread, or hopeless, where not every board can be asked."""
-        boards, trial = random_positions(self.rules, 1)[:FIRST_LOOK], replace(self, failures={})
-        trial.ask_quietly(boards)
-        if trial.failures and (len(trial.failures) == len(boards) or self.better_convention()):
-            raise self.error(*next(iter(trial.failures.items())))
+        trial, boards = self.on_trial(), random_positions(self.rules, 1)[:FIRST_LOOK]
+        if trial.ask_quietly(boards).any():
+            trial = self.on_trial()
+            trial.ask_quietly(_telling_boards(self.rules))
+            if not (trial.failures and self.better_conventions()):
+                return
+        raise self.error(*next(iter((trial.failures or {}).items())))
 
-    def better_convention(self) -> tuple[Convention, str] | None:
-        """If it fails as it is read now: a reading under which it does not, and how to say so."""
-        boards = random_positions(self.rules, TRIED_GAMES, self.rules.shortest_game - 1)
+    def better_conventions(self) -> list[Changes]:
+        """If it fails as it is read now: the readings under which it fails far less, and least."""
+        boards = _telling_boards(self.rules)
 
-        def works(convention: Convention) -> bool:
-            trial = replace(self, convention=convention, chatter=Chatter(), failures={})
-            trial.ask_quietly(boards)
-            return not trial.failures
+        def failures(changes: Changes) -> int:
+            return int((~self.on_trial(**changes).ask_quietly(boards).any(axis=1)).sum())
 
-        if works(self.convention):
-            return None
-        fixes = {
-            advice: change
-            for advice, change in FIXES.items()
-            if getattr(self.convention, *change) is None
-        }
-        for chosen in (*combinations(fixes, 1), *combinations(fixes, 2)):
-            change = {name: value for advice in chosen for name, value in fixes[advice].items()}
-            if works(replace(self.convention, **change)):
-                return replace(self.convention, **change), ", and ".join(chosen)
-        return None
+        if not (now := failures({})):
+            return []
+        fixes = [fix for fix in FIXES if getattr(self.convention, fix[0]) is None]
+        chosen = [fixed for size in (1, 2) for fixed in combinations(fixes, size)]
+        tried = [dict(fixed) for fixed in chosen if len(dict(fixed)) == len(fixed)]
+        costs = [(failures(changes), len(changes)) for changes in tried]
+        if not costs or min(costs)[0] > now // FAR_BETTER:
+            return []
+        return [changes for changes, cost in zip(tried, costs, strict=True) if cost == min(costs)]
 
     def _answer(self, board: Any, legal: Any) -> int | Floats:
         try:
             is_pair = self.convention.inputs == "kaggle"
             answer = self.function(*board) if is_pair else self.function(board)
-        except EOFError:
-            raise ValueError("waited for input") from None
         except (Exception, SystemExit) as error:
-            raise ValueError(f"raised {error!r:.200}") from error
+            raise ValueError(what_it_did(error)) from error
         try:
             return self.convention.read(answer, legal, self.rules)
         except ValueError as error:
@@ -122,6 +135,26 @@ class Interview:
         self.failures.setdefault(text, str(fault))
 
     def error(self, board: str, fault: str) -> ValueError:
-        better = self.better_convention()
-        advice = f" But {better[1]}." if better else ""
+        advice = f" But {advice_for(fits)}." if (fits := self.better_conventions()) else ""
         return ValueError(f"On board {board}, {self.name} {fault}.{advice}")
+
+
+def advice_for(fits: list[Changes]) -> str:
+    """Where several readings fit, all are named: they may well play differently."""
+    shared = [fix for fix in fits[0].items() if all(fix in other.items() for other in fits)]
+    own = [" and ".join(FIXES[fix] for fix in each.items() if fix not in shared) for each in fits]
+    either = [f"either {', or '.join(own)}; choose the one that it was written for"] * (
+        len(fits) > 1
+    )
+    return ", and ".join([FIXES[fix] for fix in shared] + either)
+
+
+@cache
+def _telling_boards(rules: Rules) -> Boards:
+    """Late ones, on which a misread move is likely to be illegal."""
+    if is_tiny(rules):
+        return random_positions(rules, TRIED_GAMES, rules.shortest_game - 1)
+    games = play(uniform, uniform, 10 * TRIED_BOARDS, 0, rules)
+    lengths = (games.moves >= 0).sum(axis=1)
+    longest = np.argsort(lengths, kind="stable")[-TRIED_BOARDS:]
+    return np.asarray(games.boards()[longest, lengths[longest] - 2])

@@ -4,12 +4,16 @@ import ast
 import importlib
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+from ttt_data.yours.agents.blame import what_it_did
+from ttt_data.yours.agents.notebooks import code_cells
 
 
 class Script:
@@ -29,16 +33,28 @@ class Script:
         module = ModuleType(self._own_name)
         module.__file__ = str(self.path.resolve())
         sys.modules[self._own_name] = module  # where pickle and dataclasses look for it
+        if self.path.suffix.lower() != ".ipynb":
+            self._execute(self.path.read_bytes(), str(self.path), module, only)
+            return vars(module)
+        vars(module)["display"] = print
+        for number, cell in enumerate(code_cells(self.path), start=1):
+            try:
+                self._execute(cell, f"code cell {number}", module)
+            except ValueError as error:  # such as one that plays against a person
+                warnings.warn(f"{error} The rest of that cell was skipped.", stacklevel=2)
+        return vars(module)
+
+    def _execute(
+        self, code: str | bytes, name: str, module: ModuleType, only: str | None = None
+    ) -> None:
         try:
-            tree = ast.parse(self.path.read_bytes(), str(self.path))
+            tree = ast.parse(code, name)
             tree.body = _needed_by(only, tree.body) if only else tree.body
             with _main_also_has(partial(getattr, module)):
-                exec(compile(tree, str(self.path), "exec"), vars(module))
-        except EOFError:
-            raise ValueError(f"Running {self.path} waited for input.") from None
+                exec(compile(tree, name, "exec"), vars(module))
         except (Exception, SystemExit) as error:
-            raise ValueError(f"Running {self.path} raised {error!r:.300}.") from error
-        return vars(module)
+            guard = ' Put that part under if __name__ == "__main__".' * isinstance(error, EOFError)
+            raise ValueError(f"Running {self.path} {what_it_did(error)}.{guard}") from error
 
     @contextmanager
     def own_classes(self) -> Iterator[None]:

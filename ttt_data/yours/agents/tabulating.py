@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import Boards, Floats, Integers
+from ttt_data.game.rules import Boards, Floats, Integers, O, X
 from ttt_data.system.progress import progress
 from ttt_data.yours.agents.dice import generator_states, seeded
 from ttt_data.yours.agents.interview import Interview
+from ttt_data.yours.agents.memory import CHECKED_GAMES, SCORED_GAMES, answers_in_order, remembers
 
 MAX_ASKS = 100  # answers on one board
 SPOT_CHECKS = 150  # repeats per ply that show whether any answers vary
@@ -19,6 +20,7 @@ PATIENCE = 8  # rounds in which no further board varies, before the rest count a
 # The Python calls and returns that repeats may cost per ply: a second or two. Counted and not
 # timed, so that a score is the same on any machine.
 ALLOWANCE = 12_000_000
+MAX_IN_ORDER = 100 * ALLOWANCE  # for all the games of an agent that remembers
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Answers:
     rows: Floats  # (positions, cells): the mean answer
     most_asks: int  # on any one board; 0 if the answers are fixed
     calls: int
+    games: int = 0  # per seat, if it remembers and so was shown games in order
 
 
 def tabulate_answers(interview: Interview, seed: int) -> Answers:
@@ -52,6 +55,11 @@ def tabulate_answers(interview: Interview, seed: int) -> Answers:
             chosen = np.resize(positions[:: -(-len(positions) // SPOT_CHECKS)], count)
             varies |= not np.allclose(interview.ask_quietly(graph.boards[chosen]), first[chosen])
             checks += count
+        game_costs = {X: sum(work[::-1][::2]), O: sum(work[::-1][1::2])}
+        games = {seat: allowance // 10 // max(cost, 1) for seat, cost in game_costs.items()}
+        seats = [seat for seat in games for _ in range(np.clip(games[seat], 1, CHECKED_GAMES))]
+        if remembers(interview, first, seats, rolls_dice):
+            return _in_order(interview, sum(work) * len(graph) // 2)
         if varies or rolls_dice:
             for positions, cost in progress(list(zip(plies, work, strict=True)), "Asking again"):
                 _repeat(interview, graph.boards, positions, allowance // cost, totals, asks)
@@ -60,6 +68,16 @@ def tabulate_answers(interview: Interview, seed: int) -> Answers:
     is_unsure = rolls_dice and asks[0] < MAX_ASKS  # too slow to ask often enough
     is_fixed = np.allclose(rows, first) and not varies and not is_unsure
     return Answers(rows, 0 if is_fixed else int(asks.max()), int(asks.sum()) + checks)
+
+
+def _in_order(interview: Interview, cost: int) -> Answers:
+    if cost > MAX_IN_ORDER:
+        raise ValueError(
+            f"{interview.name} remembers something between its moves, and is too slow to be shown "
+            "every game from its start. Let it work from the board alone."
+        )
+    interview.failures = None if interview.failures is None else {}  # those were out of order
+    return Answers(answers_in_order(interview), SCORED_GAMES, 0, SCORED_GAMES)
 
 
 def _repeat(
