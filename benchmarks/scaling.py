@@ -32,6 +32,17 @@ def choose(board):
     found = values(board)
     return random.choice([n for n in found if found[n] == max(found.values())])
 """
+# For a final: medium with some random moves, slowed down to 10 ms a move.
+FINALIST = """
+import random, time, ttt_data
+PLAYER = ttt_data.load("medium", board="connect-four", randomness={randomness})
+def agent(obs, config):
+    done = time.process_time() + 0.01
+    cell = PLAYER.move([".XO"[mark] for mark in obs.board], seed=random.randrange(2**32))
+    while time.process_time() < done:
+        pass
+    return cell % 7
+"""
 ROOT = Path(__file__).parents[1]
 # A class is these over and over: five functions, one of them random, and two models.
 SUBMISSIONS = [
@@ -49,6 +60,12 @@ def measure(name, command, folder):
         sys.exit(f"{name} failed.")
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     print(f"| {name} | {time.perf_counter() - start:.1f} s | {megabytes:,.0f} MB |", flush=True)
+
+
+def write_final(folder, size):
+    folder.mkdir()
+    for number in range(size):
+        (folder / f"{number}.py").write_text(FINALIST.format(randomness=number / size / 2))
 
 
 def main(folder):
@@ -74,6 +91,9 @@ def main(folder):
         for number, file in zip(range(size), cycle(SUBMISSIONS)):
             shutil.copy(file, folder / f"class-of-{size}" / f"{number}{file.suffix}")
         ttt(f"grade class-of-{size}")
+    for size in (30, 120):
+        write_final(folder / f"final-of-{size}", size)
+        ttt(f"grade final-of-{size} --board connect-four")
     ttt("score U --board 4x4x4-gravity --json")
     measure("solve 4x4x4", [sys.executable, "-c", SOLVE], folder)
     ttt("score P-4x4x4")

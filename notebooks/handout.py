@@ -68,7 +68,7 @@ Start from `starter.py`. To score it, run this in a cell of any notebook here, a
 ```python
 import ttt_data as ttt
 
-ttt.score("starter.py:choose")
+ttt.score(ttt.load("starter.py:choose", board="3x3x3-misere"))  # the board of your assignment
 ```
 """
 

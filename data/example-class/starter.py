@@ -1,4 +1,4 @@
-"""Your tic-tac-toe agent. Check it with: ttt score starter.py:choose"""
+"""Your tic-tac-toe agent. Check it with: ttt score starter.py:choose --board BOARD"""
 
 
 def choose(board):
