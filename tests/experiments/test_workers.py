@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from functools import partial
 from pathlib import Path
@@ -70,6 +71,16 @@ def test_a_cluster_with_no_workers_does_not_hang(monkeypatch):
     ) as cluster:
         [(_, result)] = workers.on_a_cluster({0: int}, cluster.scheduler_address)
     assert "no workers" in result.reason
+
+
+def test_a_lost_scheduler_says_how_to_go_on():
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**options) as cluster:
+        (closing := threading.Timer(2, cluster.close)).start()
+        results = dict(workers.on_a_cluster({0: int, 1: int}, cluster.scheduler_address))
+        closing.join()
+    assert all("goes on from the cache" in results[key].reason for key in (0, 1))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Sends a POSIX signal.")

@@ -1,9 +1,11 @@
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
 import plain
 import pytest
+from sklearn import config_context
 from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -74,3 +76,18 @@ def test_a_wrapper_trains_exactly_as_the_bare_model(wrap, boards):
         for model in (mlp, wrap(mlp))
     )
     assert np.allclose(bare(boards), wrapped(boards), atol=1e-5)
+
+
+@pytest.mark.parametrize("routing", [False, True])
+def test_a_search_scores_a_pipeline_as_it_does_the_bare_model(routing, moves):
+    mlp, rows = MLPClassifier((8,), max_iter=5, random_state=0), ttt.training_set(moves)
+    grids = {"alpha": mlp, "mlpclassifier__alpha": make_pipeline(FunctionTransformer(), mlp)}
+    with config_context(enable_metadata_routing=routing):
+        bare, piped = (
+            ttt.fit(GridSearchCV(model, {name: [0, 1]}, cv=2), *rows)
+            for name, model in grids.items()
+        )
+    assert np.allclose(*(search.cv_results_["mean_test_score"] for search in (bare, piped)))
+    assert b"ttt_data" not in pickle.dumps(piped) and piped.score(*rows[:2]) == bare.score(
+        *rows[:2]
+    )

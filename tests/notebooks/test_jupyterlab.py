@@ -96,20 +96,47 @@ def test_a_link_to_the_docs_opens(lab):
     lab.get_by_role("heading", name="A web back end").wait_for()
 
 
-def test_a_board_plays_and_survives_its_kernel_and_a_bar_leaves_nothing(lab, project):
+def start(lab, project, name, *cells):
     ttt.export(FIRST_EMPTY, project / "first.json")
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
+    notebook.metadata.update(kernel)
+    nbformat.write(notebook, project / name)
+    open_notebook(lab, name, kernel=True)
+    # A cell run before its kernel is connected is skipped without a word.
+    connection = "jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.connectionStatus"
+    lab.wait_for_function(f"() => {connection} === 'connected'")
+
+
+def test_finished_games_reach_python(lab, project):
+    asking = "print('Mine:', live.dataset('human').loc[:, 'y1':].sum().to_dict())"
+    start(
+        lab,
+        project,
+        "mine.ipynb",
+        "import ttt_data\nlive = ttt_data.widget('first.json')\nlive",
+        asking,
+    )
+    command(lab, "notebook:run-cell-and-select-next")
+    take(lab, "Square", 5, 3, 7)
+    lab.get_by_role("button", name="Undo").click()
+    take(lab, "Square", 4, 7)
+    status(lab, "You win")
+    lab.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
+    command(lab, "notebook:run-cell")
+    lab.get_by_text("'y3': 1, 'y4': 1, 'y5': 1, 'y6': 0, 'y7': 1,").wait_for()
+    command(lab, "docmanager:save")
+    lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    command(lab, "application:close")
+
+
+def test_a_board_plays_and_survives_its_kernel_and_a_bar_leaves_nothing(lab, project):
     code = """import time, ttt_data as ttt
 from ttt_data.system.progress import progress
 for _ in progress(range(8), "Waiting"):
     time.sleep(0.2)
 ttt.widget("first.json")"""
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata=kernel)
-    nbformat.write(notebook, project / "play.ipynb")
-    open_notebook(lab, "play.ipynb", kernel=True)
-    # A cell run before its kernel is connected is skipped without a word.
-    connection = "jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.connectionStatus"
-    lab.wait_for_function(f"() => {connection} === 'connected'")
+    start(lab, project, "play.ipynb", code)
     command(lab, "notebook:run-all-cells")
     take(lab, "Square", 5, 3)
     status(lab, "First took 2")

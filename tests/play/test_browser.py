@@ -13,6 +13,7 @@ from PIL import Image
 import ttt_data as ttt
 from ttt_data.cli.playing import WEB_PLAYERS as PLAYERS_BY_RULES
 from ttt_data.game.rules import TIC_TAC_TOE
+from ttt_data.play.record import append_game
 
 pytestmark = pytest.mark.programs
 WEB_PLAYERS = PLAYERS_BY_RULES[TIC_TAC_TOE]
@@ -21,7 +22,7 @@ WEB_PLAYERS = PLAYERS_BY_RULES[TIC_TAC_TOE]
 @pytest.fixture
 def visit(browser):
     """Open a page from disk. Afterwards, it must have raised nothing and asked for nothing else."""
-    page, faults, requests = browser.new_page(), [], []
+    page, faults, requests = browser.new_context().new_page(), [], []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: requests.append(request.url))
 
@@ -33,7 +34,7 @@ def visit(browser):
         return page
 
     yield visit
-    page.close()
+    page.context.close()
     assert not faults
     assert len({url for url in requests if not url.startswith(("data:", "blob:"))}) == 1
 
@@ -240,6 +241,7 @@ def test_a_page_that_cannot_run_says_why(browser):
 def test_a_disc_drops_in_connect_four(visit):
     page = visit("P-connect-four")
     assert page.get_by_role("heading", name="Connect Four").is_visible()
+    assert page.get_by_role("row", name="Beats medium").is_visible()
     page.locator("[data-cell='0']").click()
     status(page, "P-connect-four took column")
     assert page.locator("[data-mark=X]").get_attribute("data-cell") == "35"
@@ -263,3 +265,89 @@ def test_the_page_stays_alive_while_it_searches(visit, run, monkeypatch):
         opponent.select_option(index=names.index(name))
         take(page, "Column", 4)
         status(page, f"{name} took column")
+
+
+def test_saved_games_are_the_file_that_the_terminal_records(visit):
+    name = '=Zoë, "the" first'
+    page = visit({name: FIRST_EMPTY})
+    take(page, "Square", 5, 3, 7)
+    page.get_by_label("You play").select_option("O, second")
+    take(page, "Square", 5, 9)
+    status(page, "wins with")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save games").click()
+    append_game(Path("games.csv"), ["human", name], [4, 0, 2, 1, 6], "X", TIC_TAC_TOE)
+    append_game(Path("games.csv"), [name, "human"], [0, 4, 1, 8, 2], "X", TIC_TAC_TOE)
+    assert Path(download.value.path()).read_bytes() == Path("games.csv").read_bytes()
+
+
+def test_two_tabs_add_up_their_games(visit):
+    first = visit(FIRST_EMPTY)
+    second = first.context.new_page()
+    second.goto(first.url)
+    take(first, "Square", 5, 3, 7)
+    first.get_by_role("button", name="New game").click()
+    take(first, "Square", 9)
+    status(first, "First took 1")
+    second.get_by_text("Won 1 ·").wait_for()
+    take(second, "Square", 5, 3, 7)
+    first.get_by_text("Won 2 ·").wait_for()
+    first.reload()
+    status(first, "First took 1")
+    assert first.get_by_text("Won 2 ·").is_visible()
+
+
+def test_a_seat_goes_along_and_a_dropped_game_comes_back(visit):
+    page = visit([FIRST_EMPTY, "L"])
+    take(page, "Square", 5)
+    status(page, "First took 1")
+    page.get_by_label("You play").select_option("O, second")
+    page.get_by_role("combobox", name="Opponent").select_option(index=1)
+    status(page, "L took")
+    page.get_by_role("combobox", name="Opponent").select_option(index=0)
+    page.get_by_role("button", name="Undo").click()
+    assert page.get_by_role("button", name="Square 5, X").is_visible()
+    assert page.get_by_label("You play").input_value() == "1"
+
+
+def test_the_words_follow_the_settings(visit):
+    page = visit({"Boss": "hard", "Sloppy": ttt.load("hard", randomness=0.5)})
+    assert not page.get_by_label("Show what").is_checked()
+    page.get_by_role("slider").press("Home")
+    assert page.get_by_text("it moves at random").is_visible()
+    assert not page.get_by_text("never makes a mistake").count()
+    page.get_by_role("button", name="Reset gamma").click()
+    assert page.get_by_text("never makes a mistake").is_visible()
+    labels = page.get_by_role("combobox", name="Opponent").locator("option").all_text_contents()
+    assert labels == ["Boss: flawless", "Sloppy"]
+
+
+def test_the_words_follow_the_rules(visit):
+    page = visit(
+        [ttt.load(name, gamma=math.inf, board="3x3x3-misere") for name in ("medium", "simple")]
+    )
+    assert page.get_by_text("makes no line unless it must").is_visible()
+    page.get_by_role("combobox", name="Opponent").select_option(index=1)
+    take(page, "Square", 7, 8, 9)
+    assert page.get_by_role("button", name="part of the losing line").count() == 3
+
+
+def test_the_frame_takes_clicks_and_a_full_column_says_so(visit):
+    page = visit(ttt.load("simple", gamma=math.inf, board="2x3x3-gravity"))
+    before = page.get_by_role("button", name="Undo").bounding_box()
+    page.locator(".ttt-board").click(position={"x": 12, "y": 8})  # a corner, outside any hole
+    status(page, "simple took column 1")
+    page.keyboard.press("1")
+    status(page, "Column 1 is full")
+    assert page.get_by_role("button", name="Undo").bounding_box() == before
+
+
+def test_hints_cover_no_percentage_on_a_small_phone_on_its_side(visit):
+    page = visit("Q")
+    page.set_viewport_size({"width": 568, "height": 290})
+    assert page.get_by_text("A value is the result").count()
+    page.get_by_label("Hint").check()
+    chance, hint = (
+        page.locator(f".ttt-{part}").first.bounding_box() for part in ("chance", "hint")
+    )
+    assert chance["y"] + chance["height"] <= hint["y"]

@@ -30,6 +30,9 @@ def main(arguments: list[str] | None = None) -> None:
         except (ValueError, ImportError, OSError) as error:
             _tell(f"Error: {_describe(error)}")
             sys.exit(2)
+        except MemoryError:
+            _tell("Error: Out of memory. Try fewer games, a smaller board or a smaller network.")
+            sys.exit(2)
         finally:
             out.flush()
     sys.exit(0)

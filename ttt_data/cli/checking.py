@@ -10,15 +10,17 @@ from typer import Argument, Exit, Option, Typer
 
 from ttt_data.cli.options import FILE, AsJson, with_options
 from ttt_data.datasets.frames import boards_and_moves, count_moves
-from ttt_data.game.rules import Rules
+from ttt_data.game.rules import Integers, Rules
 from ttt_data.game.sizes import can_be_listed
 from ttt_data.game.text import board_texts
-from ttt_data.judge.tables import optimal_share_of
+from ttt_data.judge.tables import optimal_share_of, tactics_of
+from ttt_data.judge.tactics import KEYS
 from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
 from ttt_data.yours.files.reader import Reading, layout_of
 
-LISTED_ROWS, DRAWN_MOVES = 50, 3
+LISTED_ROWS, DRAWN_MOVES, LISTED_LINES = 50, 3, 5
+TACTICS = [("Immediate wins passed up", *KEYS[:2]), ("Blocks missed", *KEYS[2:])]
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
@@ -42,12 +44,13 @@ def check(
     frame = pd.DataFrame() if reading.moves is None else reading.moves
     moves, rejected = count_moves(frame), len(reading.verdicts)
     share = optimal_share_of(frame, rules) if moves and can_be_listed(rules) else None
+    tactics, faulty = tactics_of(frame, rules)
     listed = list(islice(reading.verdicts, None if list_all else LISTED_ROWS))
     if as_json:
         counts = {"moves": moves, "rejected_rows": rejected, "optimal_share": share}
         how = {"layout": reading.layout.options(), "unused_columns": reading.unused}
         problems = [{"line": line, "reason": reason} for line, reason in listed]
-        print(json.dumps(counts | how | {"notes": reading.notes, "problems": problems}))
+        print(json.dumps(counts | tactics | how | {"notes": reading.notes, "problems": problems}))
     else:
         print(printable("\n".join(reading.notes)))
         if moves:
@@ -60,8 +63,19 @@ def check(
             print(f"  and {rejected - len(listed):,} more, which --all lists")
         quality = "" if share is None else f" Optimal moves: {percent(share)}."
         print(f"Rejected rows: {rejected:,}. Accepted moves: {moves:,}.{quality}")
+        for (label, made, due), rows in zip(TACTICS, faulty, strict=True):
+            if tactics[due]:
+                print(
+                    f"{label}: {tactics[made]:,} of {tactics[due]:,}{_lines(reading.lines[rows])}."
+                )
     if rejected:
         raise Exit(1)
+
+
+def _lines(numbers: Integers) -> str:
+    lines = [*map(str, pd.unique(numbers)[: LISTED_LINES + 1])]
+    lines[LISTED_LINES:] = ["..."] * (len(lines) > LISTED_LINES)
+    return f" (line{'s' * (len(lines) > 1)} {', '.join(lines)})" if lines else ""
 
 
 def _drawn(frame: pd.DataFrame, rules: Rules) -> str:

@@ -49,6 +49,7 @@ FILE = {
     "to_move": option(str, "Who moves where both have as many: x, o, 1 or -1.", metavar="MARK"),
     "count_from": option(int, "The number of the file's first square: 0 or 1."),
     "result_of": option(str, "Whose a bare win or loss is: x, o or mover."),
+    "moves_of": option(str, "Keep one player's moves, won or not: X, O or a name.", metavar="NAME"),
 }
 
 

@@ -1,5 +1,6 @@
 """ttt play and export."""
 
+import re
 import webbrowser
 from dataclasses import replace
 from pathlib import Path
@@ -91,7 +92,10 @@ def _with_shipped(opponent: Player, is_shipped: bool) -> list[Player]:
 @with_options(PLAYER)
 def export(
     players: Annotated[
-        list[str], Argument(metavar="PLAYER", help=f"{PLAYER_HELP} A page takes several.")
+        list[str],
+        Argument(
+            metavar="PLAYER", help=f"{PLAYER_HELP} A page takes several. NAME=PLAYER renames one."
+        ),
     ],
     file: Annotated[
         Path, Argument(help="Ending in .joblib, .json, .html, .mjs, .onnx, .h or .py.")
@@ -102,5 +106,19 @@ def export(
 
     Example: ttt export L page.html
     """
-    for path in write([load(each, **loading) for each in players], file):
+    names, loaded = zip(*(_named(each, loading) for each in players), strict=True)
+    is_renamed = names != tuple(player.name for player in loaded)
+    if is_renamed and len(set(names)) < len(names):
+        raise ValueError(f"Two players have one name: {', '.join(names)}. Give each its own.")
+    for path in write(dict(zip(names, loaded, strict=True)) if is_renamed else loaded, file):
         print(f"Wrote {path}")
+
+
+def _named(argument: str, loading: dict[str, Any]) -> tuple[str, Player]:
+    """Grandma=easy, unless a file has such a path."""
+    name, _, rest = argument.partition("=")
+    file = re.sub(r"(:\w+)?(@\d+)?$", "", argument)
+    if name and rest and not Path(file).expanduser().exists():
+        return name, load(rest, **loading)
+    player = load(argument, **loading)
+    return player.name, player

@@ -72,6 +72,8 @@ def _train(recipe: str, out: Path | None = None, force: bool = False, **given: A
     if "file" in reading:
         rules = plan(recipe, **given).settings.rules
         given["data"] = read_moves(reading.pop("file"), board=rules, **reading)
+        if "moves_of" in reading:  # a second generation would play like somebody else
+            given.setdefault("generations", 1)
         print(printable("\n".join(given["data"].attrs["notes"])))
     elif any(value is not False for value in reading.values()):
         raise ValueError("The options for reading a file need --from FILE.")
@@ -87,7 +89,7 @@ def _train_into(out: Path, recipe: str, force: bool, given: dict[str, Any]) -> N
 
     try:
         with console.status(f"Training by the {recipe} recipe"):
-            run = training.train(recipe, out=out, force=force, report=report, **given)
+            run = training.train_into(out, plan(recipe, **given), force, report, keep_all=False)
     except KeyboardInterrupt:
         print(
             f"Stopped. Each finished generation has a checkpoint in {out}, for --resume.",

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -61,11 +62,18 @@ def train(
         raise ValueError(f"report must be a function of a row of scores, not {report!r:.80}.")
     if out is None:
         return _run(checked, None, report)
-    with claimed(as_path(out)):
-        return _run(checked, RunFolder(as_path(out), checked, force=force), report)
+    return train_into(as_path(out), checked, force, report, keep_all=True)
 
 
-def _run(checked: Plan, folder: RunFolder | None, report: Report | None) -> Run:
+def train_into(out: Path, checked: Plan, force: bool, report: Report | None, keep_all: bool) -> Run:
+    """Without `keep_all`, earlier generations are only in the checkpoints, and not in memory."""
+    with claimed(out):
+        return _run(checked, RunFolder(out, checked, force=force), report, keep_all)
+
+
+def _run(
+    checked: Plan, folder: RunFolder | None, report: Report | None, keep_all: bool = True
+) -> Run:
     rules, recipe = checked.settings.rules, checked.settings.recipe
     generations = [Player("U", uniform, rules)]
     rows = [generation_row(Generation(generations[0]))]
@@ -77,7 +85,7 @@ def _run(checked: Plan, folder: RunFolder | None, report: Report | None) -> Run:
         for generation, took in steps if report else progress(steps, f"Training {recipe}"):
             seconds += took
             latest[generation.player.name] = generation
-            generations.append(generation.player)
+            generations += [generation.player] * keep_all
             if folder:
                 folder.save_checkpoint(generation.player)
             if generation.data is not None and can_be_listed(rules):

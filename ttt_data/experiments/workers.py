@@ -7,7 +7,8 @@ import pickle
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,7 @@ Results = Iterator[tuple[int, Any]]
 
 PATIENCE = 60  # seconds to wait for a cluster that has no workers
 KILLED = "Its worker was killed each time, perhaps for want of memory."
+AGAIN = "Run the sweep again, and it goes on from the cache."
 
 
 @dataclass(frozen=True)
@@ -94,10 +96,12 @@ def _gather(client: Any, tasks: dict[int, bytes]) -> Results:
         time.sleep(0.1)
         for key in [key for key, future in futures.items() if future.done()]:
             yield key, _result_of(futures.pop(key))
-        if client.status == "running" and client.nthreads():
-            last_alive = time.monotonic()
-        elif time.monotonic() - last_alive > PATIENCE:
-            yield from ((key, Lost("The cluster has no workers.")) for key in futures)
+        with suppress(OSError):  # a scheduler that is lost fails every future, as above
+            if client.status == "running" and client.nthreads():
+                last_alive = time.monotonic()
+                continue
+        if time.monotonic() - last_alive > PATIENCE:
+            yield from ((key, Lost(f"The cluster has no workers. {AGAIN}")) for key in futures)
             return
 
 
@@ -110,5 +114,7 @@ def _result_of(future: Any) -> Any:
         return Lost(KILLED)
     except ModuleNotFoundError as error:
         return Lost(f"A worker lacks code ({error}). Install it on every worker of the cluster.")
+    except CancelledError:
+        return Lost(f"The scheduler was lost. {AGAIN}")
     except Exception as error:
         return Lost(repr(error))

@@ -8,12 +8,13 @@ import pandas as pd
 from ttt_data.datasets.frames import boards_and_moves
 from ttt_data.datasets.seen import read_seen
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, O, Rules, X, movers
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, O, Rules, X, movers
 from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.symmetry import symmetries
 from ttt_data.game.text import board_texts
 from ttt_data.judge.exact import most_wins, survey
 from ttt_data.judge.scores import score
+from ttt_data.judge.tactics import KEYS, tactics_of_moves
 from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.opponents.solver import optimal_moves, solve
 from ttt_data.system.storage import PathLike
@@ -82,6 +83,18 @@ def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
             "optimal_share": totals[found] / counts[found],
         }
     )
+
+
+def tactics_of(frame: pd.DataFrame, rules: Rules) -> tuple[dict[str, int], list[Integers]]:
+    """A dataset's counts of wins and blocks; and the rows that pass up a win, and miss a block."""
+    parts = []
+    for start in range(0, len(frame), ROWS_AT_ONCE):
+        boards, moves = boards_and_moves(frame.iloc[start : start + ROWS_AT_ONCE])
+        parts.append(tactics_of_moves(boards, moves, rules) > 0)
+    flags = np.concatenate(parts or [np.zeros((0, len(KEYS)), dtype=bool)]).T
+    weights = np.asarray(frame.get("count", 1))
+    counts = {key: int((row * weights).sum()) for key, row in zip(KEYS, flags, strict=True)}
+    return counts, [np.flatnonzero(row) for row in flags[::2]]
 
 
 def optimal_share_of(frame: pd.DataFrame, rules: Rules) -> float:

@@ -6,7 +6,9 @@ from typing import Any
 
 from ttt_data.game.rules import O, X
 from ttt_data.game.sizes import fits_a_table
+from ttt_data.judge.arena import usual_openings
 from ttt_data.judge.exact import worst_case_loss
+from ttt_data.judge.ladder import rungs
 from ttt_data.judge.mistakes import can_walk
 from ttt_data.judge.scores import match
 from ttt_data.judge.weaknesses import weaknesses
@@ -15,14 +17,14 @@ from ttt_data.players.player import Player
 from ttt_data.show.tables import percent
 
 GAMMAS = (0, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 100, math.inf)  # the stops of the slider
-SAMPLED_GAMES = 2000
+SAMPLED_GAMES = 200
 # A few words and a sentence, by the name of a built-in player or by the recipe of a trained one.
 ABOUT = {
     "easy": ("a beginner", "It takes a win, but often overlooks your threats."),
     "medium": ("careful", "It always blocks, but two threats at once beat it."),
     "hard": ("flawless", "It never makes a mistake."),
-    "U": ("random", "It picks any free square."),
-    "simple": ("nearly random", "Half the time it takes the first free square."),
+    "U": ("random", "It picks any free {noun}."),
+    "simple": ("nearly random", "Half the time it takes the first free {noun}."),
     "minimax": ("perfect search", "It knows how every game can end."),
     "alphabeta": ("quicker search", "It searches as minimax does, and skips what cannot matter."),
     "guided": ("model and search", "A model tells its search which moves to try."),
@@ -35,29 +37,44 @@ ABOUT = {
     "double-dqn": ("double deep Q-network", "A neural network that learned what moves are worth."),
     "as_player": ("trained model", "A model that was fitted on example moves."),
 }
+_WARY = ("a beginner", "It makes no line unless it must, and looks no further.")
+IN_MISERE = {"easy": _WARY, "medium": _WARY}
 
 
-def introduction(player: Player) -> dict[str, Any]:
+def introduction(player: Player, name: str) -> dict[str, Any]:
+    """For the page, on which it goes by `name`."""
     kind = str(player.origin.get("recipe")) if player.origin else player.name
     if player.lookahead and not player.origin:  # such as hard, on Connect Four
         kind = "guided"
-    short, about = ABOUT.get(kind, ("", "A player of someone's own making."))
+    words = ABOUT | (IN_MISERE if player.rules.misere else {})
+    short, about = words.get(kind, ("", "A player of someone's own making."))
+    about = about.format(noun=player.rules.noun)
     if games := player.origin.get("games"):
         about += f" It trained on {games:,} {'trials' if kind == 'rollout' else 'games'}."
     if player.lookahead:
         about += f" It looks ahead, by up to {player.lookahead:,} simulations a move."
-    gammas = sorted({*GAMMAS, player.gamma})
-    if (
-        fits_a_table(player.rules) and not player.searches
-    ):  # ask its model once, and not for every gamma
+    is_plain, gammas = player.gamma > 0 and not player.randomness, sorted({*GAMMAS, player.gamma})
+    is_level = not player.origin and player.name in ("easy", "medium", "hard")
+    if fits_a_table(player.rules) and not player.searches:  # ask its model once, not per gamma
         plain = replace(player, gamma=1, randomness=0)
         player = replace(player, model=tabulate(plain, player.rules))
+    levels = [_level(player, g) | {"about": _as_played(about, kind, player, g)} for g in gammas]
     return {
-        "label": f"{player.name}: {short}" if short else player.name,
-        "about": about,
-        "levels": [_level(player, gamma) for gamma in gammas],
+        "name": name,
+        "label": f"{name}: {short}" if short and is_plain else name,
+        "thinks": not is_level,  # aloud, which gives its move away
+        "levels": levels,
         "level": gammas.index(player.gamma),
     }
+
+
+def _as_played(about: str, kind: str, player: Player, gamma: float) -> str:
+    if gamma == 0 or player.randomness == 1:
+        return "With these settings it moves at random."
+    if kind in ("easy", "simple") and gamma != 1:  # their habits are a matter of degree
+        about = f"At gamma 1: {about}"
+    slips = f"{percent(player.randomness)} of its moves are random. For the rest: "
+    return slips * bool(player.randomness) + about
 
 
 def _level(player: Player, gamma: float) -> dict[str, Any]:
@@ -65,16 +82,20 @@ def _level(player: Player, gamma: float) -> dict[str, Any]:
     rules, rows, method = player.rules, [], "Its strength was not measured at this gamma."
     player, is_own_gamma = replace(player, gamma=gamma), gamma == player.gamma
     if player.searches:
-        method = "Its strength is not measured here, since that takes minutes."
-    elif fits_a_table(rules) or is_own_gamma:
-        result = match(player, "U", games=None if fits_a_table(rules) else SAMPLED_GAMES)
+        method = "Its strength is not measured here, since its search makes that slow."
+    elif fits_a_table(rules):
+        result = match(player, "U")
         rows.append(["Beats a random player", percent(result.as_x.win), percent(result.as_o.win)])
-        method = f"Wins are estimated from {SAMPLED_GAMES:,} games per seat."
-    if fits_a_table(rules) and not player.searches:
         losses = (round(worst_case_loss(player, seat, rules), 14) for seat in (X, O))
         rows.append(["Loses to your best play", *map(percent, losses)])
         method = "Estimated from its answers." if player.asks else "Exact, at this gamma."
-    elif is_own_gamma and can_walk(player):
-        beaten = {game.seat for game in weaknesses(player, 1).games}
-        rows.append(["Can be beaten", *("yes" if seat in beaten else "no" for seat in "XO")])
+    elif is_own_gamma:
+        for rival in ("easy", "medium", rungs(rules)[-1]):
+            result = match(player, rival, games=SAMPLED_GAMES, openings=usual_openings(rules))
+            label = rival.replace("heuristic@", "a search of depth ")
+            rows.append([f"Beats {label}", *(f"{s.win:.0%}" for s in (result.as_x, result.as_o))])
+        method = f"Estimated from {SAMPLED_GAMES:,} games per seat, with random openings."
+        if can_walk(player):
+            beaten = {game.seat for game in weaknesses(player, 1).games}
+            rows.append(["Can be beaten", *("yes" if seat in beaten else "no" for seat in "XO")])
     return {"gamma": "inf" if gamma == math.inf else gamma, "rows": rows, "method": method}

@@ -17,6 +17,7 @@ from ttt_data.game.sizes import fits_a_table, has_single_digits
 from ttt_data.game.text import MARKS, parse_seat
 from ttt_data.opponents.levels import EAGERNESS, Instinct
 from ttt_data.play.introductions import introduction
+from ttt_data.play.record import RECORD_HEADER
 from ttt_data.players.json_format import saveable, to_document
 from ttt_data.players.lookahead import SOFTENING
 from ttt_data.players.player import Player, shared_rules
@@ -39,10 +40,14 @@ def script() -> str:
 
 
 def page(
-    players: Sequence[Player], seat: str = "x", scrabble: bool = False, seed: int | None = None
+    players: Sequence[Player],
+    seat: str = "x",
+    scrabble: bool = False,
+    seed: int | None = None,
+    names: Sequence[str] = (),
 ) -> str:
-    """A whole page, which needs nothing else."""
-    data = pack(players, seat, scrabble, seed)
+    """A whole page, which needs nothing else. The players go by `names`, if given."""
+    data = pack(players, seat, scrabble, seed, names)
     return Template(asset("page.html")).substitute(
         style=asset("board.css"), script=script(), data=data
     )
@@ -55,7 +60,13 @@ def to_module(player: Player) -> bytes:
     return "\n".join([*map(asset, PLAYERS), data, asset("module.js")]).encode()
 
 
-def pack(players: Sequence[Player], seat: str, scrabble: bool, seed: int | None = None) -> str:
+def pack(
+    players: Sequence[Player],
+    seat: str,
+    scrabble: bool,
+    seed: int | None = None,
+    names: Sequence[str] = (),
+) -> str:
     """All that the script needs, as gzipped JSON in base64: small, and with no markup in it."""
     rules = players[0].rules
     for player in players:
@@ -63,6 +74,9 @@ def pack(players: Sequence[Player], seat: str, scrabble: bool, seed: int | None 
     if scrabble:
         check_scrabble(rules)
     saved = [player if _by_instinct(player) else saveable(player) for player in players]
+    given = names or [player.name for player in players]
+    earlier = [given[:place].count(name) for place, name in enumerate(given)]
+    shown = [name + f" ({n + 1})" * (n > 0) for name, n in zip(given, earlier, strict=True)]
     setup: dict[str, Any] = _shared(rules) | {
         "title": TITLES.get(rules),
         "cards": CARDS if rules == TIC_TAC_TOE else None,
@@ -71,20 +85,19 @@ def pack(players: Sequence[Player], seat: str, scrabble: bool, seed: int | None 
         "seat": parse_seat(seat),
         "scrabble": bool(scrabble),
         "seed": None if seed is None else int(make_rng(seed).integers(2**32)),
-        "players": [_document(player) | introduction(player) for player in saved],
+        "players": [
+            _document(player) | introduction(player, name)
+            for player, name in zip(saved, shown, strict=True)
+        ],
+        "header": RECORD_HEADER,
     }
-    names = [player.name for player in players]
-    for place, entry in enumerate(setup["players"]):
-        if earlier := names[:place].count(names[place]):
-            entry["name"] += f" ({earlier + 1})"
-            entry["label"] = entry["label"].replace(names[place], entry["name"], 1)
     setup["id"] = hashlib.sha256(json.dumps(setup).encode()).hexdigest()[:16]  # to remember by
     text = json.dumps(setup, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
 
 def _shared(rules: Rules) -> dict[str, Any]:
-    details = {"lines": rules.lines.tolist(), "levels": LEVELS}
+    details = {"name": str(rules), "lines": rules.lines.tolist(), "levels": LEVELS}
     return {"rules": asdict(rules) | details, "tolerance": TIE_TOLERANCE}
 
 

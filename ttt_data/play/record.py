@@ -9,7 +9,7 @@ from pathlib import Path
 from ttt_data.game.rules import Rules
 from ttt_data.system.plain_text import for_excel, no_formula
 from ttt_data.system.storage import check_closed, instead_of, is_held
-from ttt_data.yours.files.applying import RECORD_HEADER
+from ttt_data.yours.files.applying import RECORD_HEADER as RECORD_HEADER
 
 
 def check_record(path: Path) -> None:

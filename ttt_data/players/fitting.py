@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import check_scoring
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
@@ -17,6 +19,7 @@ from threadpoolctl import threadpool_limits
 from ttt_data.game.rules import Integers
 
 MAX_REPEATED_ROWS = 300_000
+SEARCHES = (GridSearchCV, RandomizedSearchCV)
 
 
 def fit(
@@ -32,8 +35,11 @@ def fit(
         raise ValueError("Give the inputs, cells and weights that training_set makes.")
     classifier = clone(classifier)
     # One thread is as fast on networks this small, and gives the same sums on any number of cores.
-    with fitting(), threadpool_limits(1):
-        if keyword := _weights_keyword(classifier):
+    with fitting(), threadpool_limits(1), config_context(enable_metadata_routing=False):
+        keyword = _weights_keyword(classifier)
+        if keyword and isinstance(classifier, SEARCHES) and type(classifier.estimator) is Pipeline:
+            return _search_pipelines(classifier, inputs, cells, weights)
+        if keyword:
             return classifier.fit(inputs, cells, **{keyword: weights})
         scale = min(1 / weights.min(), MAX_REPEATED_ROWS / len(cells))
         rows = np.arange(len(cells)).repeat(np.maximum(1, np.round(weights * scale)).astype(int))
@@ -52,11 +58,33 @@ def _weights_keyword(classifier: Any) -> str | None:
         step, last = classifier.steps[-1]
         inner = _weights_keyword(last)
         return inner and f"{step}__{inner}"
-    if isinstance(classifier, GridSearchCV | RandomizedSearchCV):
+    if isinstance(classifier, SEARCHES):
         return _weights_keyword(classifier.estimator)
     if has_fit_parameter(classifier, "sample_weight"):
         return "sample_weight"
     return None
+
+
+class _WeightedPipeline(Pipeline):  # type: ignore[misc]
+    def fit(self, inputs: Any, cells: Any, sample_weight: Any) -> Any:
+        keyword = _weights_keyword(self)
+        return super().fit(inputs, cells, **({keyword: sample_weight} if keyword else {}))
+
+
+def _search_pipelines(search: Any, inputs: Any, cells: Any, weights: Any) -> Any:
+    """A search scores with weights only if they are called sample_weight, which no Pipeline takes.
+
+    Our stand-in does. It must not stay in the result, which has to load without this package.
+    """
+    plain = search.estimator
+    search.estimator = _WeightedPipeline(**plain.get_params(deep=False))
+    search.fit(inputs, cells, sample_weight=weights)
+    search.estimator = plain
+    if search.refit:
+        search.best_estimator_ = Pipeline(**search.best_estimator_.get_params(deep=False))
+    if search.scoring is None:
+        search.scorer_ = check_scoring(plain)
+    return search
 
 
 @contextmanager

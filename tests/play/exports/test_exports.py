@@ -10,6 +10,7 @@ import joblib
 import numpy as np
 import plain
 import pytest
+from sklearn.neighbors import KNeighborsClassifier
 
 import ttt_data as ttt
 from ttt_data.game.encoding import one_hot
@@ -170,3 +171,26 @@ def test_medium_always_blocks(texts):
         mine, theirs = "XO" if plain.mover(text) == "X" else "OX"
         if urgent := completing(text, mine) or completing(text, theirs):
             assert chances[urgent].sum() == pytest.approx(1)
+
+
+def test_an_onnx_that_differs_says_so():
+    pytest.importorskip("onnxruntime")
+    run = ttt.train("classic", classifier=KNeighborsClassifier(), games=300, generations=1)
+    with pytest.warns(
+        UserWarning, match=r"differs from this KNeighborsClassifier on [\d,]+ of 4,520"
+    ):
+        ttt.export(run.players["S"], "player.onnx")
+
+
+def test_two_headers_in_one_file_do_not_compile(program):
+    ttt.export("P", "p.h"), ttt.export("easy", "easy.h")
+    for second, fault in (("p.h", ""), ("easy.h", "Two ttt_data players")):
+        Path("main.c").write_text(f'#include "p.h"\n#include "{second}"\n')
+        done = subprocess.run([program("cc"), "-c", "main.c"], capture_output=True, text=True)
+        assert bool(done.returncode) == bool(fault) and fault in done.stderr
+
+
+def test_a_player_can_be_renamed(run):
+    run("export", "Grandma=easy", "a=b.json")
+    run("export", "a=b.json", "again.json")
+    assert ttt.load("again.json").name == "Grandma"

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import zlib
 from string import Template
 
 import numpy as np
@@ -33,6 +34,7 @@ def to_header(player: Player) -> bytes:
         moves = np.round(chances.cumsum(axis=1)[:, :-1] * SPAN).astype(int)
     text = Template(asset("player.h")).substitute(
         name=re.sub(r"[^A-Za-z0-9 _.-]", "_", player.name),
+        mark=zlib.crc32(chances.tobytes()),
         rules=rules,
         gamma=f"{player.gamma:g}",
         even=int(_is_even(chances)),

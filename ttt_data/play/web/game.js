@@ -2,7 +2,7 @@
 
 const THINKING_MS = 500; // long enough to see the model's probabilities before it moves
 const SLICE_MS = 20; // of searching, between two chances for the page to answer a click
-const SWITCHES = ["think", "hint", "reveal"];
+const SWITCHES = ["hint", "reveal"];
 
 // Such as Ctrl+S and Shift+Enter, which belong to the browser or the notebook.
 const isShortcut = (event) =>
@@ -13,16 +13,23 @@ function claimPlainKeys(event) {
   event.target.closest?.(".ttt")?.toggleAttribute("data-lm-suppress-shortcuts", !isShortcut(event));
 }
 
-// With `remembers`, the games, score and settings outlast a reload.
-async function mount(host, data, remembers = false) {
+// With `remembers`, the games, score and settings outlast a reload. Each finished game is announced on
+// the window, as an event named `channel`.
+async function mount(host, data, remembers = false, channel = "ttt-game") {
   const setup = await unpack(data);
   const { rules } = setup;
   const parts = build(host, setup);
-  const [solved, random, key] = [new Map(), randomOf(setup.seed), remembers && `ttt-${setup.id}`];
-  const saved = recall(key);
-  // Each opponent has a table of its own. A result is 1, 0 or -1.
-  const tables =
-    saved?.tables ?? setup.players.map(({ level }) => ({ moves: [], seat: setup.seat, level, results: [] }));
+  const [solved, random, prefix] = [new Map(), randomOf(setup.seed), remembers && `ttt-${setup.id}-`];
+  // All tabs share the finished games. Each has its own game in hand, which a new tab starts from.
+  const [shared, own] = [memoryOf(prefix), memoryOf(prefix, "sessionStorage")];
+  const recall = (name) => own.read(name) ?? shared.read(name);
+  const finished = () => shared.read("games") ?? [];
+  // Each opponent has a table of its own.
+  const tables = setup.players.map(
+    ({ level, thinks }, index) => recall(`table-${index}`) ?? { moves: [], seat: setup.seat, level, thinks },
+  );
+  const saved = recall("settings");
+  let complaint = ""; // about the last click
   let timer, visits; // the latter of the search on the present board, once it has ended
 
   const player = () => setup.players[parts.opponent.value];
@@ -44,8 +51,24 @@ async function mount(host, data, remembers = false) {
     return { board, legal, lines, over, result: winner * seat, yourTurn, seat, last: moves.at(-1) };
   }
 
+  function remember(name, value) {
+    if (JSON.stringify(own.read(name)) === JSON.stringify(value)) return;
+    own.write(name, value);
+    shared.write(name, value);
+  }
+
+  // Keeps the game that has just ended, or with no `result` takes it back. A result is 1, 0 or -1.
+  function record(result) {
+    const { moves, seat } = table();
+    const id = result === undefined ? table().id : (table().id = `${Date.now()}-${Math.random()}`);
+    const game = { id, opponent: Number(parts.opponent.value), seat, moves: [...moves], result };
+    shared.write("games", result === undefined ? finished().filter((each) => each.id !== id) : [...finished(), game]);
+    window.dispatchEvent(new CustomEvent(channel, { detail: { id, row: result !== undefined && rowOf(setup, game) } }));
+  }
+
   function statusOf({ board, lines, over, result, yourTurn, seat, last }) {
     const { name } = player();
+    if (complaint) return `${complaint} Your move.`;
     const reply = board[last] === -seat ? `${name} took ${rules.gravity ? "column " : ""}${numberOf(last)}. ` : "";
     if (!over) return yourTurn ? `${reply}Your move.` : `${name} is thinking…`;
     if (!lines.length) return `${reply}A draw.`;
@@ -59,7 +82,7 @@ async function mount(host, data, remembers = false) {
 
   function draw() {
     const now = position();
-    const thinks = parts.think.checked && !now.over && (visits || !player().search);
+    const thinks = table().thinks && !now.over && (visits || !player().search);
     const hint = (isLegal, cell) => (isLegal ? resultOf(rules, now.board, cell, solved) : NaN);
     drawScene(parts, setup, {
       ...now,
@@ -71,19 +94,22 @@ async function mount(host, data, remembers = false) {
       results: parts.hint.checked && now.yourTurn ? now.legal.map(hint) : null,
       status: statusOf(now),
     });
-    drawPanel(parts, player(), table());
-    parts.undo.setAttribute("aria-disabled", lastOwnPly() < 0);
+    const games = finished().filter(({ opponent }) => opponent === Number(parts.opponent.value));
+    drawPanel(parts, player(), table(), games.map(({ result }) => result));
+    parts.undo.setAttribute("aria-disabled", lastOwnPly() < 0 && !table().dropped);
+    parts.save.setAttribute("aria-disabled", !finished().length);
     const switches = SWITCHES.map((name) => parts[name].checked);
-    remember(key, { tables, switches, opponent: parts.opponent.value, game: parts.game.value });
+    remember(`table-${parts.opponent.value}`, table());
+    remember("settings", { switches, opponent: parts.opponent.value, game: parts.game.value });
   }
 
   function goOn() {
     clearTimeout(timer);
     const { board, over, yourTurn } = position();
-    const isWanted = !over && (!yourTurn || parts.think.checked);
+    const isWanted = !over && (!yourTurn || table().thinks);
     const steps = isWanted && player().search && searchOf(rules, player(), board);
     const began = performance.now();
-    visits = undefined;
+    [visits, complaint] = [undefined, ""];
 
     function think() {
       const pause = performance.now() + SLICE_MS;
@@ -106,7 +132,7 @@ async function mount(host, data, remembers = false) {
   function play(cell) {
     table().moves.push(cell);
     const { over, result } = position();
-    if (over) table().results.push(result);
+    if (over) record(result);
     goOn();
   }
 
@@ -114,18 +140,45 @@ async function mount(host, data, remembers = false) {
     const { legal, yourTurn } = position();
     const cell = legal.findIndex((isLegal, other) => isLegal && numberOf(other) === number);
     if (yourTurn && cell >= 0) play(cell);
+    else if (yourTurn && rules.gravity && number <= rules.columns) {
+      complaint = `Column ${number} is full.`;
+      draw();
+    }
   }
 
+  // Takes back your last move. Before your first, it brings back a game that you left unfinished.
   function undo() {
-    if (lastOwnPly() < 0) return;
-    if (position().over) table().results.pop();
-    table().moves.length = lastOwnPly();
+    if (lastOwnPly() >= 0) {
+      if (position().over) record();
+      table().moves.length = lastOwnPly();
+    } else if (table().dropped) Object.assign(table(), table().dropped, { dropped: null });
+    else return;
     goOn();
   }
 
   function newGame() {
+    const { moves, seat } = table();
+    if (lastOwnPly() >= 0) table().dropped = position().over ? null : { moves, seat };
     Object.assign(table(), { moves: [], seat: Number(parts.seat.value) });
     goOn();
+  }
+
+  // The chosen seat goes along, unless a game against that opponent is under way.
+  function changeOpponent() {
+    const isUnderWay = lastOwnPly() >= 0 && !position().over;
+    if (isUnderWay || table().seat === Number(parts.seat.value)) goOn();
+    else newGame();
+  }
+
+  function changeTable(change) {
+    Object.assign(table(), change);
+    goOn();
+  }
+
+  // Under gravity, the frame between the holes belongs to its column.
+  function onFrame({ target, clientX }) {
+    const { left, width } = parts.board.getBoundingClientRect();
+    if (rules.gravity && target === parts.board) choose(1 + Math.floor(((clientX - left) / width) * rules.columns));
   }
 
   function layOut() {
@@ -151,16 +204,18 @@ async function mount(host, data, remembers = false) {
   window.addEventListener("keydown", claimPlainKeys, true); // before anything else sees the key
   parts.cells.forEach((button, cell) => (button.onclick = () => choose(numberOf(cell))));
   parts.again.onclick = parts.seat.onchange = newGame;
-  parts.opponent.onchange = goOn;
+  parts.board.onclick = onFrame;
+  parts.opponent.onchange = changeOpponent;
   parts.game.onchange = layOut;
   parts.undo.onclick = undo;
-  parts.gamma.oninput = () => {
-    table().level = Number(parts.gamma.value);
-    goOn();
-  };
+  parts.save.onclick = () => finished().length && saveCsv([setup.header, ...finished().map((game) => rowOf(setup, game))]);
+  parts.gamma.oninput = () => changeTable({ level: Number(parts.gamma.value) });
+  parts.reset.onclick = () => changeTable({ level: player().level });
+  parts.think.onchange = () => changeTable({ thinks: parts.think.checked });
+  if (remembers) window.addEventListener("storage", ({ key }) => key === `${prefix}games` && draw());
   SWITCHES.forEach((name, index) => {
     parts[name].checked = saved?.switches[index] ?? parts[name].checked;
-    parts[name].onchange = name === "think" ? goOn : draw;
+    parts[name].onchange = draw;
   });
   if (saved) [parts.opponent.value, parts.game.value] = [saved.opponent, saved.game];
   layOut();

@@ -1,6 +1,9 @@
 /* The player $name on $rules, at gamma $gamma, written by ttt_data. C99, with no allocation and no floats. */
+#if defined(TTT_PLAYER_H) && TTT_PLAYER_H + 0 != $mark
+#error "Two ttt_data players in one file. Include each in a .c file of its own, behind a function of yours."
+#endif
 #ifndef TTT_PLAYER_H
-#define TTT_PLAYER_H
+#define TTT_PLAYER_H $mark
 
 #include <stdint.h>
 

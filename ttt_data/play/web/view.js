@@ -9,12 +9,13 @@ const MARKUP = `
     <span class="ttt-hand ttt-yours" aria-hidden="true">Your cards</span>
   </div>
   <p class="ttt-status" role="status" data-part="status"></p>
-  <p class="ttt-quiet ttt-caption" data-part="caption"></p>
   <div class="ttt-actions">
     <button type="button" class="ttt-main" data-part="again">New game</button>
     <button type="button" data-part="undo">Undo</button>
-    <span class="ttt-quiet" data-part="tally"></span>
+    <button type="button" data-part="save">Save games</button>
   </div>
+  <p class="ttt-quiet ttt-caption" data-part="tally"></p>
+  <p class="ttt-quiet ttt-caption" data-part="caption"></p>
 </section>
 <section class="ttt-panel" aria-label="Settings">
   <div class="ttt-pair">
@@ -33,13 +34,15 @@ const MARKUP = `
   </table>
   <p class="ttt-quiet" data-part="method"></p>
   <label><span>Gamma <b data-part="gammaText"></b></span><input type="range" min="0" data-part="gamma"></label>
-  <p class="ttt-quiet">How much it trusts itself: 0 moves at random, ∞ always plays its favourite.</p>
-  <label class="ttt-switch"><input type="checkbox" role="switch" data-part="think" checked>
+  <p class="ttt-quiet">How much it trusts itself: 0 moves at random, ∞ always plays its favourite.
+    <button type="button" class="ttt-link" data-part="reset">Reset gamma</button></p>
+  <label class="ttt-switch"><input type="checkbox" role="switch" data-part="think">
     Show what the opponent would play</label>
   <label class="ttt-switch" data-part="hints"><input type="checkbox" role="switch" data-part="hint">
     Hint: which moves win, draw or lose</label>
   <label class="ttt-switch" data-part="reveals"><input type="checkbox" role="switch" data-part="reveal">
     Reveal the magic square</label>
+  <p class="ttt-quiet ttt-keys" data-part="keys"></p>
 </section>`;
 
 function element(tag, className, text = "") {
@@ -70,8 +73,8 @@ function build(host, setup) {
   return parts;
 }
 
-function drawPanel(parts, player, { seat, level, results }) {
-  const { gamma, rows, method } = player.levels[level];
+function drawPanel(parts, player, { seat, level, thinks }, results) {
+  const { gamma, rows, method, about } = player.levels[level];
   const count = (result) => results.filter((each) => each === result).length;
   const row = ([measure, ...values]) => {
     const line = element("tr", "");
@@ -81,7 +84,9 @@ function drawPanel(parts, player, { seat, level, results }) {
   };
   parts.strength.replaceChildren(...rows.map(row));
   parts.method.textContent = method;
-  parts.about.textContent = player.about;
+  parts.about.textContent = about;
+  parts.think.checked = thinks;
+  parts.reset.hidden = level === player.level;
   parts.tally.textContent = `Won ${count(1)} · Drawn ${count(0)} · Lost ${count(-1)}`;
   parts.seat.value = seat;
   Object.assign(parts.gamma, { max: player.levels.length - 1, value: level });
@@ -150,7 +155,7 @@ function drawCell(button, cell, setup, scene) {
     mark ? (scene.scrabble ? owner : letter) : isLegal ? "free" : "higher up",
     chanceText.textContent && `${scene.name} would play it ${chanceText.textContent}`,
     hint,
-    won && "part of the win",
+    won && (setup.rules.misere ? "part of the losing line" : "part of the win"),
   ];
   button.setAttribute("aria-label", label.filter(Boolean).join(", "));
   button.setAttribute("aria-disabled", !isOpen || !scene.yourTurn);
@@ -172,6 +177,9 @@ function drawScene(parts, setup, scene) {
   parts.caption.textContent = scene.chances
     ? `The percentages are what ${scene.name} would play ${chooser}, not your chance of winning.`
     : "";
+  if (scene.values && !scene.scrabble) parts.caption.append(" A value is the result that it expects: 1 wins, -1 loses.");
+  const digits = setup.digits ? `a number plays that ${scene.scrabble ? "card" : nounOf(setup.rules)}. On` : "on";
+  parts.keys.textContent = `Keys: ${digits} the board, the arrows move and Enter plays.`;
   parts.theirs.textContent = `${scene.name}'s cards`;
   parts.reveals.hidden = !scene.scrabble;
   parts.cells.forEach((button, cell) => drawCell(button, cell, setup, scene));

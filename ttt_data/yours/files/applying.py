@@ -20,8 +20,12 @@ RECORD_HEADER = ["x_player", "o_player", "moves", "winner", "rules"]  # of ttt p
 AS_TEXT = "Format that column as text before entering the games, or put spaces between the moves"
 
 
+class BareBoards(ValueError):
+    """The table has unfinished boards, and no moves."""
+
+
 def apply(reader: ColumnReader) -> pd.DataFrame | None:
-    """None if the table holds boards and no moves."""
+    """None if the table holds finished boards."""
     roles, verdicts = reader.roles, reader.verdicts
     used = max(n for columns in roles.values() for n in columns) + 1
     if surplus := list(range(max(used, reader.sample.width), reader.table.shape[1])):
@@ -35,11 +39,30 @@ def apply(reader: ColumnReader) -> pd.DataFrame | None:
         _check_finished(reader)
         return None
     moves = _games(reader) if "moves" in roles else _positions(reader)
+    if reader.layout.moves_of is not None and len(moves):
+        moves = _moves_of(reader, moves)
     rows = moves["game"].to_numpy()
+    reader.lines = reader.table.index.to_numpy()[rows]
     if "game" in roles and "moves" not in roles:
         games = reader.read("game", words.number, "i8")[rows, 0]
         moves["game"] = games if (games >= 0).all() else rows
     return moves if counts is None else moves.assign(count=counts[rows])
+
+
+def _moves_of(reader: ColumnReader, moves: pd.DataFrame) -> pd.DataFrame:
+    """One player's, by name or else by seat. Who won is dropped, so that no filter drops a move."""
+    wanted, names = words.tidy(str(reader.layout.moves_of), reader.rules.cells), reader.sample.names
+    is_o, who = (moves["player"] == "O").to_numpy(), moves["player"].str.lower().to_numpy()
+    known = {"X", "O"}
+    if {"xplayer", "oplayer"} <= set(names):
+        seats = reader.read([names.index("xplayer"), names.index("oplayer")], str, object)
+        known |= set(seats.ravel())
+        who = seats[moves["game"], is_o.astype(int)] if wanted in seats else who
+    if wanted not in who:
+        choices = ", ".join(sorted(known)[:12])
+        raise ValueError(f"No sound row has a move of {wanted!r}. --moves-of can be: {choices}.")
+    kept: pd.DataFrame = moves[who == wanted].reset_index(drop=True)
+    return kept.assign(winner=kept["winner"].where(np.zeros(len(kept), dtype=bool)))
 
 
 def _games(reader: ColumnReader) -> pd.DataFrame:
@@ -126,12 +149,13 @@ def _chosen(reader: ColumnReader) -> tuple[Flags, bool]:
 
 def _check_finished(reader: ColumnReader) -> None:
     rules, verdicts, marks = reader.rules, reader.verdicts, reader.marks()
+    is_read = verdicts.accepted.mean() >= 0.5
     check_possible(marks * first_movers(marks, marks[:, 0] * 0, rules)[:, None], rules, verdicts)
     is_over, winners = in_batches(rules.finished, marks), in_batches(rules.winners, marks)
     if is_over.mean() < 0.5:
-        reader.questions.append(
-            "holds boards but no moves. If a column is the move, say so, as in --columns move=10"
-        )
+        if is_read:
+            raise BareBoards
+        reader.questions.append("has boards that cannot be read. Try --marks or --board")
         return
     verdicts.reject(~is_over, "the game is not finished")
     results, side = reader.results(), O if reader.layout.result_of == "o" else X

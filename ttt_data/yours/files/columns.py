@@ -26,6 +26,7 @@ class ColumnReader:
         self.table, self.sample, self.layout, self.rules = table, sample, layout, rules
         self.roles, self.verdicts = layout.columns, Verdicts(table.index.to_numpy())
         self.notes, self.questions = list[str](), list[str]()
+        self.lines: Integers = np.zeros(0, int)  # of the moves, once they are read
         board = self.roles.get("board", [])
         has_digits = sample.share(board, lambda word: any(map(str.isdigit, word))) > 0.5
         self.is_numeric = has_digits and len(board) != 2 * rules.cells

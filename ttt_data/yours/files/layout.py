@@ -29,6 +29,7 @@ class Layout:
     count_from: int | None = None
     result_of: str | None = None
     board_after: bool = False
+    moves_of: str | None = None
 
     def __post_init__(self) -> None:
         if self.marks is not None and not len(self.marks.split(",")) == len(self.own_marks) == 3:

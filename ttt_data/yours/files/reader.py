@@ -9,21 +9,15 @@ from typing import Any
 
 import pandas as pd
 
-from ttt_data.game.rules import TIC_TAC_TOE, Rules
+from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
 from ttt_data.system.storage import PathLike, as_path
-from ttt_data.yours.files.applying import apply
+from ttt_data.yours.files.advice import about_bare_boards, remedy
+from ttt_data.yours.files.applying import BareBoards, apply
 from ttt_data.yours.files.columns import ColumnReader
 from ttt_data.yours.files.layout import Columns, Layout
-from ttt_data.yours.files.tables import SAMPLE_LINES, find_table
+from ttt_data.yours.files.tables import find_table
 
 BEARABLE_IF_UNNAMED = 0.3  # the share of wrong rows: any numbers are legal moves half of the time
-REMEDIES: dict[str, dict[str, Any]] = {
-    "each board already holds its move: pass --board-after": {"board_after": True},
-    "it counts from 0: pass --count-from 0": {"count_from": 0},
-    "it counts from 1: pass --count-from 1": {"count_from": 1},
-    "-1 is an empty square: pass --marks=1,0,-1": {"marks": "1,0,-1"},
-    "2 is an empty square: pass --marks=1,0,2": {"marks": "1,0,2"},
-}
 
 
 def read_moves(
@@ -38,13 +32,17 @@ def read_moves(
     marks: Any = None,
     mover: str | int | None = None,
     board_after: bool = False,
+    moves_of: str | None = None,
 ) -> pd.DataFrame:
     """Every move in a DataFrame, or in a CSV, text, JSON or .xlsx file, as `to_frame` has them.
 
     The options are those of `ttt check`, which docs/your-data.md explains. Each is needed only
     where the table leaves it open. `attrs["notes"]` of the result says how it was read.
+
+    `moves_of` keeps one player's moves: "X", "O", or a name in x_player and o_player. Their
+    `winner` is left empty, so that all of them train a model.
     """
-    options = layout_of(marks, mover, to_move, count_from, result_of, board_after)
+    options = layout_of(marks, mover, to_move, count_from, result_of, board_after, moves_of)
     reading = Reading(path, Rules.parse(board), options, columns, skip_bad_rows)
     if reading.moves is None:
         raise ValueError(f"{reading.name} holds finished boards, and no moves to learn from.")
@@ -67,13 +65,20 @@ def read_moves(
 
 
 def layout_of(
-    marks: Any, mover: Any, to_move: Any, count_from: Any, result_of: Any, board_after: Any
+    marks: Any,
+    mover: Any,
+    to_move: Any,
+    count_from: Any,
+    result_of: Any,
+    board_after: Any,
+    moves_of: Any,
 ) -> Layout:
     marks = ",".join(map(str, marks)) if isinstance(marks, list | tuple) else marks
-    marks, mover, to_move, result_of = (
-        None if each is None else str(each).lower() for each in (marks, mover, to_move, result_of)
+    marks, mover, to_move, result_of, moves_of = (
+        None if each is None else str(each).lower()
+        for each in (marks, mover, to_move, result_of, moves_of)
     )
-    return Layout({}, marks, mover, to_move, count_from, result_of, bool(board_after))
+    return Layout({}, marks, mover, to_move, count_from, result_of, bool(board_after), moves_of)
 
 
 class Reading:
@@ -93,14 +98,19 @@ class Reading:
             self.name, self.sources = str(source), [str(as_path(source).absolute())]
         table, sample, roles, sheet = find_table(source, self.name, rules, columns, given.own_marks)
         if not _is_complete(roles, rules.cells):
+            _check_is_no_connect_four(source, self.name, rules, given)
             raise ValueError(
                 f"{self.name} has no rows that can be read as {rules} moves. It needs a board and "
-                "a move, or a list of moves. Say where they are, as in --columns "
-                "board=1-9,move=10, or reshape it in pandas and give that to read_moves."
+                "a move, or a list of moves. Say where they are with --columns, or give its rules "
+                "with --board, or reshape it in pandas and give that to read_moves."
             )
         given = replace(given, columns=roles)
         reader = ColumnReader(table, sample, given, rules)
-        self.moves = apply(reader)
+        try:
+            self.moves = apply(reader)
+        except BareBoards:
+            raise ValueError(f"{self.name} {about_bare_boards(reader, given)}.") from None
+        self.lines = reader.lines
         self.layout, self.verdicts, self.rows = reader.layout, reader.verdicts, len(table)
         if columns is None:
             self._doubt(reader, given, skipping)
@@ -119,7 +129,9 @@ class Reading:
         if reader.sample.first_line > 1 and not reader.sample.roles:
             yield f"What is above line {reader.sample.first_line} was taken as a header or title."
         yield from reader.notes
-        if self.moves is not None and len(self.moves):
+        if self.layout.moves_of is not None:
+            yield f"Only the moves of {self.layout.moves_of} are kept. All train, won or not."
+        elif self.moves is not None and len(self.moves):
             known = f"It says who won for {self.moves['winner'].notna().mean():.0%} of its moves."
             yield f"{known} Of those, the winners' moves train a model; of any others, all do."
 
@@ -129,7 +141,7 @@ class Reading:
         wrong, bearable = len(self.verdicts), BEARABLE_IF_UNNAMED if is_unnamed else 0.5
         if wrong < 3 or wrong <= self.rows * bearable:
             return
-        advice, (reason, times) = _remedy(reader, given), self.verdicts.commonest()
+        advice, (reason, times) = remedy(reader, given), self.verdicts.commonest()
         is_pattern = times > self.rows / 2 or wrong >= 10  # and not a few assorted slips
         is_explained = reason == "no move is given" or "rules" in reader.roles
         is_expected = skipping and not (is_unnamed and reader.sample.names) and wrong < self.rows
@@ -141,16 +153,14 @@ class Reading:
             )
 
 
-def _remedy(reader: ColumnReader, given: Layout) -> str:
-    """The first option with which nine in ten of the top rows are sound, if there is one."""
-    top = reader.table[:SAMPLE_LINES].apply(lambda column: column.cat.remove_unused_categories())
-    for remedy, change in REMEDIES.items():
-        with suppress(ValueError):  # the user's own options may rule it out
-            trial = ColumnReader(top, reader.sample, replace(given, **change), reader.rules)
-            apply(trial)
-            if len(trial.verdicts) <= len(top) / 10:
-                return f"Probably {remedy}"
-    return ""
+def _check_is_no_connect_four(source: Any, name: str, rules: Rules, given: Layout) -> None:
+    """For a table that does not fit the default board."""
+    roles: Columns = {}
+    with suppress(ValueError):
+        if rules == TIC_TAC_TOE:
+            roles = find_table(source, name, CONNECT_FOUR, None, given.own_marks)[2]
+    if "board" in roles and _is_complete(roles, CONNECT_FOUR.cells):
+        raise ValueError(f"{name} has boards of 42 cells, and not of 9: pass --board connect-four.")
 
 
 def _is_complete(roles: Columns, cells: int) -> bool:
