@@ -1,6 +1,6 @@
 """The dataset: one row per move, with columns game, ply, player, winner, x1.. and y1.."""
 
-import gzip
+import io
 import re
 from typing import Any
 
@@ -155,8 +155,10 @@ def training_set(
 
 def to_csv_gz(frame: pd.DataFrame) -> bytes:
     # No time stamp, so that the same data gives the same file.
-    text = frame.to_csv(index=False, lineterminator="\n")
-    return gzip.compress(text.encode(), compresslevel=6, mtime=0)
+    # It is packed as it is written, since the text of a large board's moves can take gigabytes.
+    packing: Any = {"method": "gzip", "compresslevel": 6, "mtime": 0}
+    frame.to_csv(content := io.BytesIO(), index=False, lineterminator="\n", compression=packing)
+    return content.getvalue()
 
 
 def _check_is_frame(frame: object) -> None:
