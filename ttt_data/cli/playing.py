@@ -1,5 +1,6 @@
 """ttt play and export."""
 
+import re
 import webbrowser
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from ttt_data.cli.options import PLAYER, PLAYER_HELP, Seed, with_options
 from ttt_data.game.rules import CONNECT_FOUR, SEAT_NAMES, TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import check_scrabble
 from ttt_data.game.text import parse_seat
-from ttt_data.opponents.catalog import TRAINED, is_named, load
+from ttt_data.opponents.catalog import is_named, load, shipped_for
 from ttt_data.play.exports.export import export as write
 from ttt_data.play.page import page
 from ttt_data.play.record import check_record
@@ -77,10 +78,7 @@ def _default_player(rules: Rules, web: bool) -> str:
         return "easy"
     if rules == TIC_TAC_TOE:
         return "L"
-    for name in TRAINED:
-        if name.startswith("P-") and Rules.parse(name.removeprefix("P-")) == rules:
-            return name
-    return "medium" if web else "alphabeta"
+    return next(iter(shipped_for(rules)), "medium" if web else "alphabeta")
 
 
 def _with_shipped(opponent: Player, is_shipped: bool) -> list[Player]:
@@ -94,7 +92,10 @@ def _with_shipped(opponent: Player, is_shipped: bool) -> list[Player]:
 @with_options(PLAYER)
 def export(
     players: Annotated[
-        list[str], Argument(metavar="PLAYER", help=f"{PLAYER_HELP} A page takes several.")
+        list[str],
+        Argument(
+            metavar="PLAYER", help=f"{PLAYER_HELP} A page takes several. NAME=PLAYER renames one."
+        ),
     ],
     file: Annotated[
         Path, Argument(help="Ending in .joblib, .json, .html, .mjs, .onnx, .h or .py.")
@@ -105,5 +106,19 @@ def export(
 
     Example: ttt export L page.html
     """
-    for path in write([load(each, **loading) for each in players], file):
+    names, loaded = zip(*(_named(each, loading) for each in players), strict=True)
+    is_renamed = names != tuple(player.name for player in loaded)
+    if is_renamed and len(set(names)) < len(names):
+        raise ValueError(f"Two players have one name: {', '.join(names)}. Give each its own.")
+    for path in write(dict(zip(names, loaded, strict=True)) if is_renamed else loaded, file):
         print(f"Wrote {path}")
+
+
+def _named(argument: str, loading: dict[str, Any]) -> tuple[str, Player]:
+    """Grandma=easy, unless a file has such a path."""
+    name, _, rest = argument.partition("=")
+    file = re.sub(r"(:\w+)?(@\d+)?$", "", argument)
+    if name and rest and not Path(file).expanduser().exists():
+        return name, load(rest, **loading)
+    player = load(argument, **loading)
+    return player.name, player
