@@ -1,6 +1,6 @@
 """How to beat a player, and where it goes wrong."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
 from itertools import groupby
@@ -22,8 +22,9 @@ class Weaknesses:
 
     player: Player
     games: tuple[LostGame, ...]  # the shortest, in each seat
-    _count: int
-    _sample: Pairs | None = None  # the games that it rests on, if not every reply was tried
+    _count: int = field(repr=False)
+    # The games that it rests on, if not every reply was tried.
+    _sample: Pairs | None = field(default=None, repr=False)
 
     @property
     def unbeatable(self) -> bool:
