@@ -78,7 +78,8 @@ def test_the_coach_is_saved_so_that_training_can_go_on():
 
 
 def test_coaching_teaches_a_small_game():
-    run = ttt.train("coached", board="3x3x3-gravity", games=20_000, generations=60, layers=32)
+    settings = {"games": 20_000, "generations": 60, "layers": 32, "randomness": 0.3}
+    run = ttt.train("coached", board="3x3x3-gravity", **settings)
     assert run.scores["optimal_share"].iloc[-1] > 0.95
 
 

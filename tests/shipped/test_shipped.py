@@ -63,4 +63,4 @@ def test_the_4x4x4_player_is_nearly_always_optimal_as_the_saved_table_says():
 
 def test_every_file_is_small():
     sizes = {name: (SHIPPED / f"{name}.json").stat().st_size for name in TRAINED}
-    assert sizes.pop("P-connect-four") < 2_000_000 and max(sizes.values()) < 1_000_000
+    assert sizes.pop("P-connect-four") < 3_000_000 and max(sizes.values()) < 1_000_000

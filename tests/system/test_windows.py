@@ -109,7 +109,7 @@ def test_grades_go_round_a_table_that_is_opened_meanwhile_and_excel_reads_the_na
 ):
     table = earlier("grades.csv")
     earlier("class/Zoë 李.zip")
-    before(monkeypatch, grading, "run_exams", lambda: hold(table))
+    before(monkeypatch, grading, "proctoring", lambda: hold(table))
     output = run(*GRADE.split())
     assert "grades.csv is open" in output and "Wrote grades-2.csv" in output
     assert table.read_text() == "earlier" and Path("grades-reports/Zoë 李.html").exists()

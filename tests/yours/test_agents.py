@@ -18,6 +18,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import ttt_data as ttt
 from ttt_data.game.encoding import one_hot
+from ttt_data.yours.agents.memory import CHECKED_GAMES
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -164,6 +165,18 @@ def test_each_convention_takes_one_option_and_the_error_names_it(agent, options,
         ttt.as_player(agent)
 
 
+def test_a_search_of_nine_cells_is_not_tried_on_eighteen_which_would_take_minutes():
+    lengths = set()
+
+    def choose(marks):
+        lengths.add(len(marks))
+        return text_of(marks).index(".")
+
+    with pytest.raises(ValueError, match="inputs='signed'"):
+        ttt.as_player(choose)
+    assert 18 not in lengths
+
+
 def test_wins_passed_up_agree_with_a_plain_count(texts):
     def wins(text, cell):
         return plain.winner(plain.after(text, cell)) == plain.mover(text)
@@ -265,7 +278,9 @@ def test_repeats_are_spent_only_where_answers_vary_and_are_cheap(monkeypatch):
         [abs(n) for n in range(work * (board == plain.EMPTY))]
         return random.choice(plain.free(board)) if board.count(".") >= dice else board.index(".")
 
-    assert ttt.score(ttt.as_player(partial(choose, dice=99))).exact and asked.total() < 6000
+    in_order = 2 * CHECKED_GAMES * 5  # the moves of the games that show whether it remembers
+    assert ttt.score(ttt.as_player(partial(choose, dice=99))).exact
+    assert asked.total() < 6000 + in_order
     asked.clear()
     score = ttt.score(ttt.as_player(partial(choose, dice=7)))
     assert f"{asked.total():,} in all" in score.method and asked.total() < 60_000

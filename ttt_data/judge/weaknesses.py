@@ -1,5 +1,6 @@
 """How to beat a player, and where it goes wrong."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
@@ -13,6 +14,7 @@ from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board, Gallery
+from ttt_data.show.drawing import Drawing
 from ttt_data.yours.agents.interview import forgiving
 
 
@@ -61,13 +63,17 @@ class Weaknesses:
         return "Mistakes in those games:" if self._sample else "Its likeliest mistakes against U:"
 
     def _repr_html_(self) -> str:
-        parts = [f"<p><b>{escape(self.verdict())}</b></p>"]
+        return f"<p><b>{escape(self.verdict())}</b></p>{self.pictures(Drawing.html)}"
+
+    def pictures(self, render: Callable[[Drawing], str]) -> str:
+        """The lost games and the mistakes, as HTML."""
+        parts = []
         for _, (game, *_) in groupby(self.games, lambda game: game.seat):
             shown = game.gallery()[-1 if self._sample else 0 :]  # a long game, by its end
-            parts += [f"<p>{escape(str(game))}</p>", shown.drawing().html()]
+            parts += [f"<p>{escape(str(game))}</p>", render(shown.drawing())]
         if self.mistakes:
             boards = map(self._picture, self.mistakes)
-            parts += [f"<p>{self._heading()}</p>", Gallery(boards).drawing().html()]
+            parts += [f"<p>{self._heading()}</p>", render(Gallery(boards).drawing())]
         return "".join(parts)
 
     def _picture(self, mistake: Mistake) -> Board:

@@ -34,7 +34,7 @@ class Coached(Settings):
     layers: tuple[int, ...] = setting((256, 256, 128), "Sizes of the classifier's hidden layers.")
     encoding: str = encoding_setting("lines")
     learning_rate: float = setting(0.002, "Adam's step size at the start.", 1e-7, 1)
-    randomness: float = setting(0.3, "Share of random moves after a game's opening.", 0, 1)
+    randomness: float = setting(0.15, "Share of random moves after a game's opening.", 0, 1)
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -104,18 +104,25 @@ class Interview:
         """If it fails as it is read now: the readings under which it fails far less, and least."""
         boards = _telling_boards(self.rules)
 
-        def failures(changes: Changes) -> int:
-            return int((~self.on_trial(**changes).ask_quietly(boards).any(axis=1)).sum())
+        def failures(changes: Changes, allowed: int) -> int:
+            """Counts no further than needed: a search that misreads its board can take minutes."""
+            trial = self.on_trial(**changes)
+            failed = (board for board in boards if not trial.ask_quietly(board[None]).any())
+            return len([*islice(failed, allowed + 1)])
 
-        if not (now := failures({})):
+        if not (now := failures({}, len(boards))):
             return []
         fixes = [fix for fix in FIXES if getattr(self.convention, fix[0]) is None]
         chosen = [fixed for size in (1, 2) for fixed in combinations(fixes, size)]
-        tried = [dict(fixed) for fixed in chosen if len(dict(fixed)) == len(fixed)]
-        costs = [(failures(changes), len(changes)) for changes in tried]
-        if not costs or min(costs)[0] > now // FAR_BETTER:
-            return []
-        return [changes for changes, cost in zip(tried, costs, strict=True) if cost == min(costs)]
+        best: list[Changes] = []
+        least = now // FAR_BETTER
+        for changes in (dict(fixed) for fixed in chosen if len(dict(fixed)) == len(fixed)):
+            if best and not least and changes.get("inputs") == "x-o":
+                break  # it is flawless on one input per cell, so it was not written for two
+            allowed = least - bool(best and len(changes) > len(best[0]))  # the simpler wins a tie
+            if allowed >= 0 and (count := failures(changes, allowed)) <= allowed:
+                best, least = [*best, changes] if count == least else [changes], count
+        return best
 
     def _answer(self, board: Any, legal: Any) -> int | Floats:
         try:
