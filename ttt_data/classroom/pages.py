@@ -36,8 +36,8 @@ table{border-collapse:collapse;margin:1em 0;display:block;overflow:auto}
 td,th{padding:3px 7px;border-bottom:1px solid #d0d4d9;text-align:right}tr{break-inside:avoid}
 td:first-child,th:first-child{text-align:left;min-width:6em;max-width:13em;overflow-wrap:anywhere}
 .key{color:#555;font-size:13px}pre{white-space:pre-wrap}
-.boards{display:flex;flex-wrap:wrap;gap:8px 14px}figure{margin:0;break-inside:avoid}
-figcaption{font-size:14px;width:min-content;min-width:100%}
+.boards{display:flex;flex-wrap:wrap;gap:14px}figure{margin:0;break-inside:avoid}
+figcaption{font-size:14px;text-align:center;margin-top:-12px;width:min-content;min-width:100%}
 @media print{body{font-size:12px;margin:0}table{display:table}h2{break-after:avoid}}"""
 
 
