@@ -55,6 +55,7 @@ def test_a_bad_move_loses_that_game_and_no_more(short):
     report = Path("grades-reports/centre.html").read_text()
     for part in ("95% interval", "(medium)", "missed block", "A game that it lost", "<svg"):
         assert part in report
+    assert "The first 4 moves of each game are drawn at random" in report
 
 
 @pytest.mark.programs

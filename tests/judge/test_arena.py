@@ -17,6 +17,7 @@ import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.judge import arena, spotting
+from ttt_data.judge.arena import usual_openings
 from ttt_data.judge.ratings import ELO, Meeting, rate
 from ttt_data.opponents.solver import optimal_moves
 from ttt_data.players.models import tabulate
@@ -185,3 +186,10 @@ def test_a_sample_shows_lost_games_and_never_says_unbeatable(monkeypatch):
     )
     found = ttt.weaknesses(varying)
     assert not found.games and not found.unbeatable and "cannot prove" in found.verdict()
+
+
+@pytest.mark.parametrize("board", ["5x5x3", "5x5x3-gravity", "5x5x4", "connect-four"])
+def test_no_move_of_a_random_opening_can_be_blamed_for_a_missed_block(board):
+    games = ttt.play_games(*[ttt.load("U", board=board)] * 2, 2000)
+    boards = games.boards()[:, usual_openings(games.rules) - 1]
+    assert not np.any(games.rules.wins_and_blocks(boards))

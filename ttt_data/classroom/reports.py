@@ -9,6 +9,7 @@ from ttt_data.classroom.gradebook import MEASURES, Gradebook
 from ttt_data.classroom.pages import EXACT_KEY, FINAL_KEY, HEADINGS, page, share
 from ttt_data.classroom.proctor import Paper
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
+from ttt_data.judge.arena import usual_openings
 from ttt_data.judge.mistakes import LostGame, Mistake
 from ttt_data.judge.spotting import joined, seen_mistakes, shortest_losses
 from ttt_data.judge.tables import score_table
@@ -107,19 +108,24 @@ def _in_its_games(paper: Paper, row: Row) -> list[str]:
     if mistakes := seen_mistakes(pairs, SHOWN // 2, searched=0):
         parts.append(_mistakes(mistakes))
     lost = sorted(shortest_losses(pairs, 1, paper.failures), key=lambda game: len(game.moves))
-    return parts + (["<h2>A game that it lost</h2>", *_lost(lost[0])] if lost else [])
+    if lost:
+        parts += ["<h2>A game that it lost</h2>", *_lost(lost[0], usual_openings(pairs[0].rules))]
+    return parts
 
 
-def _lost(game: LostGame) -> list[str]:
+def _lost(game: LostGame, opening: int = 0) -> list[str]:
     moves = " ".join(str(game.rules.number_of(cell)) for cell in game.moves)
     words = f"Here your agent is {game.seat}, and loses"
     words += f". The {game.rules.noun}s played are {moves}" if moves else " on the empty board"
     words += ", and then it makes no move." if game.fault else "."
+    if opening:
+        words += f" The first {opening} moves of each game are drawn at random."
     if game.chance is not None and game.chance < 1 - 1e-9:
         words += " Its moves vary, so it does not always play like this."
     boards, empty = [], Board(rules=game.rules)
     for ply, move in enumerate(game.moves):
         caption = "Yours" if "XO"[ply % 2] == game.seat else "Theirs"
+        caption = "At random" if ply < opening else caption
         boards.append((Board(empty.play(*game.moves[: ply + 1]), ring=move), caption))
     return [f"<p>{words}</p>", _figures(boards[-LAST_MOVES:] if game.chance is None else boards)]
 

@@ -32,8 +32,8 @@ def check_openings(moves: int, rules: Rules) -> None:
 
 
 def usual_openings(rules: Rules) -> int:
-    """As many for each side. Under gravity two moves have too few ways to go."""
-    return min(4 if rules.gravity else 2, rules.shortest_game - 1)
+    """Under gravity two moves have too few ways to go. With short lines, four can miss a block."""
+    return min(4 if rules.gravity and rules.line > 3 else 2, rules.shortest_game - 1)
 
 
 def with_openings(player: Player, moves: int) -> Policy:

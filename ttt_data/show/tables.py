@@ -23,8 +23,8 @@ def text_table(rows: Rows) -> str:
 
 def html_table(rows: Rows) -> str:
     head, *body = ([escape(cell) for cell in row] for row in rows)
-    lines = ["<th>".join(head), *("<td>".join(row) for row in body)]
-    return f"<table><tr><th>{'<tr><th>'.join(lines)}</table>"
+    lines = "".join(f"<tr><th>{'<td>'.join(row)}" for row in body)
+    return f"<table><thead><tr><th>{'<th>'.join(head)}</thead>{lines}</table>"
 
 
 def column_names(table: Any, names: Any) -> list[str]:
