@@ -52,7 +52,7 @@ def hand_in(**codes):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("term") / "class"
-    shutil.copytree(EXAMPLE, folder)
+    shutil.copytree(EXAMPLE, folder, copy_function=shutil.copy)  # Wine has no copy2
     for name, (code, _) in FAULTY.items():
         (folder / f"{name}.py").write_text(code)
     (folder / f"{HOSTILE}.py").write_text(FIRST + "print('<script>')")

@@ -287,7 +287,7 @@ def test_repeats_are_spent_only_where_answers_vary_and_are_cheap(monkeypatch):
     asked.clear()
     monkeypatch.setattr("ttt_data.yours.agents.tabulating.ALLOWANCE", 10_000)
     assert not ttt.score(ttt.as_player(partial(choose, dice=9, work=10_000))).exact
-    assert asked[plain.EMPTY] == 1
+    assert asked[plain.EMPTY] == 2  # for the table, and in one game in order
 
 
 def test_rare_slips_are_not_rounded_away():

@@ -45,6 +45,7 @@ def test_moves_of_takes_a_seat_and_lists_the_names(run):
     everything, as_o = ttt.read_moves("games.csv"), ttt.read_moves("games.csv", moves_of="O")
     assert len(ttt.winning_moves(as_o)) == (everything["player"] == "O").sum()
     assert "can be: O, X, easy, human" in run("check", "games.csv", "--moves-of", "me", status=2)
+    assert "not used" not in run("check", "games.csv", "--moves-of", "human")
 
 
 def test_check_counts_wins_passed_up_and_blocks_missed(run):

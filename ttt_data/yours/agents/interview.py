@@ -57,6 +57,7 @@ class Interview:
     rules: Rules
     convention: Convention
     chatter: Chatter = field(default_factory=Chatter)
+    batches: list[int] = field(default_factory=list)  # the size of each, also of those on trial
     failures: dict[str, str] | None = field(  # by board; if None, the first is an error
         default_factory=lambda: {} if IS_FORGIVING.get() else None
     )
@@ -69,6 +70,7 @@ class Interview:
         """A row of chances for each board. That of a failure is all 0."""
         rows, legal = np.zeros(boards.shape), self.rules.legal(boards)
         shown = self.convention.show(boards, self.rules)
+        self.batches.append(len(boards))
         for number, board in enumerate(shown.to_numpy() if hasattr(shown, "iloc") else shown):
             try:
                 answer = self._answer(board, legal[number])

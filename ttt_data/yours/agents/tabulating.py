@@ -45,7 +45,7 @@ def tabulate_answers(interview: Interview, seed: int) -> Answers:
             totals[positions[1:]] = interview.ask_quietly(graph.boards[positions[1:]])
             asks[positions] = 1
             work.append(max(calls[0], 1))
-        first, checks, rolls_dice = totals.copy(), 0, generator_states() != untouched
+        first, rolls_dice = totals.copy(), generator_states() != untouched
 
         # An agent that took long to ask once gets few repeats.
         spent = sum(cost * len(positions) for positions, cost in zip(plies, work, strict=True))
@@ -54,7 +54,6 @@ def tabulate_answers(interview: Interview, seed: int) -> Answers:
             count = min(SPOT_CHECKS, allowance // 10 // cost)
             chosen = np.resize(positions[:: -(-len(positions) // SPOT_CHECKS)], count)
             varies |= not np.allclose(interview.ask_quietly(graph.boards[chosen]), first[chosen])
-            checks += count
         game_costs = {X: sum(work[::-1][::2]), O: sum(work[::-1][1::2])}
         games = {seat: allowance // 10 // max(cost, 1) for seat, cost in game_costs.items()}
         seats = [seat for seat in games for _ in range(np.clip(games[seat], 1, CHECKED_GAMES))]
@@ -67,7 +66,7 @@ def tabulate_answers(interview: Interview, seed: int) -> Answers:
     rows = totals / np.maximum(asks, 1)[:, None]
     is_unsure = rolls_dice and asks[0] < MAX_ASKS  # too slow to ask often enough
     is_fixed = np.allclose(rows, first) and not varies and not is_unsure
-    return Answers(rows, 0 if is_fixed else int(asks.max()), int(asks.sum()) + checks)
+    return Answers(rows, 0 if is_fixed else int(asks.max()), sum(interview.batches))
 
 
 def _in_order(interview: Interview, cost: int) -> Answers:

@@ -17,6 +17,7 @@ from ttt_data.yours.files.columns import ColumnReader
 from ttt_data.yours.files.words import BAD, BLANK, LOSS, WIN
 
 RECORD_HEADER = ["x_player", "o_player", "moves", "winner", "rules"]  # of ttt play --record
+SEATS = ("xplayer", "oplayer")  # the first two of those, as the reader tidies them
 AS_TEXT = "Format that column as text before entering the games, or put spaces between the moves"
 
 
@@ -54,8 +55,8 @@ def _moves_of(reader: ColumnReader, moves: pd.DataFrame) -> pd.DataFrame:
     wanted, names = words.tidy(str(reader.layout.moves_of), reader.rules.cells), reader.sample.names
     is_o, who = (moves["player"] == "O").to_numpy(), moves["player"].str.lower().to_numpy()
     known = {"X", "O"}
-    if {"xplayer", "oplayer"} <= set(names):
-        seats = reader.read([names.index("xplayer"), names.index("oplayer")], str, object)
+    if set(SEATS) <= set(names):
+        seats = reader.read([*map(names.index, SEATS)], str, object)
         known |= set(seats.ravel())
         who = seats[moves["game"], is_o.astype(int)] if wanted in seats else who
     if wanted not in who:

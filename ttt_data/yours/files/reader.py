@@ -12,7 +12,7 @@ import pandas as pd
 from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
 from ttt_data.system.storage import PathLike, as_path
 from ttt_data.yours.files.advice import about_bare_boards, remedy
-from ttt_data.yours.files.applying import BareBoards, apply
+from ttt_data.yours.files.applying import SEATS, BareBoards, apply
 from ttt_data.yours.files.columns import ColumnReader
 from ttt_data.yours.files.layout import Columns, Layout
 from ttt_data.yours.files.tables import find_table
@@ -116,7 +116,8 @@ class Reading:
             self._doubt(reader, given, skipping)
         if reader.questions:
             raise ValueError(f"{self.name} {reader.questions[0]}.")
-        self.unused = sample.names_of_others({n for each in roles.values() for n in each})
+        unused = sample.names_of_others({n for each in roles.values() for n in each})
+        self.unused = [name for name in unused if given.moves_of is None or name not in SEATS]
         self.notes = [*self._describe(reader, sheet)]
 
     def _describe(self, reader: ColumnReader, sheet: str) -> Iterator[str]:
