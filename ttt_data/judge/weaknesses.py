@@ -60,7 +60,7 @@ class Weaknesses:
         return "\n".join(lines)
 
     def _heading(self) -> str:
-        return "Mistakes in those games:" if self._sample else "Its likeliest mistakes against U:"
+        return "Mistakes in the sample:" if self._sample else "Its likeliest mistakes against U:"
 
     def _repr_html_(self) -> str:
         return f"<p><b>{escape(self.verdict())}</b></p>{self.pictures(Drawing.html)}"
