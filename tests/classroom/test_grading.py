@@ -230,7 +230,13 @@ def test_stopping_leaves_no_process_and_ctrl_c_keeps_the_rows(ending):
     one_core = os.environ | {"LOKY_MAX_CPU_COUNT": "1", "TMPDIR": str(done)}
     done.mkdir()
     command = [sys.executable, "-m", "ttt_data", "grade", "class", "--board", "2x2x2"]
-    with subprocess.Popen(command, env=one_core, stderr=subprocess.DEVNULL) as grader:
+
+    def listen():  # a background job ignores these
+        for each in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(each, signal.SIG_DFL)
+
+    options = {"env": one_core, "stderr": subprocess.DEVNULL, "preexec_fn": listen}
+    with subprocess.Popen(command, **options) as grader:
         while grader.poll() is None and not (pid.exists() and pid.read_text()):
             time.sleep(0.05)
         grader.send_signal(getattr(signal, ending))
