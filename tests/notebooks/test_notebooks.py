@@ -108,6 +108,8 @@ def test_alone_every_cell_gives_the_same_when_run_again(name, capsys, monkeypatc
         value = notebook.run(source)
         if isinstance(value, pd.DataFrame):
             value = value.drop(columns="seconds", errors="ignore").to_csv()
+        if hasattr(value, "channel"):  # a live board's address, by which its games find it
+            value.channel = ""
         picture = getattr(value, "_repr_png_", None) or getattr(value, "_repr_mimebundle_", None)
         return picture() if picture else str(value), capsys.readouterr().out
 
