@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from dataclasses import fields
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +12,17 @@ from ttt_data.cli import main
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.game.text import board_texts
+from ttt_data.learners.settings import Settings
+
+SHORT = {
+    "games": 200,
+    "generations": 2,
+    "layers": 8,
+    "epochs": 1,
+    "width": 20,
+    "own_games": 2,
+    "practice": 0,
+}
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")
@@ -38,6 +50,19 @@ def no_chart(monkeypatch):
         "ttt_data.experiments.run_folder.plot_generations",
         lambda scores, _: SimpleNamespace(png=scores.to_csv().encode),
     )
+
+
+@pytest.fixture
+def short_training(monkeypatch):
+    """Every training that is planned in this process is cut short, whatever its settings."""
+    make = Settings.make.__func__
+
+    def make_short(cls, **given):
+        make(cls, **given)  # the caller's own settings must be sound
+        short = {spec.name: SHORT[spec.name] for spec in fields(cls) if spec.name in SHORT}
+        return make(cls, **given | short)
+
+    monkeypatch.setattr(Settings, "make", classmethod(make_short))
 
 
 @pytest.fixture(scope="session")

@@ -9,24 +9,20 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import joblib
 import pytest
 from common import ROOT
 
 import ttt_data as ttt
 from ttt_data.cli.app import MODULES
 from ttt_data.experiments.recipes import RECIPES
-from ttt_data.learners.settings import Settings
 from ttt_data.shipped import __main__ as shipping
 
 pytestmark = pytest.mark.programs
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-SHORT = {"games": 200, "generations": 2, "layers": 8, "epochs": 1, "width": 20, "own_games": 2}
 # These install or test the project, so .ci/run is what runs them, through the Makefile.
 SETUP = ("python3", "source", "pip", "pytest", "jupyter")
 
@@ -36,18 +32,10 @@ def blocks(page, language=r"\w+"):
 
 
 @pytest.fixture
-def shell(run, monkeypatch):
+def shell(run, short_training, monkeypatch):
     """Run one line as a reader in a clone would."""
     for folder in ("data", "models"):
         shutil.copytree(ROOT / folder, folder)
-    make = Settings.make.__func__
-
-    def make_short(cls, **given):
-        make(cls, **given)  # the example's own settings must be sound
-        short = SHORT | {"practice": 0}
-        return make(cls, **given | {f.name: short[f.name] for f in fields(cls) if f.name in short})
-
-    monkeypatch.setattr(Settings, "make", classmethod(make_short))
     monkeypatch.setattr("webbrowser.open", lambda url: True)
     monkeypatch.setattr(shipping, "SHIPPED", Path.cwd())
 
@@ -66,8 +54,7 @@ def shell(run, monkeypatch):
             return runpy.run_path(ROOT / arguments[0])["main"]()
         assert program in SETUP or (ROOT / arguments[0]).is_file()
 
-    with joblib.parallel_config("sequential"):  # sweeps in this process, where training is short
-        yield shell
+    return shell
 
 
 @pytest.mark.filterwarnings("ignore:.*scikit-learn", "ignore:Trying to unpickle")

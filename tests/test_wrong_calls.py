@@ -2,7 +2,6 @@
 
 import contextlib
 
-import joblib
 import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
@@ -90,13 +89,12 @@ CALLS = [
 @pytest.mark.parametrize(("call", "sound"), CALLS, ids=["-".join(sound) for _, sound in CALLS])
 def test_a_wrong_argument_raises_a_value_error_or_is_harmless(call, sound):
     faults = []
-    with joblib.parallel_config("sequential"):
-        call(**sound)
-        for name in sound:
-            for wrong in WRONG:
-                try:
-                    with contextlib.suppress(ValueError, FileNotFoundError):
-                        call(**sound | {name: wrong})
-                except Exception as error:
-                    faults.append(f"{name}={wrong!r:.20}: {error!r:.80}")
+    call(**sound)
+    for name in sound:
+        for wrong in WRONG:
+            try:
+                with contextlib.suppress(ValueError, FileNotFoundError):
+                    call(**sound | {name: wrong})
+            except Exception as error:
+                faults.append(f"{name}={wrong!r:.20}: {error!r:.80}")
     assert not faults, "\n".join(faults)

@@ -47,6 +47,18 @@ def test_workers_change_nothing_and_read_no_file_of_their_own(scheduler, moves, 
             pd.testing.assert_frame_equal(spread, alone, check_exact=True)
 
 
+def test_joblib_and_sweeps_take_turns_in_one_process():
+    script = f"""
+import joblib, ttt_data as ttt
+for _ in range(2):
+    assert not any(ttt.sweep("classic", {{}}, jobs=2, **{TINY})["error"])
+    assert joblib.Parallel(2)(joblib.delayed(abs)(n) for n in (-1, -2)) == [1, 2]
+    assert len(ttt.tournament(["U", "S"], games=10)) == 2
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def check_only_the_faulty_are_lost(results):
     assert (results[0], results[3]) == (8, 9)
     assert "killed" in results[1].reason and "ValueError" in results[2].reason

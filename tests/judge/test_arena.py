@@ -10,7 +10,6 @@ import pandas as pd
 import plain
 import pytest
 from common import TINY
-from joblib import parallel_config
 from sklearn.linear_model import LogisticRegression
 
 import ttt_data as ttt
@@ -106,8 +105,7 @@ def test_a_tournament_is_exact_where_matches_are(run):
 
 
 def test_a_player_that_never_loses_gets_a_finite_rating_and_the_seed_decides_all():
-    with parallel_config("sequential"):
-        tables = [ttt.tournament(["U", "P-connect-four"], games=10, openings=0) for _ in range(2)]
+    tables = [ttt.tournament(["U", "P-connect-four"], games=10, openings=0) for _ in range(2)]
     best = tables[0].iloc[0]
     assert best["points"] == 1 and 1500 < best["low"] < best["high"] < 3000
     assert tables[0].equals(tables[1])

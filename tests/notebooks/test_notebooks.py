@@ -101,9 +101,9 @@ def test_only_a_clones_own_notebooks_use_its_folders(in_a_clone, monkeypatch):
     assert ttt.Course().models == Path("models")
 
 
-@pytest.mark.verify
-@pytest.mark.parametrize("name", NAMES)
-def test_alone_every_cell_gives_the_same_when_run_again(name, capsys, monkeypatch):
+def run_every_cell_twice(name, capsys, monkeypatch, smaller="pass"):
+    """In an empty folder. `smaller` is code that follows the cell of settings."""
+
     def result(source):
         value = notebook.run(source)
         if isinstance(value, pd.DataFrame):
@@ -118,7 +118,28 @@ def test_alone_every_cell_gives_the_same_when_run_again(name, capsys, monkeypatc
     monkeypatch.chdir("empty")
     for source in notebook.code:
         assert result(source) == result(source), source
+        if source.startswith("# Settings"):
+            notebook.run(smaller)
     assert [path.name for path in Path("..").iterdir()] == ["empty"]
+
+
+@pytest.mark.verify
+@pytest.mark.parametrize("name", NAMES)
+def test_alone_every_cell_gives_the_same_when_run_again(name, capsys, monkeypatch):
+    run_every_cell_twice(name, capsys, monkeypatch)
+
+
+# The notebooks that start worker processes, by a sweep, by joblib or by both in turn.
+SMALLER = {
+    "5-perfect": "GAMES = 300; GENERATIONS = 2; CLASSIFIER.set_params(max_iter=3)",
+    "7-rivals": "RECIPES = {'dqn': {'games': 200}, 'q-learning': {'games': 500}}",
+}
+
+
+@pytest.mark.programs
+@pytest.mark.parametrize("name", SMALLER)
+def test_shrunk_every_cell_gives_the_same_when_run_again(name, short_training, capsys, monkeypatch):
+    run_every_cell_twice(name, capsys, monkeypatch, SMALLER[name])
 
 
 @pytest.mark.verify

@@ -6,19 +6,20 @@ Both ways yield each task's key with its result, or with the reason why it was l
 import pickle
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from ttt_data.system.extras import import_extra
 
 Tasks = Mapping[int, Callable[[], Any]]
 Results = Iterator[tuple[int, Any]]
 
+IDLE_SECONDS = 10  # a worker with nothing to do ends after this long
 PATIENCE = 60  # seconds to wait for a cluster that has no workers
 KILLED = "Its worker was killed each time, perhaps for want of memory."
 AGAIN = "Run the sweep again, and it goes on from the cache."
@@ -29,43 +30,87 @@ class Lost:
     reason: str
 
 
+class _Pool:
+    """Worker processes that are kept between sweeps, since each takes a second to start.
+
+    They are our own. joblib keeps a pool too, and breaks if anyone else replaces that one.
+    """
+
+    def __init__(self) -> None:
+        self._executor: ProcessPoolExecutor | None = None
+        self._size = 0
+
+    def submit(self, task: Callable[[], Any], size: int) -> Future[Any]:
+        """Start a task in a pool of `size` processes."""
+        if size != self._size:
+            self.close()
+        if self._executor is None:
+            self._executor = ProcessPoolExecutor(size, timeout=IDLE_SECONDS)
+            self._size = size
+        future: Future[Any] = Future()
+        try:
+            future = self._executor.submit(task)
+        except BrokenProcessPool as error:  # a worker died just now
+            future.set_exception(error)
+        return future
+
+    def close(self) -> None:
+        """End the processes. The next task starts new ones."""
+        if self._executor is not None:
+            self._executor.shutdown(kill_workers=True)
+        self._executor = None
+
+
+_POOL = _Pool()
+
+
 def on_this_machine(tasks: Tasks, jobs: int, *, fresh: bool) -> Results:
-    """`fresh` starts new processes, which import the user's modules as they are now."""
+    """Do the tasks in `jobs` processes.
+
+    With `fresh` the processes are new, so they import the user's modules as those are now.
+    """
     if jobs == 1:
-        yield from ((key, task()) for key, task in tasks.items())
+        for key, task in tasks.items():
+            yield key, task()
         return
-    # A death breaks the whole pool, so all that were running are suspects. Each is retried alone.
-    waiting, suspects, running = deque(tasks), deque[int](), dict[Any, int]()
-    pool = get_reusable_executor(jobs, reuse=False if fresh else "auto")
+    if fresh:
+        _POOL.close()
+    waiting = deque(tasks)
     try:
-        while waiting or suspects or running:
-            is_retry = bool(suspects) and not running
-            if not running:
-                pool = get_reusable_executor(jobs)
-            if is_retry:
-                _submit(pool, tasks, suspects.popleft(), running)
-            while waiting and not suspects and not is_retry and len(running) < jobs:
-                _submit(pool, tasks, waiting.popleft(), running)
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                key, error = running.pop(future), future.exception()
-                if isinstance(error, BrokenProcessPool) and not is_retry:
-                    suspects.append(key)
-                elif error:
-                    yield key, Lost(KILLED if isinstance(error, BrokenProcessPool) else repr(error))
-                else:
-                    yield key, future.result()
+        while waiting:
+            # One death breaks the whole pool, so each task that was running is tried again alone.
+            suspects = yield from _until_a_worker_dies(tasks, waiting, jobs)
+            for key in suspects:
+                killed = yield from _until_a_worker_dies(tasks, deque([key]), jobs)
+                if killed:
+                    yield key, Lost(KILLED)
     except BaseException:
-        pool.shutdown(kill_workers=True)
+        _POOL.close()
         raise
 
 
-def _submit(pool: Any, tasks: Tasks, key: int, running: dict[Any, int]) -> None:
-    try:
-        future = pool.submit(tasks[key])
-    except BrokenProcessPool as error:  # a worker died just now
-        future = Future()
-        future.set_exception(error)
-    running[future] = key
+def _until_a_worker_dies(
+    tasks: Tasks, waiting: deque[int], jobs: int
+) -> Generator[tuple[int, Any], None, list[int]]:
+    """Yield the results of waiting tasks. Return the keys of those that a death cut short."""
+    running: dict[Future[Any], int] = {}
+    cut_short: list[int] = []
+    while running or (waiting and not cut_short):
+        while waiting and not cut_short and len(running) < jobs:
+            key = waiting.popleft()
+            running[_POOL.submit(tasks[key], jobs)] = key
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            key = running.pop(future)
+            error = future.exception()
+            if isinstance(error, BrokenProcessPool):
+                cut_short.append(key)
+            elif error:
+                yield key, Lost(repr(error))
+            else:
+                yield key, future.result()
+    if cut_short:
+        _POOL.close()
+    return cut_short
 
 
 def on_a_cluster(tasks: Tasks, scheduler: str) -> Results:
