@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 import ttt_data as ttt
 from ttt_data.game.rules import place
-from ttt_data.judge.sampling import Sample
+from ttt_data.judge.intervals import Sample
 from ttt_data.policy import sample
 
 SIMULATIONS = 1000

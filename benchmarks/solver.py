@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 import ttt_data as ttt
 from ttt_data.game.rules import CONNECT_FOUR as RULES
-from ttt_data.policy import first_with_any, sample
+from ttt_data.policy import first_nonempty, sample
 
 PLAYERS = ["P-connect-four@600", "P-connect-four", "heuristic@5", "alphabeta@5", "U"]
 BASELINE = "heuristic@5"
@@ -80,7 +80,7 @@ def thills_test(solver, name, seed):
         if ply % 2:
             scores = np.array([solve(solver, game) for game in columns.tolist()])
             best = np.nanmax(scores, axis=1, keepdims=True)
-            varied = first_with_any(RULES.wins_and_blocks(boards)[1], RULES.legal(boards))
+            varied = first_nonempty(RULES.wins_and_blocks(boards)[1], RULES.legal(boards))
             is_varying = (best < 0) & (ply < VARIED)
             chances = np.where(is_varying, RULES.per_choice(varied), scores == best)
         else:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 
-from ttt_data.system.storage import write_whole
+from ttt_data.system.storage import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]
 INSTALL = """\
@@ -113,7 +113,7 @@ def write_handout(folder, address=None):
     files[name] = wheel
     files["starter.py"] = (ROOT / "data/example-class/starter.py").read_bytes()
     files["README.md"] = PAGE.format(upload=upload).encode()
-    write_whole({folder / name: content for name, content in files.items()})
+    write_atomically({folder / name: content for name, content in files.items()})
     print(f"Wrote {len(files)} files in {folder}. Students begin with its README.md.")
 
 

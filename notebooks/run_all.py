@@ -11,7 +11,7 @@ from joblib import Parallel, cpu_count, delayed
 from nbclient import NotebookClient
 from traitlets.config import Config
 
-from ttt_data.system.storage import write_whole
+from ttt_data.system.storage import write_atomically
 
 
 def run(path, scratch):
@@ -35,7 +35,7 @@ def run(path, scratch):
             if "image/png" in formats:  # which shows everywhere, and is the smallest
                 formats.pop("text/html", None)
                 formats.pop("image/svg+xml", None)
-    write_whole({path: (nbformat.writes(notebook) + "\n").encode()})
+    write_atomically({path: (nbformat.writes(notebook) + "\n").encode()})
 
 
 def timed(path):

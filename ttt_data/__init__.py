@@ -12,8 +12,7 @@ from ttt_data.system.version import VERSION
 __version__ = VERSION
 
 if TYPE_CHECKING:
-    from ttt_data.classroom.course import Course as Course
-    from ttt_data.classroom.grading import grade as grade
+    from ttt_data.course.course import Course as Course
     from ttt_data.datasets.frames import best_moves as best_moves
     from ttt_data.datasets.frames import to_frame as to_frame
     from ttt_data.datasets.frames import training_set as training_set
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from ttt_data.experiments.charts import plot_sweep as plot_sweep
     from ttt_data.experiments.sweeps import sweep as sweep
     from ttt_data.experiments.training import train as train
+    from ttt_data.grading.grade import grade as grade
     from ttt_data.judge.comparisons import compare as compare
     from ttt_data.judge.scores import match as match
     from ttt_data.judge.scores import score as score
@@ -57,8 +57,8 @@ _HOMES = {
     "show.charts": ["plot_generations", "plot_matrix", "plot_ratings"],
     "experiments.charts": ["plot_lines", "plot_sweep"],
     "judge.comparisons": ["compare"],
-    "classroom.course": ["Course"],
-    "classroom.grading": ["grade"],
+    "course.course": ["Course"],
+    "grading.grade": ["grade"],
     "datasets.frames": ["best_moves", "to_frame", "training_set", "winning_moves"],
     "yours.files.reader": ["read_moves"],
     "experiments.sweeps": ["sweep"],

@@ -6,11 +6,11 @@ rules, sharpen them, and mix in random moves. All arrays are (boards, cells).
 
 import math
 from collections.abc import Callable
-from numbers import Real
 
 import numpy as np
 
 from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules
+from ttt_data.system.checks import check_number
 
 Policy = Callable[[Boards], Floats]  # illegal moves get exactly 0, and each row sums to 1
 
@@ -23,7 +23,7 @@ def uniform(boards: Boards) -> Floats:
     return np.ones(boards.shape)
 
 
-def at_random(rules: Rules) -> Policy:
+def random_policy(rules: Rules) -> Policy:
     """Every legal move is equally likely."""
     return lambda boards: normalise(rules.legal(boards))
 
@@ -36,7 +36,7 @@ def mask(weights: Floats | Flags, legal: Flags) -> Floats:
     return normalise(kept)
 
 
-def first_with_any(*wishes: Flags) -> Flags:
+def first_nonempty(*wishes: Flags) -> Flags:
     """For each board, the moves of the first wish that has any."""
     moves = wishes[-1]
     for wish in wishes[-2::-1]:
@@ -74,7 +74,7 @@ def may_fail(policy: Policy) -> bool:
     return getattr(policy, "failures", None) is not None
 
 
-def failing(chances: Floats) -> Floats:
+def failure_probability(chances: Floats) -> Floats:
     """What each row lacks from 1: the chance that no move is made, which loses the game."""
     lacking = 1 - np.einsum("ij->i", chances)
     return np.where(lacking > 1e-9, lacking, 0)  # rounding is no failure
@@ -95,10 +95,8 @@ def normalise(weights: Floats | Flags) -> Floats:
 
 
 def check_gamma(gamma: float) -> None:
-    if not (isinstance(gamma, Real) and gamma >= 0):
-        raise ValueError(f"gamma must be 0 or more (inf plays greedily), not {gamma!r}.")
+    check_number("gamma", gamma, low=0)
 
 
 def check_randomness(randomness: float) -> None:
-    if not (isinstance(randomness, Real) and 0 <= randomness <= 1):
-        raise ValueError(f"randomness is a share from 0 to 1, not {randomness!r}.")
+    check_number("randomness", randomness, low=0, high=1)

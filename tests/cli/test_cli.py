@@ -59,7 +59,7 @@ def test_move_imports_nothing_heavy():
         ("score minimax --board 5x5x4", "Use alphabeta"),
         ("score U --board 3x3x5", "winning line"),
         ("match U U --openings 5", "from 0 to 4"),
-        ("match mcts@0 U", "from 1 to 10,000 simulations"),
+        ("match mcts@0 U", "must be a whole number from 1 to 10,000"),
         ("match heuristic@20 U --board connect-four", "from 1 to 8 moves deep"),
         ("tournament U", "2 to 100 players"),
         ("tournament U L P-3x4x3", "plays on 3x4x3"),

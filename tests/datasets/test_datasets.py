@@ -37,7 +37,7 @@ def test_a_dataset_read_back_by_pandas_gives_the_same_training_set(moves, tmp_pa
 
 
 def test_folding_keeps_every_count(moves):
-    folded = frames.fold(pd.concat([frames.fold(moves), moves]))
+    folded = frames.merge_equal_rows(pd.concat([frames.merge_equal_rows(moves), moves]))
     expected = 2 * moves.groupby(list(moves)[1:], observed=True).size()
     assert folded.set_index(list(moves)[1:])["count"].to_dict() == expected.to_dict()
     for once, twice in zip(ttt.training_set(moves), ttt.training_set(folded), strict=True):

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import ttt_data as ttt
-from ttt_data.system.storage import new_folder, write_whole
+from ttt_data.system.storage import new_folder, write_atomically
 
 CLASSIC, Q = TINY["classic"], TINY["q-learning"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Needs POSIX signals or modes.")
@@ -114,7 +114,7 @@ def test_a_model_that_cannot_be_saved_is_refused_before_training():
 @posix
 def test_overwriting_keeps_the_mode():
     Path("secret").touch(0o600)
-    write_whole({Path("secret"): b"new"})
+    write_atomically({Path("secret"): b"new"})
     assert Path("secret").stat().st_mode & 0o777 == 0o600
 
 
@@ -139,6 +139,6 @@ def test_a_file_that_is_held_open_leaves_the_run_unmixed(monkeypatch):
 def test_sigterm_while_writing_leaves_no_part():
     script = """import os, signal, pathlib, ttt_data.system.storage as storage
 os.fsync = lambda _: signal.raise_signal(signal.SIGTERM)
-storage.write_whole({pathlib.Path("a"): b"a"})"""
+storage.write_atomically({pathlib.Path("a"): b"a"})"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGTERM
     assert not [*Path().iterdir()]

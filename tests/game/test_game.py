@@ -9,7 +9,7 @@ from ttt_data.game.encoding import from_one_hot, one_hot
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import CARDS
-from ttt_data.game.symmetry import canonical, distinct
+from ttt_data.game.symmetry import canonical, unique_boards
 from ttt_data.game.text import board_texts, parse_positions
 
 GRAPH = position_graph(TIC_TAC_TOE)
@@ -18,8 +18,8 @@ GRAPH = position_graph(TIC_TAC_TOE)
 def test_the_known_counts_of_positions(boards):
     assert (len(GRAPH), len(boards)) == (5478, 4520)
     assert np.bincount(GRAPH.winners[GRAPH.finished] + 1).tolist() == [316, 16, 626]
-    assert len(distinct(canonical(GRAPH.boards, TIC_TAC_TOE))[0]) == 765
-    assert len(distinct(canonical(boards, TIC_TAC_TOE))[0]) == 627
+    assert len(unique_boards(canonical(GRAPH.boards, TIC_TAC_TOE))[0]) == 765
+    assert len(unique_boards(canonical(boards, TIC_TAC_TOE))[0]) == 627
 
 
 def test_rules_agree_with_plain_ones_everywhere():

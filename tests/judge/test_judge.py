@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import plain
@@ -8,7 +9,7 @@ import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, X
 from ttt_data.opponents.solver import optimal_moves
-from ttt_data.selfplay.tree import every_reply, won_by
+from ttt_data.selfplay.game_tree import every_reply, won_by
 from ttt_data.show.tables import percent
 
 
@@ -129,3 +130,8 @@ def test_every_command_judges_a_failing_agent_alike(run, tmp_path):
     assert "scored as lost: 17" in run("score", agent)
     with pytest.raises(ValueError, match="ZeroDivisionError"):  # only the judge forgives
         ttt.load(agent)
+    forgiven = ttt.load(agent, allow_failures=True)
+    assert ttt.score(forgiven) == score
+    for board, fault in forgiven.failures.items():
+        with pytest.raises(ValueError, match=re.escape(fault)):
+            forgiven.move(board)

@@ -7,12 +7,12 @@ import pytest
 import ttt_data as ttt
 from ttt_data.game.encoding import position_codes
 from ttt_data.game.rules import Rules
-from ttt_data.game.symmetry import distinct
+from ttt_data.game.symmetry import unique_boards
 from ttt_data.judge.tactics import tactics, urgent_moves
 from ttt_data.learners.coached import tuning
 from ttt_data.learners.coached.games import DISCOUNT, TRUST, hindsight, judge_moves
 from ttt_data.learners.generation import random_network
-from ttt_data.players.coach import move_values
+from ttt_data.players.value_network import move_values
 from ttt_data.selfplay.games import random_positions
 
 NAME = "P-connect-four"
@@ -39,7 +39,7 @@ def test_two_boards_with_one_hash_stay_apart():
         rest = (rest - digits[-1]) // 3
     boards = np.array([digits, [0] * 42, digits], dtype=np.int8)
     assert len(set(position_codes(boards))) == 1
-    different, places = distinct(boards)
+    different, places = unique_boards(boards)
     assert len(different) == 2 and (different[places] == boards).all()
 
 
@@ -70,7 +70,9 @@ def test_the_coach_is_saved_so_that_training_can_go_on():
     player = ttt.load(NAME)
     again = ttt.train("coached", resume=NAME, games=4, generations=1).players["P"]
     assert np.allclose(
-        again.network.coach.layers[0][0], player.network.coach.layers[0][0], atol=0.01
+        again.network.value_network.layers[0][0],
+        player.network.value_network.layers[0][0],
+        atol=0.01,
     )
     assert ttt.match(again, "U", games=50).as_o.win > 0.95
     [module] = ttt.export(NAME, "player.mjs")

@@ -12,13 +12,13 @@ import pytest
 from common import TINY, files_in
 
 import ttt_data as ttt
-from ttt_data.classroom import grading
 from ttt_data.cli.output import Forgiving
 from ttt_data.experiments import sweeps
 from ttt_data.game.rules import TIC_TAC_TOE
+from ttt_data.grading import grade
 from ttt_data.play.record import append_game, check_record
 from ttt_data.play.terminal import Terminal
-from ttt_data.system.storage import write_whole
+from ttt_data.system.storage import write_atomically
 
 Q = TINY["q-learning"]
 GRADE = "grade class --board=2x2x2"
@@ -109,7 +109,7 @@ def test_grades_go_round_a_table_that_is_opened_meanwhile_and_excel_reads_the_na
 ):
     table = earlier("grades.csv")
     earlier("class/Zoë 李.zip")
-    before(monkeypatch, grading, "proctoring", lambda: hold(table))
+    before(monkeypatch, grade, "open_runner", lambda: hold(table))
     output = run(*GRADE.split())
     assert "grades.csv is open" in output and "Wrote grades-2.csv" in output
     assert table.read_text() == "earlier" and Path("grades-reports/Zoë 李.html").exists()
@@ -128,7 +128,7 @@ def test_recording_goes_on_in_one_new_file(hold, run, monkeypatch):
 def test_a_free_name_is_not_one_that_is_being_written(hold):
     hold(earlier("a.csv"))
     with pytest.warns(UserWarning, match=r"a-3\.csv"):
-        write_whole({Path("a.csv"): b"one", Path("a-2.csv"): b"two"}, spare=[Path("a.csv")])
+        write_atomically({Path("a.csv"): b"one", Path("a-2.csv"): b"two"}, spare=[Path("a.csv")])
     found = {path.name: content for path, content in files_in(".").items()}
     assert found == {"a.csv": b"earlier", "a-2.csv": b"two", "a-3.csv": b"one"}
 

@@ -18,7 +18,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import ttt_data as ttt
 from ttt_data.game.encoding import one_hot
-from ttt_data.yours.agents.memory import CHECKED_GAMES
+from ttt_data.yours.agents.stateful import CHECKED_GAMES
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ttt_data as ttt
-from ttt_data.datasets.frames import boards_and_moves, fold, to_csv_gz
+from ttt_data.datasets.frames import boards_and_moves, merge_equal_rows, to_csv_gz
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, movers
 from ttt_data.game.text import board_texts
@@ -99,7 +99,7 @@ def test_workbooks_truth_values_and_numpy_files(moves):
 def test_what_we_write_reads_back_equal(tmp_path_factory, seed, games, board, folded):
     player = ttt.load("U", board=board)
     frame = ttt.to_frame(ttt.play_games(player, player, games, seed))
-    frame = fold(frame) if folded else frame
+    frame = merge_equal_rows(frame) if folded else frame
     path = write(to_csv_gz(frame), tmp_path_factory.mktemp("data") / "moves.csv.gz")
     pd.testing.assert_frame_equal(ttt.read_moves(path, board=board), frame)
 

@@ -14,13 +14,13 @@ from ttt_data.game.rules import Integers, Rules
 from ttt_data.game.sizes import can_be_listed
 from ttt_data.game.text import board_texts
 from ttt_data.judge.tables import optimal_share_of, tactics_of
-from ttt_data.judge.tactics import KEYS
+from ttt_data.judge.tactics import TACTIC_COUNTS
 from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
 from ttt_data.yours.files.reader import Reading, layout_of
 
 LISTED_ROWS, DRAWN_MOVES, LISTED_LINES = 50, 3, 5
-TACTICS = [("Immediate wins passed up", *KEYS[:2]), ("Blocks missed", *KEYS[2:])]
+TACTICS = [("Immediate wins passed up", *TACTIC_COUNTS[:2]), ("Blocks missed", *TACTIC_COUNTS[2:])]
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:

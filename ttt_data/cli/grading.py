@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from ttt_data.classroom import grading
 from ttt_data.cli.options import AGENT, with_options
+from ttt_data.grading.grade import grade as grade_folder
 from ttt_data.show.tables import text_table
 
 
@@ -35,7 +35,7 @@ def grade(
     Example: ttt grade data/example-class
     """
     terms = {"function": function, "gamma": gamma, "seed": seed, "move_time": move_time, **agent}
-    grades = grading.grade(folder, timeout=timeout, memory=memory, board=board, out=out, **terms)
+    grades = grade_folder(folder, timeout=timeout, memory=memory, board=board, out=out, **terms)
     print(f"Judged at gamma {gamma:g}, with seed {seed}.")
     print(text_table(grades.attrs["standings"]))
     for row in grades.to_dict("records"):

@@ -8,12 +8,11 @@ from typer import Argument, Option, Typer
 
 from ttt_data.cli.options import AGENT, BOARD, GAMMA, PLAYER, AsJson, PlayerName, Seed, with_options
 from ttt_data.judge import scores
-from ttt_data.judge.mistakes import can_walk
+from ttt_data.judge.mistakes import can_try_every_reply
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.catalog import load, load_pair
 from ttt_data.system.plain_text import to_csv
-from ttt_data.system.storage import check_writable, write_whole
-from ttt_data.yours.agents.interview import forgiving
+from ttt_data.system.storage import check_writable, write_atomically
 
 Exact = Annotated[bool, Option("--exact", help="Refuse to fall back on sampled games.")]
 Games = Annotated[int | None, Option(help="Sample this many games per seat, with intervals.")]
@@ -40,11 +39,10 @@ def score(
 
     Example: ttt score L --gamma inf
     """
-    with forgiving():
-        loaded = load(player, **loading)
+    loaded = load(player, allow_failures=True, **loading)
     result = scores.score(loaded, exact=exact or None, games=games, seed=seed)
     print(json.dumps(result.to_dict()) if as_json else result)
-    if not as_json and can_walk(loaded) and games is None:
+    if not as_json and can_try_every_reply(loaded) and games is None:
         print(f"\n{weaknesses(loaded)}")
 
 
@@ -64,8 +62,7 @@ def match(
 
     Example: ttt match L S
     """
-    with forgiving():
-        first, second = load_pair(player, opponent, **loading)
+    first, second = load_pair(player, opponent, allow_failures=True, **loading)
     first = load(first, gamma=gamma)
     result = scores.match(
         first, second, exact=exact or None, games=games, seed=seed, openings=openings
@@ -87,7 +84,7 @@ def tournament(
     Example: ttt tournament U S L P
     """
     # Imported here, so that the other commands start without pandas and matplotlib.
-    from ttt_data.judge.ratings import in_words
+    from ttt_data.judge.ratings import describe_ratings
     from ttt_data.judge.tournament import tournament as play
     from ttt_data.show.charts import plot_ratings
 
@@ -96,9 +93,9 @@ def tournament(
     files = [out, out.with_suffix(".png")] if out else []
     check_writable(files)
     table = play(players, games=games, openings=openings, seed=seed, **loading)
-    print(in_words(table))
+    print(describe_ratings(table))
     if files:
-        write_whole({files[0]: to_csv(table), files[1]: plot_ratings(table).png()})
+        write_atomically({files[0]: to_csv(table), files[1]: plot_ratings(table).png()})
         print(f"Wrote {files[0]} and {files[1]}.")
 
 
@@ -110,8 +107,9 @@ def beat(player: PlayerName, **loading: Any) -> None:
 
     Example: ttt beat P
     """
-    with forgiving():
-        found = weaknesses(load(player, **loading))
+    found = weaknesses(load(player, allow_failures=True, **loading))
     print(
-        "\n  ".join(map(str, [found.verdict(), *found.games])) if can_walk(found.player) else found
+        "\n  ".join(map(str, [found.verdict(), *found.games]))
+        if can_try_every_reply(found.player)
+        else found
     )

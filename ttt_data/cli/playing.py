@@ -19,7 +19,7 @@ from ttt_data.play.record import check_record
 from ttt_data.play.terminal import Terminal
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import make_rng
-from ttt_data.system.storage import check_closed, write_whole
+from ttt_data.system.storage import check_closed, write_atomically
 
 PAGE = Path("runs/play.html")  # not in the temporary folder, which Snap browsers cannot read
 LEARNED = ("L", "S", "M", "P", "Q", "DQN", "DDQN")
@@ -61,7 +61,7 @@ def play(
             raise ValueError("A page cannot write to --record. Play in the terminal to record.")
         players = _with_shipped(opponent, is_named(player or default))
         check_closed([PAGE])
-        write_whole({PAGE: page(players, seat, scrabble, seed).encode()})
+        write_atomically({PAGE: page(players, seat, scrabble, seed).encode()})
         if webbrowser.open(PAGE.resolve().as_uri()):
             print(f"Opening {PAGE.resolve()}")
         else:

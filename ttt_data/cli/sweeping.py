@@ -22,7 +22,7 @@ from ttt_data.judge.comparisons import (
 )
 from ttt_data.opponents.catalog import load
 from ttt_data.system.plain_text import to_csv
-from ttt_data.system.storage import check_closed, claimed, new_folder, write_whole
+from ttt_data.system.storage import check_closed, locked_folder, new_folder, write_atomically
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
@@ -57,7 +57,7 @@ def sweep(
         }
     with (
         nullcontext(out) if out else new_folder(Path("runs") / f"sweep-{recipe}") as folder,
-        claimed(folder),
+        locked_folder(folder),
     ):
         files = folder / "sweep.csv", folder / "sweep.png"
         if not force and any(file.exists() for file in files):
@@ -70,7 +70,7 @@ def sweep(
         for row in table[table["error"] != ""].to_dict("records"):
             run = ", ".join(f"{name}={row[name]}" for name in [*swept_settings(table), "seed"])
             print(f"Failed: {run}: {row['error']}", file=sys.stderr)
-        write_whole({files[0]: to_csv(table), files[1]: plot_sweep(table).png()})
+        write_atomically({files[0]: to_csv(table), files[1]: plot_sweep(table).png()})
     measure = measures(table, MEASURES)[0]
     what = "Wins against U" if measure == "win" else "Points on the ladder"
     print(f"{what} at the last generation: the mean over seeds, and its 95% interval.")

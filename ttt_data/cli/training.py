@@ -13,7 +13,8 @@ from ttt_data.cli.options import AGENT, FILE, Command, Force, Out, option, with_
 from ttt_data.experiments import training
 from ttt_data.experiments.recipes import RECIPES, plan
 from ttt_data.judge.results import RESULTS
-from ttt_data.learners.settings import plain_value
+from ttt_data.judge.tables import unbeatable_rows
+from ttt_data.learners.settings import plain_value, setting_type
 from ttt_data.opponents.catalog import load
 from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
@@ -58,10 +59,11 @@ def _train_command(name: str) -> Command:
 
 def _option(spec: Field[Any]) -> Any:
     about = f"{spec.metadata['about']} Default: {plain_value(spec.default)}."
-    if spec.type is bool:
+    kind = setting_type(spec)
+    if kind is bool:
         return option(bool, about)
-    metavar = "N" if spec.type is int else "NUMBER" if spec.type is float else "TEXT"
-    return option(str, about, metavar=metavar)
+    metavars: dict[type | None, str] = {int: "N", float: "NUMBER", None: "TEXT"}
+    return option(str, about, metavar=metavars[kind])
 
 
 def _train(recipe: str, out: Path | None = None, force: bool = False, **given: Any) -> None:
@@ -96,9 +98,9 @@ def _train_into(out: Path, recipe: str, force: bool, given: dict[str, Any]) -> N
             file=sys.stderr,
         )
         raise Exit(130) from None
-    losses = run.scores.reindex(columns=["worst_case_loss_x", "worst_case_loss_o"])
-    if len(safe := run.scores[(losses == 0).all(axis=1)]):
-        print(f"First unbeatable after {safe['games'].iloc[0]:,} games.")
+    unbeatable = unbeatable_rows(run.scores)
+    if len(unbeatable):
+        print(f"First unbeatable after {unbeatable['games'].iloc[0]:,} games.")
     print(f"Saved {', '.join(run.players)} in {out / 'models'}, and the scores in {out}.")
 
 

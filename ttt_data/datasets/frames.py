@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ttt_data.game.encoding import STANDARD, encode, from_one_hot
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, O, Rules, X, movers
-from ttt_data.game.symmetry import distinct, symmetries
+from ttt_data.game.symmetry import symmetries, unique_boards
 from ttt_data.selfplay.games import Games
 
 UNKNOWN = 2  # the winner of a game whose end is not on record; an empty value in a DataFrame
@@ -68,7 +68,7 @@ def best_moves(frame: pd.DataFrame) -> pd.DataFrame:
     player, winner = (_marks(frame, column) for column in ("player", "winner"))
     results = np.select([winner == player, winner == "draw"], [1, 0], -1)
     counts = _counts(frame) * winner.notna().to_numpy()
-    positions = distinct(boards)[1]
+    positions = unique_boards(boards)[1]
     _, pairs = np.unique(positions * boards.shape[1] + moves, return_inverse=True)
     played, total = np.bincount(pairs, counts)[pairs], np.bincount(pairs, counts * results)[pairs]
     means = pd.Series(np.where(played > 0, total / np.maximum(played, 1), -np.inf))
@@ -95,11 +95,11 @@ def count_moves(frame: pd.DataFrame) -> int:
     return int(frame["count"].sum()) if "count" in frame else len(frame)
 
 
-def fold(frame: pd.DataFrame) -> pd.DataFrame:
+def merge_equal_rows(frame: pd.DataFrame) -> pd.DataFrame:
     """Rows that differ only in `game` become the first of them, with a `count`."""
     boards, moves = boards_and_moves(frame)
     winners = _marks(frame, "winner").cat.codes.to_numpy() + 1
-    keys = (distinct(boards)[1] * boards.shape[1] + moves) * 4 + winners
+    keys = (unique_boards(boards)[1] * boards.shape[1] + moves) * 4 + winners
     first, counts = _tally(keys, frame)
     return frame.iloc[first].assign(count=counts).reset_index(drop=True)
 
@@ -118,7 +118,7 @@ def with_symmetries(frame: pd.DataFrame, rules: Rules) -> pd.DataFrame:
 def distinct_moves(frame: pd.DataFrame) -> tuple[Boards, Integers, Integers]:
     """Each pair of a board and a move once, and how often it occurs."""
     boards, moves = boards_and_moves(frame)
-    first, counts = _tally(distinct(boards)[1] * boards.shape[1] + moves, frame)
+    first, counts = _tally(unique_boards(boards)[1] * boards.shape[1] + moves, frame)
     return boards[first], moves[first], counts
 
 

@@ -15,7 +15,7 @@ from ttt_data.players.files import player_files
 from ttt_data.players.player import Player
 from ttt_data.show.charts import plot_generations
 from ttt_data.system.plain_text import to_csv
-from ttt_data.system.storage import check_closed, numbered, write_whole
+from ttt_data.system.storage import check_closed, numbered_paths, write_atomically
 
 KEEP_EVERY = 20  # a long run keeps this many first checkpoints, then one in this many, and the last
 RUN_FILES = (
@@ -44,13 +44,13 @@ class RunFolder:
             )
         check_closed(earlier)
         self.checkpoints = next(
-            name for name in numbered(path / "checkpoints") if not name.exists()
+            name for name in numbered_paths(path / "checkpoints") if not name.exists()
         )
 
     def save_checkpoint(self, player: Player) -> None:
         number = player.origin["generation"]
         path = self.checkpoints / f"{player.name}-{number:03}.json"
-        write_whole(player_files(player, path))
+        write_atomically(player_files(player, path))
         if self._passing:
             self._passing.unlink(missing_ok=True)
         self._passing = path if number > KEEP_EVERY and number % KEEP_EVERY else None
@@ -87,7 +87,7 @@ class RunFolder:
                 del files[path]
             else:
                 spare.append(path)
-        write_whole(files, spare)
+        write_atomically(files, spare)
         (self.path / "data").mkdir(exist_ok=True)
 
     def _is_input(self, path: Path) -> bool:

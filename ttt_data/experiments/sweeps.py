@@ -23,7 +23,7 @@ from ttt_data.policy import check_gamma
 from ttt_data.system.plain_text import printable
 from ttt_data.system.progress import progress
 from ttt_data.system.signals import orderly_termination
-from ttt_data.system.storage import PathLike, as_path, write_whole
+from ttt_data.system.storage import PathLike, as_path, write_atomically
 
 MAX_RUNS = 10_000
 # Columns of a generation's scores that a setting in the grid could also be called.
@@ -81,7 +81,7 @@ def sweep(
             rows, its_code = ([{"error": result.reason}], None) if is_lost else result
             results[number], file = rows, files[number]
             if file and its_code == code and not rows[-1]["error"]:
-                write_whole({file: json.dumps(rows).encode()})
+                write_atomically({file: json.dumps(rows).encode()})
     pairs = zip(labels, results, strict=True)
     return pd.DataFrame([label | row for label, rows in pairs for row in rows or []])
 

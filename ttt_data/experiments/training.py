@@ -16,14 +16,14 @@ from ttt_data.experiments.recipes import Plan, plan
 from ttt_data.experiments.run_folder import RunFolder
 from ttt_data.game.rules import Boards
 from ttt_data.game.sizes import can_be_listed, fits_a_table
-from ttt_data.game.symmetry import distinct_positions
-from ttt_data.judge.ladder import climb
+from ttt_data.game.symmetry import unique_positions
+from ttt_data.judge.ladder import ladder_scores
 from ttt_data.judge.scores import match, score
 from ttt_data.learners.generation import Generation
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
 from ttt_data.system.progress import progress
-from ttt_data.system.storage import PathLike, as_path, claimed
+from ttt_data.system.storage import PathLike, as_path, locked_folder
 
 Report = Callable[[dict[str, Any]], None]
 
@@ -67,7 +67,7 @@ def train(
 
 def train_into(out: Path, checked: Plan, force: bool, report: Report | None, keep_all: bool) -> Run:
     """Without `keep_all`, earlier generations are only in the checkpoints, and not in memory."""
-    with claimed(out):
+    with locked_folder(out):
         return _run(checked, RunFolder(out, checked, force=force), report, keep_all)
 
 
@@ -89,7 +89,7 @@ def _run(
             if folder:
                 folder.save_checkpoint(generation.player)
             if generation.data is not None and can_be_listed(rules):
-                seen = distinct_positions([seen, boards_and_moves(generation.data)[0]], rules)
+                seen = unique_positions([seen, boards_and_moves(generation.data)[0]], rules)
             rows.append(generation_row(generation))
             if report:
                 report(rows[-1])
@@ -110,7 +110,7 @@ def generation_row(generation: Generation, gamma: float | None = None) -> dict[s
     # The longer a generation trained, the more games its score may take.
     work = min(generation.games, generation.statistics.get("positions", math.inf))
     games = int(np.clip(work // 300, *LADDER_GAMES))
-    row = match(player, "U", games=8 * games).row() | climb(player, games)
+    row = match(player, "U", games=8 * games).row() | ladder_scores(player, games)
     measured = {key: value for key, value in row.items() if value is not None}
     return counts | measured | generation.statistics
 

@@ -7,19 +7,19 @@ from ttt_data.game.rules import TIC_TAC_TOE, Rules
 MAX_LISTED_CELLS = 16  # 4x4x4 has 9.7 million positions; the next size up has hundreds of millions
 
 
-def arrangements(rules: Rules) -> int:
+def count_arrangements(rules: Rules) -> int:
     """The ways to set marks on the board: more than its positions, and quick to work out."""
     return int((2 ** (rules.rows + 1) - 1) ** rules.columns if rules.gravity else 3**rules.cells)
 
 
 def is_tiny(rules: Rules) -> bool:
     """Like 3x3: a few thousand games visit nearly every position."""
-    return arrangements(rules) <= arrangements(TIC_TAC_TOE)
+    return count_arrangements(rules) <= count_arrangements(TIC_TAC_TOE)
 
 
 def fits_a_table(rules: Rules) -> bool:
     """Like 3x4, or 4x4 under gravity: a row for each position fits a file, and takes a moment."""
-    return can_be_listed(rules) and arrangements(rules) <= 1_000_000
+    return can_be_listed(rules) and count_arrangements(rules) <= 1_000_000
 
 
 def can_be_listed(rules: Rules) -> bool:
@@ -44,15 +44,15 @@ def endgame_size(rules: Rules) -> int:
     return 12 if rules.gravity else 8
 
 
-def sequences(rules: Rules, depth: int) -> int:
+def count_sequences(rules: Rules, depth: int) -> int:
     """About how many ways there are to make so many moves."""
     depth = min(depth, rules.cells)
     return int(rules.choices**depth) if rules.gravity else math.perm(rules.cells, depth)
 
 
-def deepest(rules: Rules, limit: int) -> int:
+def max_depth(rules: Rules, limit: int) -> int:
     """The depth at which a search still faces at most so many sequences of moves."""
-    return max(depth for depth in range(rules.cells + 1) if sequences(rules, depth) <= limit)
+    return max(depth for depth in range(rules.cells + 1) if count_sequences(rules, depth) <= limit)
 
 
 def check_fits_a_table(rules: Rules) -> None:

@@ -27,10 +27,12 @@ def canonical(boards: Boards, rules: Rules) -> Boards:
     # Read each orientation as a number in base 3 and take the least. Past 33 cells, rounding
     # can leave two twins apart, which costs a repeat and nothing else.
     powers = 3.0 ** np.argsort(orders).T
-    return turn(boards, in_batches(lambda batch: (batch @ powers).argmin(axis=1), boards), rules)
+    return apply_symmetries(
+        boards, in_batches(lambda batch: (batch @ powers).argmin(axis=1), boards), rules
+    )
 
 
-def turn(rows: NDArray[Item], orientations: Integers, rules: Rules) -> NDArray[Item]:
+def apply_symmetries(rows: NDArray[Item], orientations: Integers, rules: Rules) -> NDArray[Item]:
     """Turn each row of per-cell values (a board, or flags on its moves) by its own symmetry."""
     turned = np.empty_like(rows)
     for orientation, order in enumerate(symmetries(rules)):
@@ -39,7 +41,7 @@ def turn(rows: NDArray[Item], orientations: Integers, rules: Rules) -> NDArray[I
     return turned
 
 
-def distinct(boards: Boards) -> tuple[Boards, Integers]:
+def unique_boards(boards: Boards) -> tuple[Boards, Integers]:
     """The different boards, and for each given board its place among them."""
     _, first, places = np.unique(position_codes(boards), return_index=True, return_inverse=True)
     if not has_exact_codes(boards) and (boards[first][places] != boards).any():  # two hashes met
@@ -47,7 +49,7 @@ def distinct(boards: Boards) -> tuple[Boards, Integers]:
     return boards[first], places.ravel()
 
 
-def distinct_positions(parts: list[Boards], rules: Rules) -> Boards:
+def unique_positions(parts: list[Boards], rules: Rules) -> Boards:
     """The unfinished positions among these, each once and in its canonical orientation."""
-    different, _ = distinct(canonical(np.concatenate(parts), rules))
+    different, _ = unique_boards(canonical(np.concatenate(parts), rules))
     return different[~in_batches(rules.finished, different)]

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.game.possible import faults, first_movers
 from ttt_data.game.rules import EMPTY, SEAT_NAMES, TIC_TAC_TOE, Boards, O, Rules, X, place
+from ttt_data.game.validity import first_movers, impossible_boards
 
 # Text (the marks, or under gravity the columns played), a flat or nested list, or an array.
 BoardLike = Any
@@ -39,7 +39,7 @@ def parse_board(board: BoardLike, rules: Rules, to_move: str | None = None) -> t
     if mover and mover == marks.sum():
         raise ValueError(f"On {text}, {SEAT_NAMES[mover]} has just moved, so it cannot be to move.")
     first = int(first_movers(marks[None], np.array([mover]), rules)[0])
-    for reason, found in faults(marks[None] * first, rules).items():
+    for reason, found in impossible_boards(marks[None] * first, rules).items():
         if found[0]:
             raise ValueError(f"Board {text} is impossible: {reason}.")
     return marks, first

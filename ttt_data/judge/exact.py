@@ -9,7 +9,7 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Floats, O, Rules, X
 from ttt_data.judge.tactics import chance_of, tactics, urgent_moves
 from ttt_data.opponents.solver import optimal_moves
-from ttt_data.policy import Policy, failing, may_fail, normalise
+from ttt_data.policy import Policy, failure_probability, may_fail, normalise
 from ttt_data.system.progress import progress
 
 
@@ -22,7 +22,7 @@ def reach(x: Policy, o: Policy, rules: Rules) -> tuple[Floats, dict[int, float]]
         positions = batch[chances[batch] > 0]
         if len(positions):
             moves = (x if mover == X else o)(graph.boards[positions])
-            forfeits[mover] += float(chances[positions] @ failing(moves))
+            forfeits[mover] += float(chances[positions] @ failure_probability(moves))
             flow = chances[positions, None] * moves
             np.add.at(chances, graph.children[positions].ravel(), flow.ravel())
     return chances, forfeits
@@ -64,7 +64,7 @@ def worst_case_loss(player: Policy, seat: int, rules: Rules) -> float:
         if chances is None:
             loss[positions] = after.max(axis=1)
         else:
-            loss[positions] = (chances * after).sum(axis=1) + failing(chances)
+            loss[positions] = (chances * after).sum(axis=1) + failure_probability(chances)
     return min(float(loss[0]), 1.0)
 
 

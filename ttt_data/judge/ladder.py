@@ -3,8 +3,8 @@
 import numpy as np
 
 from ttt_data.game.rules import Rules
-from ttt_data.game.sizes import deepest
-from ttt_data.judge.arena import usual_openings
+from ttt_data.game.sizes import max_depth
+from ttt_data.judge.sampled_games import default_openings
 from ttt_data.judge.scores import match
 from ttt_data.opponents.catalog import load
 from ttt_data.players.player import Player
@@ -12,16 +12,16 @@ from ttt_data.players.player import Player
 MAX_SEQUENCES = 700  # that a rung may search for a move, so that the ladder costs little
 
 
-def rungs(rules: Rules) -> list[str]:
-    depths = range(2, deepest(rules, MAX_SEQUENCES) + 1)
+def ladder_opponents(rules: Rules) -> list[str]:
+    depths = range(2, max_depth(rules, MAX_SEQUENCES) + 1)
     return ["medium", *(f"heuristic@{depth}" for depth in depths[-2:] or [1])]
 
 
-def climb(player: Player, games: int) -> dict[str, float]:
+def ladder_scores(player: Player, games: int) -> dict[str, float]:
     """The share of the points against each rung, as `vs NAME`; and their mean, as `ladder`."""
     rules, shares = player.rules, dict[str, float]()
-    for name in rungs(rules):
+    for name in ladder_opponents(rules):
         rung = load(name, board=rules)
-        result = match(player, rung, games=games, openings=usual_openings(rules))
+        result = match(player, rung, games=games, openings=default_openings(rules))
         shares[f"vs {name}"] = result.points or 0.0
     return {"ladder": float(np.mean([*shares.values()])), **shares}

@@ -14,8 +14,8 @@ from ttt_data.game.text import board_texts
 from ttt_data.judge.exact import reach
 from ttt_data.opponents.solver import move_values, optimal_moves
 from ttt_data.players.player import Player
-from ttt_data.policy import at_random, failing
-from ttt_data.selfplay.tree import every_reply, won_by
+from ttt_data.policy import failure_probability, random_policy
+from ttt_data.selfplay.game_tree import every_reply, won_by
 from ttt_data.show.board import Board, Gallery
 from ttt_data.show.tables import percent
 
@@ -64,11 +64,11 @@ class Mistake:
         return f"{self.board}  {move}, {percent(self.chance)} likely: {self.kind}"
 
 
-def can_walk(player: Player) -> bool:
+def can_try_every_reply(player: Player) -> bool:
     """Whether every reply can be tried. Past a table's size, that takes one move per board."""
     is_greedy = bool(player.network) and player.gamma == math.inf and not player.randomness
     fits = can_be_listed if is_greedy else fits_a_table
-    return fits(player.rules) and player.is_steady and not player.searches
+    return fits(player.rules) and player.is_deterministic and not player.searches
 
 
 def lost_games(player: Player, count: int) -> Iterator[LostGame]:
@@ -80,13 +80,13 @@ def lost_games(player: Player, count: int) -> Iterator[LostGame]:
             own = np.flatnonzero(movers(boards[:-1]) == seat)
             chance = player(boards[own])[np.arange(len(own)), moves[own]].prod()
             if fault := (player.failures or {}).get(board_texts(boards)[-1], ""):
-                chance *= failing(player(boards[-1:]))[0]
+                chance *= failure_probability(player(boards[-1:]))[0]
             yield LostGame(SEAT_NAMES[seat], tuple(moves.tolist()), float(chance), rules, fault)
 
 
 def likeliest_mistakes(player: Player, count: int) -> list[Mistake]:
     """In games against U."""
-    rules, graph, opponent = player.rules, position_graph(player.rules), at_random(player.rules)
+    rules, graph, opponent = player.rules, position_graph(player.rules), random_policy(player.rules)
     reached = {X: reach(player, opponent, rules)[0], O: reach(opponent, player, rules)[0]}
     candidates = []
     for mover, batch in graph.batches():

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,8 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 from ttt_data.game.rules import Floats
-from ttt_data.judge.sampling import Z
+from ttt_data.judge.intervals import Z
+from ttt_data.judge.pairings import MatchResult
 from ttt_data.show.tables import percent, text_table
 from ttt_data.system.plain_text import printable
 
@@ -20,14 +20,7 @@ SPREAD = 600 / ELO
 EXACT_WEIGHT = 1000  # the games that an exact match stands for
 
 
-class Meeting(NamedTuple):
-    first: int
-    second: int
-    points: float  # the first's share
-    games: float  # that count as evidence; inf if exact
-
-
-def rate(names: list[str], meetings: Sequence[Meeting]) -> pd.DataFrame:
+def fit_ratings(names: list[str], meetings: Sequence[MatchResult]) -> pd.DataFrame:
     """The likeliest ratings, best first. An interval is for the distance from the mean."""
     first, second, points, games = map(np.array, zip(*meetings, strict=True))
     leads = np.eye(len(names))[first] - np.eye(len(names))[second]  # (meetings, players)
@@ -57,7 +50,7 @@ def rate(names: list[str], meetings: Sequence[Meeting]) -> pd.DataFrame:
     return table
 
 
-def in_words(table: pd.DataFrame) -> str:
+def describe_ratings(table: pd.DataFrame) -> str:
     """The ratings, and behind each the points that it took from the others, by their places."""
     shares, is_exact = table.attrs["round_robin"], table["low"].equals(table["high"])
     places = [str(place + 1) for place in range(len(table))]

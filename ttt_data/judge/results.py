@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from html import escape
 from typing import Any
 
-from ttt_data.judge.tactics import in_words
+from ttt_data.judge.tactics import describe_tactics
 from ttt_data.show.tables import html_table, percent, text_table
 
 RESULTS = ("win", "draw", "loss")
@@ -79,7 +79,7 @@ class Score:
             lines.append(f"Optimal share: {percent(self.optimal_share)}")
         elif self.points is not None:
             lines.append(f"Points: {_with_span(self.points, self.points_interval)}")
-        lines += in_words(vars(self), " in its games" * (self.distinct_games is not None))
+        lines += describe_tactics(vars(self), " in its games" * (self.distinct_games is not None))
         if self.failures:
             lines.append(f"Boards on which it fails, scored as lost: {self.failures:,}")
             lines.append(self.example)

@@ -7,15 +7,14 @@ import numpy as np
 
 from ttt_data.game.rules import O, Rules, X
 from ttt_data.game.sizes import can_be_listed, fits_a_table, search_depth
-from ttt_data.judge import arena
+from ttt_data.judge import sampled_games
 from ttt_data.judge.exact import outcomes, survey, worst_case_loss
+from ttt_data.judge.intervals import Sample
 from ttt_data.judge.results import Score, SeatScore
-from ttt_data.judge.sampling import Sample
-from ttt_data.judge.tactics import named, tactics_of_moves
+from ttt_data.judge.tactics import named_counts, tactics_of_moves
 from ttt_data.opponents.catalog import PlayerLike, load, load_pair
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
-from ttt_data.yours.agents.interview import forgiving
 
 
 def match(
@@ -32,16 +31,19 @@ def match(
     `openings` is the number of random moves with which each pair of games begins. By default there
     are none, unless sampled games would repeat.
     """
-    with forgiving():
-        player, opponent = players = load_pair(player, opponent)
+    player, opponent = players = load_pair(player, opponent, allow_failures=True)
     if openings is not None:
-        arena.check_openings(openings, player.rules)
+        sampled_games.check_openings(openings, player.rules)
     if is_exact(players, exact, games):
         return _exact_match(player, opponent, openings or 0)
     rng = make_rng(seed)
     if openings is None:
-        openings = arena.usual_openings(player.rules) * arena.would_repeat(*players, rng)
-    return _sampled_match(*players, Sample.of(arena.duel(*players, games, openings, rng), openings))
+        openings = sampled_games.default_openings(player.rules) * sampled_games.would_repeat(
+            *players, rng
+        )
+    return _sampled_match(
+        *players, Sample.of(sampled_games.play_match(*players, games, openings, rng), openings)
+    )
 
 
 def score(
@@ -51,8 +53,7 @@ def score(
 
     A sampled score has a match against a search in place of the last two.
     """
-    with forgiving():
-        player = load(player)
+    player = load(player, allow_failures=True)
     rules = player.rules
     if not is_exact([player], exact, games):
         return _sampled_score(player, games, make_rng(seed))
@@ -62,7 +63,7 @@ def score(
         as_x=replace(result.as_x, worst_case_loss=worst_case_loss(player, X, rules)),
         as_o=replace(result.as_o, worst_case_loss=worst_case_loss(player, O, rules)),
         optimal_share=float(optimal.mean()),
-        **named(counts),
+        **named_counts(counts),
     )
 
 
@@ -73,7 +74,7 @@ def is_exact(players: Iterable[Player], exact: bool | None, games: int | None) -
     for player in players:
         is_affordable = not player.searches or (exact and fits_a_table(player.rules))
         is_too_large = not (can_be_listed(player.rules) and is_affordable)
-        if is_too_large or not player.is_steady:
+        if is_too_large or not player.is_deterministic:
             cause = "has too many positions" if is_too_large else "may answer differently each time"
             if exact:
                 raise ValueError(
@@ -84,7 +85,7 @@ def is_exact(players: Iterable[Player], exact: bool | None, games: int | None) -
     return games is None if exact is None else exact
 
 
-def usual_search(rules: Rules) -> Player:
+def baseline_search(rules: Rules) -> Player:
     """The strongest simple opponent that moves in a moment."""
     return load(
         "minimax" if fits_a_table(rules) else f"heuristic@{search_depth(rules)}", board=rules
@@ -92,11 +93,11 @@ def usual_search(rules: Rules) -> Player:
 
 
 def _exact_match(player: Player, opponent: Player, openings: int = 0) -> Score:
-    one, other = (arena.with_openings(side, openings) for side in (player, opponent))
+    one, other = (sampled_games.with_openings(side, openings) for side in (player, opponent))
     as_x, as_o = (SeatScore(*outcomes(one, other, seat, player.rules)) for seat in (X, O))
-    method = estimate_of(max(player, opponent, key=lambda side: side.asks))
-    start = f", over all openings of {openings} random moves" * bool(openings)
-    result = Score(player.name, opponent.name, as_x, as_o, method == "exact", method + start)
+    method = describe_exact_method([player, opponent], openings)
+    exact = player.estimate is None and opponent.estimate is None
+    result = Score(player.name, opponent.name, as_x, as_o, exact, method)
     points = sum(seat.win + seat.draw / 2 for seat in (as_x, as_o)) / 2
     return _signed(replace(result, points=points), player, opponent)
 
@@ -112,19 +113,26 @@ def _sampled_score(player: Player, games: int | None, rng: np.random.Generator) 
     """Two matches, which share the minute. The tactics are counted in the moves of both."""
     rules, counts = player.rules, np.zeros(4)
 
-    def watched(opponent: Player, games: int | None, openings: int) -> Iterator[arena.Pairs]:
-        for pairs in arena.duel(player, opponent, games, openings, rng, arena.MINUTE / 2):
+    def watched(
+        opponent: Player, games: int | None, openings: int
+    ) -> Iterator[sampled_games.GamePairs]:
+        for pairs in sampled_games.play_match(
+            player, opponent, games, openings, rng, sampled_games.MINUTE / 2
+        ):
             for seat, played in zip((X, O), pairs, strict=True):
                 counts[:] += tactics_of_moves(*played.turns(seat, openings), rules).sum(axis=0)
             yield pairs
 
-    random, search = load("U", board=rules), usual_search(rules)
+    random, search = load("U", board=rules), baseline_search(rules)
     first = Sample.of(watched(random, games, 0), 0)
-    openings, fewer = arena.usual_openings(rules), games and min(games, arena.SEARCHED_GAMES)
+    openings, fewer = (
+        sampled_games.default_openings(rules),
+        games and min(games, sampled_games.SEARCHED_GAMES),
+    )
     second = Sample.of(watched(search, fewer, openings), openings)
     against_search = replace(_sampled_match(player, search, second), failures=0)
     return replace(
-        _sampled_match(player, random, first), against_search=against_search, **named(counts)
+        _sampled_match(player, random, first), against_search=against_search, **named_counts(counts)
     )
 
 
@@ -135,14 +143,15 @@ def _signed(result: Score, player: Player, opponent: Player) -> Score:
     return replace(result, heading=heading, failures=len(failures), example=example)
 
 
-def estimate_of(player: Player) -> str:
-    if not player.asks:
-        return "exact"
-    calls, games = map(player.origin["settings"].get, ("calls", "games"))
-    if games and isinstance(games, int):
-        return f"estimated from {games:,} games per seat, since it remembers between moves"
-    in_all = f", {calls:,} in all" if isinstance(calls, int) else ""
-    return f"estimated from up to {player.asks} answers per position{in_all}"
+def describe_exact_method(players: Iterable[Player], openings: int) -> str:
+    """Say what a score that adds up all games rests on. One estimated player makes it inexact."""
+    estimates = [player.estimate for player in players if player.estimate]
+    method = "exact"
+    if estimates:
+        method = max(estimates, key=lambda estimate: estimate.asks).describe()
+    if openings:
+        method += f", over all openings of {openings} random moves"
+    return method
 
 
 def _as_played(player: Player) -> str:

@@ -14,7 +14,7 @@ from ttt_data.game.symmetry import symmetries
 from ttt_data.game.text import board_texts
 from ttt_data.judge.exact import most_wins, survey
 from ttt_data.judge.scores import score
-from ttt_data.judge.tactics import KEYS, tactics_of_moves
+from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
 from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.opponents.solver import optimal_moves, solve
 from ttt_data.system.storage import PathLike
@@ -91,9 +91,11 @@ def tactics_of(frame: pd.DataFrame, rules: Rules) -> tuple[dict[str, int], list[
     for start in range(0, len(frame), ROWS_AT_ONCE):
         boards, moves = boards_and_moves(frame.iloc[start : start + ROWS_AT_ONCE])
         parts.append(tactics_of_moves(boards, moves, rules) > 0)
-    flags = np.concatenate(parts or [np.zeros((0, len(KEYS)), dtype=bool)]).T
+    flags = np.concatenate(parts or [np.zeros((0, len(TACTIC_COUNTS)), dtype=bool)]).T
     weights = np.asarray(frame.get("count", 1))
-    counts = {key: int((row * weights).sum()) for key, row in zip(KEYS, flags, strict=True)}
+    counts = {
+        key: int((row * weights).sum()) for key, row in zip(TACTIC_COUNTS, flags, strict=True)
+    }
     return counts, [np.flatnonzero(row) for row in flags[::2]]
 
 
@@ -105,3 +107,10 @@ def optimal_share_of(frame: pd.DataFrame, rules: Rules) -> float:
         numbers, places = np.unique(position_graph(rules).find(boards), return_inverse=True)
         flags.append(optimal_moves(numbers, rules)[places, moves])
     return float(np.average(np.concatenate(flags), weights=frame.get("count")))
+
+
+def unbeatable_rows(scores: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows of a table of scores whose worst-case loss is 0 in both seats."""
+    # A sampled score has no such columns, and proves nothing.
+    losses = scores.reindex(columns=["worst_case_loss_x", "worst_case_loss_o"])
+    return scores[(losses == 0).all(axis=1)]

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules, in_batches
-from ttt_data.policy import failing
+from ttt_data.policy import failure_probability
 
-KEYS = ("wins_passed_up", "wins_offered", "blocks_missed", "blocks_needed")
+TACTIC_COUNTS = ("wins_passed_up", "wins_offered", "blocks_missed", "blocks_needed")
 
 
 def urgent_moves(boards: Boards, rules: Rules) -> tuple[Flags, Flags]:
@@ -18,7 +18,7 @@ def urgent_moves(boards: Boards, rules: Rules) -> tuple[Flags, Flags]:
 
 def chance_of(mistakes: Flags, chances: Floats) -> Floats:
     """For each board, the chance of making one of these moves, or none."""
-    return np.asarray((chances * mistakes).sum(axis=1) + failing(chances))
+    return np.asarray((chances * mistakes).sum(axis=1) + failure_probability(chances))
 
 
 def tactics(urgent: tuple[Flags, Flags], chances: Floats) -> Floats:
@@ -40,14 +40,14 @@ def tactics_of_moves(boards: Boards, moves: Integers, rules: Rules) -> Floats:
     return in_batches(judge, rows)
 
 
-def named(counts: Floats) -> dict[str, Any]:
+def named_counts(counts: Floats) -> dict[str, Any]:
     passed, offered, missed, needed = counts.tolist()
-    return dict(zip(KEYS, (passed, round(offered), missed, round(needed)), strict=True))
+    return dict(zip(TACTIC_COUNTS, (passed, round(offered), missed, round(needed)), strict=True))
 
 
-def in_words(counts: Any, where: str = "") -> list[str]:
+def describe_tactics(counts: Any, where: str = "") -> list[str]:
     """From anything that has KEYS. What never came up is left out."""
-    passed, offered, missed, needed = (counts[key] for key in KEYS)
+    passed, offered, missed, needed = (counts[key] for key in TACTIC_COUNTS)
     return [
         f"{label}{where}: {f'{count:,.1f}'.removesuffix('.0')} of {total:,}"
         for label, count, total in (

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +13,15 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from ttt_data.game.rules import Rules
-from ttt_data.judge import arena
-from ttt_data.judge.ratings import Meeting, rate
-from ttt_data.judge.sampling import Sample
-from ttt_data.judge.scores import is_exact, match
+from ttt_data.judge import sampled_games
+from ttt_data.judge.pairings import MatchResult, all_pairs, sampled_result
+from ttt_data.judge.ratings import fit_ratings
+from ttt_data.judge.round_robin import round_robin
+from ttt_data.judge.scores import describe_exact_method, is_exact
 from ttt_data.opponents.catalog import PlayerLike, fits_any_board, is_named, load
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, check_game_count, make_rng
 from ttt_data.system.progress import progress
-from ttt_data.yours.agents.interview import forgiving
 
 MAX_PLAYERS = 100
 GAMES = 100  # per pair and seat
@@ -46,21 +45,21 @@ def tournament(
     given = [] if isinstance(players, str) or not isinstance(players, Iterable) else list(players)
     if not 2 <= len(given) <= MAX_PLAYERS:
         raise ValueError(f"A tournament takes a list of 2 to {MAX_PLAYERS} players.")
+    reading = reading | {"allow_failures": True}
     loaded = _load_all(given, board, reading)
-    rules, pairs = loaded[0].rules, list(combinations(range(len(loaded)), 2))
-    arena.check_openings(openings or 0, rules)
+    rules, pairs = loaded[0].rules, all_pairs(range(len(loaded)))
+    sampled_games.check_openings(openings or 0, rules)
     if is_exact(loaded, None, games):
-        shown = progress(pairs, "Matches")
-        results = {(a, b): match(loaded[a], loaded[b], openings=openings) for a, b in shown}
-        meetings = [Meeting(*pair, each.points or 0, math.inf) for pair, each in results.items()]
-        method = max((each.method for each in results.values()), key=len)
+        shares = round_robin(loaded, openings or 0)
+        meetings = [MatchResult(*pair, shares[pair], games=math.inf) for pair in pairs]
+        method = describe_exact_method(loaded, openings or 0)
     else:
         check_game_count(GAMES if games is None else games, rules)
-        openings = arena.usual_openings(rules) if openings is None else openings
+        openings = sampled_games.default_openings(rules) if openings is None else openings
         terms = _Terms(games, openings, reading | {"board": rules})
         # Code is loaded anew in each process, with the modules that lie beside it.
         sent = [
-            str(Path(each).absolute()) if player.remembers and isinstance(each, str) else player
+            str(Path(each).absolute()) if player.is_stateful and isinstance(each, str) else player
             for each, player in zip(given, loaded, strict=True)
         ]
         tasks = (
@@ -69,7 +68,7 @@ def tournament(
         )
         meetings = [*progress(Parallel(-1, return_as="generator")(tasks), "Matches", len(pairs))]
         method = str(terms)
-    table = rate(_distinct_names(given, loaded), meetings)
+    table = fit_ratings(_distinct_names(given, loaded), meetings)
     table.attrs["method"] = method
     return table
 
@@ -82,14 +81,14 @@ class _Terms:
     openings: int
     loading: dict[str, Any]
 
-    def meet(self, sides: dict[int, PlayerLike], rng: np.random.Generator) -> Meeting:
-        with forgiving():
-            one, other = (load(side, **self.loading) for side in sides.values())
+    def meet(self, sides: dict[int, PlayerLike], rng: np.random.Generator) -> MatchResult:
+        one, other = (load(side, **self.loading) for side in sides.values())
         with threadpool_limits(1):
-            played = arena.duel(one, other, self.games, self.openings, rng, usual=GAMES)
-            sample = Sample.of(played, self.openings)
-        first, second = sides
-        return Meeting(first, second, sample.points()[0], 2 * sample.evidence)
+            played = sampled_games.play_match(
+                one, other, self.games, self.openings, rng, usual=GAMES
+            )
+            first, second = sides
+            return sampled_result((first, second), played, self.openings)
 
     def __str__(self) -> str:
         count = f"{self.games:,}" if self.games else f"up to {GAMES}"
@@ -100,10 +99,9 @@ class _Terms:
 def _load_all(given: list[PlayerLike], board: Rules | str | None, reading: Any) -> list[Player]:
     """Those that can play on any board take that of the others."""
     loaded: dict[int, Player] = {}
-    with forgiving():
-        for place in sorted(range(len(given)), key=lambda place: fits_any_board(given[place])):
-            loaded[place] = player = load(given[place], board=board, **reading)
-            board = player.rules
+    for place in sorted(range(len(given)), key=lambda place: fits_any_board(given[place])):
+        loaded[place] = player = load(given[place], board=board, **reading)
+        board = player.rules
     return [loaded[place] for place in range(len(given))]
 
 

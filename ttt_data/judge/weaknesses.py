@@ -7,15 +7,21 @@ from html import escape
 from itertools import groupby
 
 from ttt_data.game.rules import O, X
-from ttt_data.judge.arena import Pairs
-from ttt_data.judge.mistakes import LostGame, Mistake, can_walk, likeliest_mistakes, lost_games
-from ttt_data.judge.spotting import sample_games, seen_mistakes, shortest_losses
+from ttt_data.judge.mistakes import (
+    LostGame,
+    Mistake,
+    can_try_every_reply,
+    likeliest_mistakes,
+    lost_games,
+)
+from ttt_data.judge.sampled_games import GamePairs
+from ttt_data.judge.sampled_mistakes import find_mistakes, sample_games, shortest_losses
 from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board, Gallery
 from ttt_data.show.drawing import Drawing
-from ttt_data.yours.agents.interview import forgiving
+from ttt_data.system.checks import check_whole_number
 
 
 @dataclass(frozen=True)
@@ -26,22 +32,28 @@ class Weaknesses:
     games: tuple[LostGame, ...]  # the shortest, in each seat
     _count: int = field(repr=False)
     # The games that it rests on, if not every reply was tried.
-    _sample: Pairs | None = field(default=None, repr=False)
+    _sample: GamePairs | None = field(default=None, repr=False)
 
     @property
     def unbeatable(self) -> bool:
         """True only where it is proved."""
         return not (self.games or self._sample)
 
+    @property
+    def beaten_seats(self) -> list[str]:
+        """The seats in which it lost a game: "X", "O", both or neither."""
+        seats = {game.seat for game in self.games}
+        return [seat for seat in "XO" if seat in seats]
+
     @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:
         """The likeliest moves that are not optimal, or those that sampled games showed."""
         if self._sample:
-            return tuple(seen_mistakes(self._sample, self._count))
+            return tuple(find_mistakes(self._sample, self._count))
         return tuple(likeliest_mistakes(self.player, self._count))
 
     def verdict(self) -> str:
-        seats = {game.seat for game in self.games}
+        seats = set(self.beaten_seats)
         if self._sample:
             x, o = self._sample
             lost = f"{(x.winners == O).sum() + (o.winners == X).sum():,} of {2 * len(x):,}"
@@ -89,11 +101,9 @@ def weaknesses(player: PlayerLike, count: int = 3, *, seed: Seed = 0) -> Weaknes
 
     Where that is too much, it gives what went wrong in sampled games, and proves no such thing.
     """
-    if not (isinstance(count, int) and count >= 1):
-        raise ValueError(f"count must be a whole number from 1 up, not {count!r}.")
-    with forgiving():
-        player = load(player)
-    if can_walk(player):
+    check_whole_number("count", count, low=1)
+    player = load(player, allow_failures=True)
+    if can_try_every_reply(player):
         return Weaknesses(player, tuple(lost_games(player, count)), count)
     sample = sample_games(player, make_rng(seed))
     games = shortest_losses(sample, count, dict(player.failures or {}))

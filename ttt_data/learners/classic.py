@@ -11,7 +11,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from ttt_data.datasets.frames import fold, training_set, winning_moves
+from ttt_data.datasets.frames import merge_equal_rows, training_set, winning_moves
 from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
@@ -76,7 +76,7 @@ def learn(
         if settings.symmetries:
             moves = symmetric(moves, rules)
         if settings.keep_data:
-            moves = earlier = fold(pd.concat([earlier, moves]))
+            moves = earlier = merge_equal_rows(pd.concat([earlier, moves]))
 
         rows = training_set(moves, encoding=settings.encoding, board=rules)
         player, data = player_of(fit(make_classifier(settings), *rows), settings), None

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ttt_data.game.rules import Boards
 from ttt_data.players.estimators import mlp_of, with_weights_of
-from ttt_data.players.fitting import fitting
+from ttt_data.players.fitting import interruptible_fit
 from ttt_data.players.network import Network, Weights
 
 CHUNK = 4096  # about how many rows are encoded at once, to stay in the processor's cache
@@ -26,7 +26,7 @@ class Fitter:
 
     def fit(self, boards: Boards, targets: NDArray[Any], weights: Weights | None = None) -> Network:
         """One pass over the rows, in their order. Gives the network as it then is."""
-        with fitting():
+        with interruptible_fit():
             for start in range(0, len(boards), self._chunk):
                 rows = slice(start, start + self._chunk)
                 inputs = self.network.inputs(boards[rows])

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import best_moves, distinct_moves, fold
+from ttt_data.datasets.frames import best_moves, distinct_moves, merge_equal_rows
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
 from ttt_data.learners.fitter import Fitter
@@ -64,7 +64,7 @@ def learn(
         if settings.symmetries:
             moves = symmetric(moves, rules)
 
-        best = fold(best_moves(moves))
+        best = merge_equal_rows(best_moves(moves))
         network = fit(network, best, settings.epochs, rate, start.rng)
         player, data = Player("M", network, rules, gamma=math.inf), None
         yield Generation(player, statistics_of(best), best, games)

@@ -8,7 +8,7 @@ import pandas as pd
 from ttt_data.datasets import frames
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import fits_a_table
-from ttt_data.game.symmetry import distinct
+from ttt_data.game.symmetry import unique_boards
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import play
 
@@ -20,7 +20,7 @@ def self_play(
     player: Player,
     n_games: int,
     rng: np.random.Generator,
-    keep: Callable[[pd.DataFrame], pd.DataFrame] = frames.fold,
+    keep: Callable[[pd.DataFrame], pd.DataFrame] = frames.merge_equal_rows,
 ) -> pd.DataFrame:
     """The moves of the player's games against itself. `keep` thins them out as they come."""
     moves = pd.DataFrame()
@@ -28,17 +28,21 @@ def self_play(
         games = play(player, player, min(CHUNK, n_games - first), rng, player.rules)
         chunk = keep(frames.to_frame(games))
         chunk["game"] += first
-        moves = frames.fold(pd.concat([moves, chunk])) if first else chunk
+        moves = frames.merge_equal_rows(pd.concat([moves, chunk])) if first else chunk
     return moves
 
 
 def symmetric(moves: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     """Each move in every orientation, with equal rows folded into one."""
-    return frames.fold(frames.with_symmetries(frames.fold(moves), rules)) if len(moves) else moves
+    return (
+        frames.merge_equal_rows(frames.with_symmetries(frames.merge_equal_rows(moves), rules))
+        if len(moves)
+        else moves
+    )
 
 
 def statistics_of(moves: pd.DataFrame) -> dict[str, float]:
-    positions, _ = distinct(frames.boards_and_moves(moves)[0])
+    positions, _ = unique_boards(frames.boards_and_moves(moves)[0])
     return {"rows": frames.count_moves(moves), "positions": len(positions)}
 
 

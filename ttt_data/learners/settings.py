@@ -1,14 +1,16 @@
 """A recipe's settings are a dataclass. Its fields also make the options of the command line."""
 
 import math
-from dataclasses import dataclass, field, fields
-from numbers import Integral, Real
+from contextlib import suppress
+from dataclasses import Field, dataclass, field, fields
+from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ttt_data.game.encoding import ENCODINGS, STANDARD, count_inputs
 from ttt_data.game.rules import Rules
+from ttt_data.system.checks import check_number, check_whole_number
 
 MAX_LAYERS, MAX_UNITS = 8, 2048
 
@@ -16,6 +18,15 @@ MAX_LAYERS, MAX_UNITS = 8, 2048
 def setting(default: Any, about: str, low: float = 0, high: float = math.inf) -> Any:
     """A field with its help and, for a number, its range."""
     return field(default=default, metadata={"about": about, "low": low, "high": high})
+
+
+def setting_type(spec: Field[Any]) -> type | None:
+    """Return int, float or bool if the setting is of that type, and None otherwise."""
+    for kind in (int, float, bool):
+        # Under `from __future__ import annotations`, a field has only the name of its type.
+        if spec.type in (kind, kind.__name__):
+            return kind
+    return None
 
 
 def encoding_setting(default: str = STANDARD) -> Any:
@@ -36,9 +47,10 @@ class Settings:
         object.__setattr__(self, "board", str(self.rules))
         for spec in fields(self):
             value, limits = getattr(self, spec.name), spec.metadata
-            if spec.type in (int, float):
-                value = _number(spec.name, value, spec.type is int, limits["low"], limits["high"])
-            elif spec.type is bool:
+            kind = setting_type(spec)
+            if kind in (int, float):
+                value = _number(spec.name, value, kind is int, limits["low"], limits["high"])
+            elif kind is bool:
                 value = _switch(spec.name, value)
             elif spec.name == "layers":
                 value = _layers(value)
@@ -86,17 +98,19 @@ def plain_value(value: Any) -> Any:
 
 
 def _number(name: str, value: Any, whole: bool, low: float, high: float) -> float:
-    number = value
+    """Check a number, which may be given as text such as "1e5"."""
+    if isinstance(value, bool):
+        raise ValueError(f"{name} must be a number, not {value}.")
     if isinstance(value, str):
-        try:
-            number = float(value)
-        except ValueError:
-            number = math.nan
-    is_number = isinstance(number, Real) and not isinstance(number, bool)
-    if not (is_number and low <= number <= high and not (whole and number % 1)):
-        span = f"from {low:,} to {high:,}" if high < math.inf else f"from {low:,} up"
-        raise ValueError(f"{name} must be a {'whole ' * whole}number {span}, not {value}.")
-    return int(number) if whole else float(number)
+        with suppress(ValueError):  # text that is no number is refused below
+            value = float(value)
+    if whole and isinstance(value, float | np.floating) and value % 1 == 0:
+        value = int(value)
+    if whole:
+        check_whole_number(name, value, low, high)
+        return int(value)
+    check_number(name, value, low, high)
+    return float(value)
 
 
 def _switch(name: str, value: Any) -> bool:

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ttt_data.game.bits import BitRules, bit_sets
+from ttt_data.game.bitboards import BitRules, bit_sets
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
-from ttt_data.game.sizes import deepest, fits_a_table, is_tiny, search_depth
+from ttt_data.game.sizes import fits_a_table, is_tiny, max_depth, search_depth
 from ttt_data.game.text import BoardLike, own_rules, parse_positions
 from ttt_data.players.models import Function
 from ttt_data.policy import normalise
+from ttt_data.system.checks import check_whole_number
 
 INFINITY = 1000
 # The most move sequences that a search may face, by (pruning, table): each takes under a minute.
@@ -110,8 +111,8 @@ def search(
     searcher = _Searcher(rules, ordering=ordering, table=table)
     [(mine, theirs)] = bit_sets(parse_positions([board], rules, to_move))
     moves = searcher.moves(mine, theirs)
-    if depth is not None and not (isinstance(depth, int) and depth >= 1):
-        raise ValueError(f"depth must be a whole number from 1 up, not {depth!r}.")
+    if depth is not None:
+        check_whole_number("depth", depth, low=1)
     empty = rules.cells - (mine | theirs).bit_count()
     depth = min(depth or empty, empty)
     if min(math.perm(empty, depth), len(moves) ** depth) > MAX_SEQUENCES[pruning, table]:
@@ -156,12 +157,12 @@ def alphabeta_model(rules: Rules, depth: int | None = None) -> Function:
     """By default to the end on small boards, and elsewhere as deep as a moment allows."""
     depth = checked_depth(rules, depth, MAX_SEQUENCES[True, False])
     is_cheap = depth == rules.cells or is_tiny(rules)
-    return Function(AlphaBeta(rules, depth), rules, steady=True, searches=not is_cheap)
+    return Function(AlphaBeta(rules, depth), rules, deterministic=True, searches=not is_cheap)
 
 
 def checked_depth(rules: Rules, depth: int | None, max_sequences: int) -> int:
     """The depth that was asked for, if a move can be had in a moment; or else the usual one."""
-    limit = rules.cells if fits_a_table(rules) else deepest(rules, max_sequences)
+    limit = rules.cells if fits_a_table(rules) else max_depth(rules, max_sequences)
     if depth is not None and not 1 <= min(depth, rules.cells) <= limit:
         raise ValueError(
             f"On {rules}, this search looks from 1 to {limit} moves deep, not {depth}."

@@ -38,13 +38,13 @@ def simple(rules: Rules) -> Function:
         legal = rules.legal(boards)
         return np.asarray(np.eye(rules.cells)[legal.argmax(axis=1)] + normalise(legal))
 
-    return Function(weigh, rules, steady=True)
+    return Function(weigh, rules, deterministic=True)
 
 
 def minimax(rules: Rules) -> Function:
     """The answers of the minimax search, looked up in the solver's table so as to be instant."""
     check_can_be_listed(rules, "is too large for minimax", "Use alphabeta, which limits its depth.")
-    return Function(perfect_policy(rules), rules, steady=True)
+    return Function(perfect_policy(rules), rules, deterministic=True)
 
 
 # Those whose strength is chosen, as in heuristic@5: moves deep, or simulations.
@@ -55,7 +55,7 @@ SEARCHES: dict[str, Callable[..., Function]] = {
 }
 # The players that need no training, and so play on any board.
 BUILT_IN: dict[str, Callable[[Rules], Function]] = {
-    "U": lambda rules: Function(uniform, rules, steady=True),
+    "U": lambda rules: Function(uniform, rules, deterministic=True),
     "simple": simple,
     "minimax": minimax,
     **SEARCHES,
@@ -76,6 +76,7 @@ def load(
     count_from: int | None = None,
     answers: str | None = None,
     lookahead: int | None = None,
+    allow_failures: bool = False,
 ) -> Player:
     """A shipped player by name, a .json or .joblib file, or a function as "file.py:name".
 
@@ -85,6 +86,9 @@ def load(
 
     `lookahead=N`, or "PLAYER@N", puts a search of N simulations behind it, and 0 takes that away.
     It then plays the move that it visited most, unless a `gamma` is given.
+
+    With `allow_failures`, a function may raise an error or move illegally on some boards. It then
+    loses those games when it is scored.
     """
     rules = TIC_TAC_TOE if board is None else Rules.parse(board)
     convention = Convention(inputs, count_from, answers)
@@ -92,7 +96,11 @@ def load(
     if strength is not None and (name := str(player).lower()) in SEARCHES:
         found = Player(f"{name}@{strength}", SEARCHES[name](rules, strength), rules)
     else:
-        found = player if isinstance(player, Player) else _find(player, rules, convention)
+        found = (
+            player
+            if isinstance(player, Player)
+            else _find(player, rules, convention, allow_failures)
+        )
         lookahead = strength if lookahead is None else lookahead
     if lookahead is not None:
         found = with_lookahead(found, lookahead)
@@ -154,7 +162,7 @@ def fits_any_board(player: PlayerLike) -> bool:
     return is_code or (isinstance(player, str) and _NAMES.get(name.lower()) in BUILT_IN)
 
 
-def _find(player: PathLike, rules: Rules, convention: Convention) -> Player:
+def _find(player: PathLike, rules: Rules, convention: Convention, allow_failures: bool) -> Player:
     if not isinstance(player, str | os.PathLike):
         raise ValueError(f"{player!r:.80} is no player, name or path. as_player can make it one.")
     name = _NAMES.get(player.lower()) if isinstance(player, str) else None
@@ -173,7 +181,7 @@ def _find(player: PathLike, rules: Rules, convention: Convention) -> Player:
             f"There is no player file {str(path)!r}. Give a .json or .joblib, or one of: {names}."
         )
     if path.suffix == ".py":
-        return _from_code(path, attribute if is_code else "", rules, convention)
+        return _from_code(path, attribute if is_code else "", rules, convention, allow_failures)
     if path.suffix.lower() == ".json":
         return read_json(path)
     if path.suffix.lower() not in (".joblib", ".pkl"):
@@ -184,24 +192,30 @@ def _find(player: PathLike, rules: Rules, convention: Convention) -> Player:
     return read_joblib(path, rules, convention)
 
 
-def _from_code(path: Path, attribute: str, rules: Rules, convention: Convention) -> Player:
+def _from_code(
+    path: Path, attribute: str, rules: Rules, convention: Convention, allow_failures: bool
+) -> Player:
     # Imported here, so that asking a saved player for a move stays quick.
     from ttt_data.yours.agents.adapting import adapt
-    from ttt_data.yours.agents.chatter import Chatter
+    from ttt_data.yours.agents.printed_output import OutputCapture
     from ttt_data.yours.agents.scripts import Script
 
-    script, chatter = Script(path), Chatter()
+    script, output = Script(path), OutputCapture()
     with script.own_modules():
-        with chatter.listening():
+        with output.capturing():
             names = script.run()
-        chatter.report(path.name)
+        output.report(path.name)
         attribute = attribute or kaggle_entry(names) or ""
         if not attribute:
             raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
         if attribute not in names:
             raise ValueError(f"{path} defines no {attribute}.")
         agent = names[attribute]
-        player = agent if isinstance(agent, Player) else adapt(agent, attribute, rules, convention)
+        player = (
+            agent
+            if isinstance(agent, Player)
+            else adapt(agent, attribute, rules, convention, allow_failures=allow_failures)
+        )
     if not isinstance(player.model, Function):
         return player
     weigh = script.own_modules()(player.model.weigh)  # it is asked later, and may import then

@@ -7,8 +7,8 @@ positions merged, which in NumPy is quicker.
 import numpy as np
 
 from ttt_data.game.rules import EMPTY, Boards, Floats, O, Rules, in_batches, movers, place
-from ttt_data.game.sizes import arrangements, is_tiny, sequences
-from ttt_data.game.symmetry import distinct
+from ttt_data.game.sizes import count_arrangements, count_sequences, is_tiny
+from ttt_data.game.symmetry import unique_boards
 from ttt_data.opponents.alphabeta import checked_depth
 from ttt_data.players.models import Function
 from ttt_data.policy import normalise
@@ -25,20 +25,20 @@ def heuristic(rules: Rules, depth: int | None = None) -> Function:
     distances += 0 if rules.gravity else (2 * rows + 1 - rules.rows) ** 2
 
     def weigh(boards: Boards) -> Floats:
-        size = max(1, HELD // min(sequences(rules, moves_deep), arrangements(rules)))
+        size = max(1, HELD // min(count_sequences(rules, moves_deep), count_arrangements(rules)))
         values = in_batches(lambda some: search_moves(some, moves_deep, rules), boards, size)
         away = np.where(values == values.max(axis=1, keepdims=True), distances, np.inf)
         return normalise(away == away.min(axis=1, keepdims=True))
 
-    is_cheap = is_tiny(rules) or sequences(rules, moves_deep) < 100
-    return Function(weigh, rules, steady=True, searches=not is_cheap)
+    is_cheap = is_tiny(rules) or count_sequences(rules, moves_deep) < 100
+    return Function(weigh, rules, deterministic=True, searches=not is_cheap)
 
 
 def search_moves(boards: Boards, depth: int, rules: Rules) -> Floats:
     """What each move is worth to its mover, seen `depth` moves deep; -inf if it is illegal."""
     rows, cells = np.nonzero(rules.legal(boards))
     after = place(boards[rows], cells)
-    after, places = distinct(after) if depth > 1 else (after, np.arange(len(rows)))
+    after, places = unique_boards(after) if depth > 1 else (after, np.arange(len(rows)))
     for_next = in_batches(lambda some: evaluate(some, rules), after)
     if depth > 1 and (going := ~in_batches(rules.finished, after)).any():
         for_next[going] = search_moves(after[going], depth - 1, rules).max(axis=1)

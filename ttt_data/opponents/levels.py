@@ -8,14 +8,14 @@ from ttt_data.game.rules import Boards, Flags, Floats, Rules
 from ttt_data.game.sizes import check_can_be_listed
 from ttt_data.opponents.solver import perfect_policy
 from ttt_data.players.models import Function
-from ttt_data.policy import first_with_any, mask
+from ttt_data.policy import first_nonempty, mask
 
-EAGERNESS = 3  # how much more a square is liked for each threat that it makes
+THREAT_BONUS = 3  # how much more a square is liked for each threat that it makes
 HARD_GAMMA = 3  # on Connect Four, so that it varies among the moves that its search likes
 
 
 @dataclass(frozen=True)
-class Instinct:
+class WinOrBlock:
     """Wins if it can, blocks if it notices, and looks no further. A page can play it too."""
 
     rules: Rules
@@ -30,12 +30,12 @@ class Instinct:
 
 def easy(rules: Rules) -> Function:
     """Minds its own lines, and often overlooks yours."""
-    return Function(Instinct(rules, noticed=0.5), rules, steady=True)
+    return Function(WinOrBlock(rules, noticed=0.5), rules, deterministic=True)
 
 
 def medium(rules: Rules) -> Function:
     """Always blocks, but a fork beats it."""
-    return Function(Instinct(rules, noticed=1), rules, steady=True)
+    return Function(WinOrBlock(rules, noticed=1), rules, deterministic=True)
 
 
 def hard(rules: Rules) -> Function:
@@ -43,13 +43,15 @@ def hard(rules: Rules) -> Function:
     check_can_be_listed(rules, "is too large for hard", "Use medium or alphabeta.")
     perfect = perfect_policy(rules)
     return Function(
-        lambda boards: _by_instinct(boards, rules, perfect(boards) > 0), rules, steady=True
+        lambda boards: _by_instinct(boards, rules, perfect(boards) > 0), rules, deterministic=True
     )
 
 
 def _by_instinct(boards: Boards, rules: Rules, *wishes: Flags) -> Floats:
     """Of the first wish that has any moves, or of all: squares on many lines, and threats."""
-    allowed = first_with_any(*wishes, rules.legal(boards))
+    allowed = first_nonempty(*wishes, rules.legal(boards))
     completes, _, threatens, _ = rules.open_lines(boards, 1, 2)
-    liking = np.bincount(rules.lines.ravel(), minlength=rules.cells) * (1 + EAGERNESS * threatens)
+    liking = np.bincount(rules.lines.ravel(), minlength=rules.cells) * (
+        1 + THREAT_BONUS * threatens
+    )
     return mask(completes == 0 if rules.misere else liking.astype(np.float64), allowed)

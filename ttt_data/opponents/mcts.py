@@ -7,7 +7,7 @@ import numpy as np
 from ttt_data.game.rollouts import random_winners
 from ttt_data.game.rules import Boards, Floats, Rules, movers
 from ttt_data.players.models import Function
-from ttt_data.selfplay.tree_search import check_simulations, search, together, uct
+from ttt_data.selfplay.tree_search import check_simulations, search, search_batch_size, uct
 
 
 def mcts(rules: Rules, simulations: int = 1000) -> Function:
@@ -25,4 +25,6 @@ def mcts(rules: Rules, simulations: int = 1000) -> Function:
         visits = search(boards, rules, guide, uct, simulations)
         return np.asarray(np.eye(rules.cells)[visits.argmax(axis=1)])
 
-    return Function(weigh, rules, steady=False, searches=True, together=together(simulations))
+    return Function(
+        weigh, rules, deterministic=False, searches=True, batch_size=search_batch_size(simulations)
+    )

@@ -6,10 +6,10 @@ from typing import Any
 
 from ttt_data.game.rules import O, X
 from ttt_data.game.sizes import fits_a_table
-from ttt_data.judge.arena import usual_openings
 from ttt_data.judge.exact import worst_case_loss
-from ttt_data.judge.ladder import rungs
-from ttt_data.judge.mistakes import can_walk
+from ttt_data.judge.ladder import ladder_opponents
+from ttt_data.judge.mistakes import can_try_every_reply
+from ttt_data.judge.sampled_games import default_openings
 from ttt_data.judge.scores import match
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.players.models import tabulate
@@ -88,14 +88,14 @@ def _level(player: Player, gamma: float) -> dict[str, Any]:
         rows.append(["Beats a random player", percent(result.as_x.win), percent(result.as_o.win)])
         losses = (round(worst_case_loss(player, seat, rules), 14) for seat in (X, O))
         rows.append(["Loses to your best play", *map(percent, losses)])
-        method = "Estimated from its answers." if player.asks else "Exact, at this gamma."
+        method = "Estimated from its answers." if player.estimate else "Exact, at this gamma."
     elif is_own_gamma:
-        for rival in ("easy", "medium", rungs(rules)[-1]):
-            result = match(player, rival, games=SAMPLED_GAMES, openings=usual_openings(rules))
+        for rival in ("easy", "medium", ladder_opponents(rules)[-1]):
+            result = match(player, rival, games=SAMPLED_GAMES, openings=default_openings(rules))
             label = rival.replace("heuristic@", "a search of depth ")
             rows.append([f"Beats {label}", *(f"{s.win:.0%}" for s in (result.as_x, result.as_o))])
         method = f"Estimated from {SAMPLED_GAMES:,} games per seat, with random openings."
-        if can_walk(player):
-            beaten = {game.seat for game in weaknesses(player, 1).games}
+        if can_try_every_reply(player):
+            beaten = weaknesses(player, 1).beaten_seats
             rows.append(["Can be beaten", *("yes" if seat in beaten else "no" for seat in "XO")])
     return {"gamma": "inf" if gamma == math.inf else gamma, "rows": rows, "method": method}

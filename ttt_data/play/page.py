@@ -15,15 +15,15 @@ from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
 from ttt_data.game.scrabble import CARDS, check_scrabble
 from ttt_data.game.sizes import fits_a_table, has_single_digits
 from ttt_data.game.text import MARKS, parse_seat
-from ttt_data.opponents.levels import EAGERNESS, Instinct
+from ttt_data.opponents.levels import THREAT_BONUS, WinOrBlock
 from ttt_data.play.introductions import introduction
 from ttt_data.play.record import RECORD_HEADER
 from ttt_data.players.json_format import saveable, to_document
-from ttt_data.players.lookahead import SOFTENING
+from ttt_data.players.lookahead import PRIOR_GAMMA
 from ttt_data.players.player import Player, shared_rules
 from ttt_data.policy import TIE_TOLERANCE, uniform
 from ttt_data.selfplay.games import make_rng
-from ttt_data.selfplay.tree_search import CURIOSITY, DISCOUNT
+from ttt_data.selfplay.tree_search import C_PUCT, DISCOUNT
 
 WEB = Path(__file__).parent / "web"
 PLAYERS = ("rules.js", "model.js", "search.js")  # the scripts that choose a move
@@ -104,16 +104,16 @@ def _shared(rules: Rules) -> dict[str, Any]:
 def _document(player: Player) -> dict[str, Any]:
     """As its .json, with the constants of the code that plays it."""
     if _by_instinct(player):
-        instinct = {"noticed": player.model.weigh.noticed, "eagerness": EAGERNESS}
+        instinct = {"noticed": player.model.weigh.noticed, "eagerness": THREAT_BONUS}
         in_its_place = {"instinct": instinct, "holds": "probabilities", "layers": None}
         return to_document(replace(player, model=uniform)) | in_its_place
     if player.lookahead:
-        search = {"softening": SOFTENING, "discount": DISCOUNT, "curiosity": CURIOSITY}
+        search = {"softening": PRIOR_GAMMA, "discount": DISCOUNT, "curiosity": C_PUCT}
         return to_document(player) | {"search": search}
     return to_document(player) | {"coach": None}
 
 
 def _by_instinct(player: Player) -> bool:
     """Whether it is a level, on a board too large for a table of its moves."""
-    is_level = isinstance(getattr(player.model, "weigh", None), Instinct)
+    is_level = isinstance(getattr(player.model, "weigh", None), WinOrBlock)
     return is_level and not fits_a_table(player.rules)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ttt_data.game.rules import Rules
 from ttt_data.system.plain_text import for_excel, no_formula
-from ttt_data.system.storage import check_closed, instead_of, is_held
+from ttt_data.system.storage import check_closed, fallback_path, is_open_elsewhere
 from ttt_data.yours.files.applying import RECORD_HEADER as RECORD_HEADER
 
 
@@ -27,7 +27,7 @@ def append_game(
     path: Path, names: Sequence[str], moves: Sequence[int], winner: str | None, rules: Rules
 ) -> Path:
     """Gives the file to go on with: a new one, if `path` was opened in another program."""
-    path = instead_of(path) if is_held(path) else path
+    path = fallback_path(path) if is_open_elsewhere(path) else path
     squares = " ".join(str(rules.number_of(cell)) for cell in moves)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

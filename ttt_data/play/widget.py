@@ -12,8 +12,8 @@ from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.play.page import asset, pack, script
 from ttt_data.play.record import RECORD_HEADER
 from ttt_data.show.board import Board
+from ttt_data.show.board_drawing import draw_cards
 from ttt_data.show.drawing import Drawing
-from ttt_data.show.squares import draw_cards
 from ttt_data.yours.files.reader import read_moves
 
 # A board tells its window of each finished game. The widget listens there, even with no view.

@@ -10,7 +10,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from ttt_data.game.encoding import STANDARD, count_inputs, encode
 from ttt_data.game.rules import Boards, Floats, Rules
-from ttt_data.players.fitting import fitting
+from ttt_data.players.fitting import interruptible_fit
 from ttt_data.players.models import Function, Model, Network, checked
 
 
@@ -45,7 +45,7 @@ def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD) ->
             raise ValueError(f"{type(classifier).__name__} gave probabilities that are no numbers.")
         return weights
 
-    return Function(predict, rules, steady=True)
+    return Function(predict, rules, deterministic=True)
 
 
 def on_standard_inputs(classifier: Any, rules: Rules) -> Any:
@@ -70,7 +70,7 @@ def mlp_of(network: Network, **parameters: Any) -> Any:
     parameters |= {"hidden_layer_sizes": network.hidden, "activation": network.activation}
     moves = np.arange(len(network.layers[-1][1]))
     # An MLP takes its shape from its first step, so make one on blank boards, and undo it.
-    with fitting():
+    with interruptible_fit():
         if network.holds == "values":
             mlp, blank = MLPRegressor(random_state=0, **parameters), np.zeros((2, len(moves)), "f4")
             mlp.partial_fit(network.inputs(network.rules.empty(2)), blank.squeeze())

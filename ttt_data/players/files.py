@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ttt_data.players.json_format import holds_a_player, read_json, to_json
 from ttt_data.players.player import Player
-from ttt_data.system.storage import check_closed, write_whole
+from ttt_data.system.storage import check_closed, write_atomically
 
 # joblib_format is imported where it is needed: scikit-learn takes a second to load.
 
@@ -29,7 +29,7 @@ def save_player(player: Player, path: Path) -> list[Path]:
             raise ValueError(f"{beside} is in the way, and is not a player. Choose another name.")
         if beside != path and not _is_replaceable(beside, player, path):
             spare.append(beside)
-    write_whole(files, spare)
+    write_atomically(files, spare)
     return list(files)
 
 

@@ -35,7 +35,7 @@ def fit(
         raise ValueError("Give the inputs, cells and weights that training_set makes.")
     classifier = clone(classifier)
     # One thread is as fast on networks this small, and gives the same sums on any number of cores.
-    with fitting(), threadpool_limits(1), config_context(enable_metadata_routing=False):
+    with interruptible_fit(), threadpool_limits(1), config_context(enable_metadata_routing=False):
         keyword = _weights_keyword(classifier)
         if keyword and isinstance(classifier, SEARCHES) and type(classifier.estimator) is Pipeline:
             return _search_pipelines(classifier, inputs, cells, weights)
@@ -88,7 +88,7 @@ def _search_pipelines(search: Any, inputs: Any, cells: Any, weights: Any) -> Any
 
 
 @contextmanager
-def fitting() -> Iterator[None]:
+def interruptible_fit() -> Iterator[None]:
     """Fit within this, so that Ctrl-C stops the program and not just the fit.
 
     An MLP catches KeyboardInterrupt, warns, and returns half trained as if it had finished.

@@ -14,6 +14,7 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.text import board_texts
+from ttt_data.players.estimate import Estimate
 from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.models import LARGEST, Table, checked, tabulate
 from ttt_data.players.network import ACTIVATIONS, Network, Weights
@@ -60,7 +61,7 @@ def _as_numbers(plain: Player) -> Network | Table:
         zeros = np.zeros((count_inputs(STANDARD, rules), rules.cells), dtype=np.float32)
         return Network(((zeros, zeros[0]),), rules)
     check_fits_a_table(rules)
-    if not plain.is_steady:
+    if not plain.is_deterministic:
         raise ValueError(f"{plain.name} answers differently each time, so it cannot be saved.")
     return tabulate(plain, rules)
 
@@ -116,11 +117,12 @@ def _from_document(document: dict[str, Any]) -> Player:
     counts = [origin.get("generation", 0), origin.get("games", 0)]
     _require(all(isinstance(n, int) and n >= 0 for n in counts), "its counts are no numbers")
     gamma, randomness = float(document["gamma"]), float(document["randomness"])
-    return Player(str(document["name"]), model, rules, gamma, randomness, origin)
+    estimate = Estimate.from_settings(origin.get("settings"))
+    return Player(str(document["name"]), model, rules, gamma, randomness, origin, estimate=estimate)
 
 
 def _network_fields(network: Network) -> dict[str, Any]:
-    coach = {"coach": pack_layers(network.coach)} if network.coach else {}
+    coach = {"coach": pack_layers(network.value_network)} if network.value_network else {}
     return {"activation": network.activation, "layers": pack_layers(network), **coach}
 
 
@@ -149,7 +151,7 @@ def _read_network(document: dict[str, Any], rules: Rules) -> Network:
     if "coach" not in document:
         return network
     coach = replace(network, layers=_read_layers(document["coach"], width, 1), holds="values")
-    return replace(network, coach=checked(coach))
+    return replace(network, value_network=checked(coach))
 
 
 def _table_fields(table: Table) -> dict[str, Any]:

@@ -13,9 +13,9 @@ from ttt_data.game.rules import Boards, Floats, movers, place
 from ttt_data.game.sizes import can_be_listed, fits_a_table, is_tiny
 from ttt_data.players.network import Network
 from ttt_data.policy import mask, sharpen, softmax
-from ttt_data.selfplay.tree_search import check_simulations, puct, search, together
+from ttt_data.selfplay.tree_search import check_simulations, puct, search, search_batch_size
 
-SOFTENING = 0.5  # the prior's gamma: a classifier is too sure of its favourite
+PRIOR_GAMMA = 0.5  # the prior's gamma: a classifier is too sure of its favourite
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Lookahead:
     simulations: int
     _answers: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False)
     holds: ClassVar[str] = "probabilities"
-    is_steady: ClassVar[bool] = True
+    is_deterministic: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         check_simulations(self.simulations)
@@ -36,8 +36,8 @@ class Lookahead:
         return not is_tiny(self.base.rules)
 
     @property
-    def together(self) -> int:
-        return together(self.simulations)
+    def batch_size(self) -> int:
+        return search_batch_size(self.simulations)
 
     def outputs(self, boards: Boards) -> Floats:
         """Each board is searched once. On a small board, the answers are kept for next time."""
@@ -53,13 +53,13 @@ class Lookahead:
         """The prior (boards, cells), and what each board is worth to its mover (boards,)."""
         outputs, legal = self._ask(self.base, boards), self.base.rules.legal(boards)
         chances = (mask if self.base.holds == "probabilities" else softmax)(outputs, legal)
-        if coach := getattr(self.base, "coach", None):
+        if coach := getattr(self.base, "value_network", None):
             values = self._ask(coach, boards)[:, 0]
         elif self.base.holds == "values":
             values = np.where(legal, outputs, -np.inf).max(axis=1)
         else:
             values = self.finish(boards, chances) * movers(boards)
-        return sharpen(chances, SOFTENING), values.clip(-1, 1)
+        return sharpen(chances, PRIOR_GAMMA), values.clip(-1, 1)
 
     def finish(self, boards: Boards, scores: Floats) -> Floats:
         """Who wins if the model plays its favourite move for both sides: X, O, or 0."""

@@ -29,7 +29,7 @@ class Table:
     rows: Floats  # (positions, cells)
     rules: Rules
     holds: str = "probabilities"
-    is_steady: ClassVar[bool] = True
+    is_deterministic: ClassVar[bool] = True
     searches: ClassVar[bool] = False
 
     def outputs(self, boards: Boards) -> Floats:
@@ -42,10 +42,10 @@ class Function:
 
     weigh: Callable[[Boards], Any]
     rules: Rules
-    steady: bool | None = None  # whether a board always gets the same answer; None finds out
+    deterministic: bool | None = None  # whether a board always gets the same answer; None finds out
     searches: bool = False  # anew for every move, so that few games can be afforded
-    together: int = 1  # how many boards cost it little more than one
-    remembers: bool = False  # it may, so it must be shown one game at a time, in order
+    batch_size: int = 1  # how many boards cost it little more than one
+    is_stateful: bool = False  # it may, so it must be shown one game at a time, in order
     holds: ClassVar[str] = "probabilities"
 
     def __call__(self, boards: Boards) -> Floats:
@@ -61,9 +61,9 @@ class Function:
         return weights
 
     @cached_property
-    def is_steady(self) -> bool:
-        if self.steady is not None:
-            return self.steady
+    def is_deterministic(self) -> bool:
+        if self.deterministic is not None:
+            return self.deterministic
         rules = self.rules
         boards = (
             position_graph(rules).unfinished() if is_tiny(rules) else random_positions(rules, 50)

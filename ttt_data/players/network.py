@@ -29,8 +29,8 @@ class Network:
     activation: str = "relu"
     encoding: str = STANDARD
     holds: str = "logits"
-    coach: "Network | None" = None  # what taught it: it values positions, for a search
-    is_steady: ClassVar[bool] = True
+    value_network: "Network | None" = None  # what taught it: it values positions, for a search
+    is_deterministic: ClassVar[bool] = True
     searches: ClassVar[bool] = False
 
     @property

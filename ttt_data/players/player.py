@@ -10,10 +10,11 @@ import numpy as np
 from ttt_data import policy
 from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
-from ttt_data.game.text import BoardLike, parse_positions
-from ttt_data.players.coach import move_values
+from ttt_data.game.text import BoardLike, board_texts, parse_positions
+from ttt_data.players.estimate import Estimate
 from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.models import Function, Model, Network
+from ttt_data.players.value_network import move_values
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board
 from ttt_data.system.plain_text import printable
@@ -36,6 +37,8 @@ class Player:
     estimator: Any = field(default=None, repr=False)
     # For the judge alone: what an agent did wrong, by board. Its rows may then sum to under 1.
     failures: Mapping[str, str] | None = field(default=None, repr=False)
+    # What its table rests on, if that holds sampled frequencies. Its scores are then not exact.
+    estimate: Estimate | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         policy.check_gamma(self.gamma)
@@ -66,14 +69,19 @@ class Player:
 
     def move(self, board: BoardLike, to_move: str | None = None, seed: Seed = None) -> int:
         """Draw a move: a cell, counted row by row from 0."""
-        return int(policy.sample(self.probabilities([board], to_move), make_rng(seed))[0])
+        boards = self._positions([board], to_move)
+        chances = self(boards)
+        if self.failures and not chances.any():
+            [text] = board_texts(boards)
+            raise ValueError(f"On board {text}, {self.name} {self.failures[text]}.")
+        return int(policy.sample(chances, make_rng(seed))[0])
 
     def values(self, boards: Iterable[BoardLike] | Board, to_move: str | None = None) -> Floats:
         """What each move is worth to Q, a DQN or a coach; NaN where illegal: (boards, cells)."""
         if not self.has_values:
             raise ValueError(f"{self.name} has no move values. Ask for its probabilities.")
         positions = self._positions(boards, to_move)
-        legal, coach = self.rules.legal(positions), getattr(self.base, "coach", None)
+        legal, coach = self.rules.legal(positions), getattr(self.base, "value_network", None)
         values = move_values(coach, positions, legal) if coach else self.base.outputs(positions)
         return np.where(legal, values, np.nan)
 
@@ -113,12 +121,17 @@ class Player:
 
     @property
     def has_values(self) -> bool:
-        return self.base.holds == "values" or getattr(self.base, "coach", None) is not None
+        return self.base.holds == "values" or getattr(self.base, "value_network", None) is not None
+
+    @property
+    def is_deterministic(self) -> bool:
+        """Whether a board always gets the same probabilities, as an exact score needs."""
+        return self.is_uniform or bool(self.model.is_deterministic)
 
     @property
     def is_steady(self) -> bool:
-        """Whether a board always gets the same probabilities, as an exact score needs."""
-        return self.is_uniform or bool(self.model.is_steady)
+        """Another name for `is_deterministic`."""
+        return self.is_deterministic
 
     @property
     def searches(self) -> bool:
@@ -126,21 +139,19 @@ class Player:
         return bool(self.model.searches)
 
     @property
-    def together(self) -> int:
+    def batch_size(self) -> int:
         """How many games are worth playing side by side, however slow it is."""
-        return int(getattr(self.model, "together", 1))
+        return int(getattr(self.model, "batch_size", 1))
 
     @property
-    def remembers(self) -> bool:
+    def is_stateful(self) -> bool:
         """Whether it may keep notes between moves, as a user's function can."""
-        return bool(getattr(self.model, "remembers", False))
+        return bool(getattr(self.model, "is_stateful", False))
 
     @property
     def asks(self) -> int:
         """How many answers per position estimate a user's function; 0 if nothing is estimated."""
-        settings = self.origin.get("settings")
-        asks = settings.get("asks") if isinstance(settings, dict) else 0
-        return asks if isinstance(asks, int) and asks > 0 else 0
+        return self.estimate.asks if self.estimate else 0
 
     def _positions(self, boards: Iterable[BoardLike] | Board, to_move: str | None) -> Boards:
         is_one = isinstance(boards, str | Board) or not isinstance(boards, Iterable)
@@ -154,7 +165,7 @@ def with_lookahead(player: Player, simulations: int) -> Player:
     alone = replace(player, name=name, model=player.base)
     if simulations == 0:
         return alone
-    if not alone.model.is_steady or alone.searches or alone.failures:
+    if not alone.model.is_deterministic or alone.searches or alone.failures:
         raise ValueError(
             f"{name} cannot guide a search. That takes a player that answers every board at once, "
             "and the same way each time, as a trained one does."

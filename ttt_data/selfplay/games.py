@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +9,8 @@ from numpy.typing import NDArray
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, Rules, movers
 from ttt_data.game.sizes import is_tiny
-from ttt_data.policy import Policy, failing, mask, may_fail, sample, uniform
+from ttt_data.policy import Policy, failure_probability, mask, may_fail, sample, uniform
+from ttt_data.system.checks import check_whole_number
 
 Seed = int | np.random.Generator | None
 
@@ -61,15 +61,13 @@ class Games:
 def make_rng(seed: Seed) -> np.random.Generator:
     if seed is None or isinstance(seed, np.random.Generator):
         return np.random.default_rng(seed)
-    if not (isinstance(seed, Integral) and seed >= 0):
-        raise ValueError(f"A seed is a whole number from 0 up, not {seed!r}.")
+    check_whole_number("seed", seed, low=0)
     return np.random.default_rng(seed)
 
 
 def check_game_count(n_games: int, rules: Rules) -> None:
     limit = MAX_GAMES * TIC_TAC_TOE.cells // max(rules.cells, TIC_TAC_TOE.cells)
-    if not (isinstance(n_games, Integral) and 1 <= n_games <= limit):
-        raise ValueError(f"The number of games must be from 1 to {limit:,}, not {n_games!r}.")
+    check_whole_number("The number of games", n_games, low=1, high=limit)
 
 
 def play(
@@ -87,13 +85,15 @@ def play(
     check_game_count(n_games, rules)
     rng = make_rng(seed)
     games = Games(np.full((n_games, rules.cells), -1, np.int8), np.zeros(n_games, np.int8), rules)
-    is_steady = all(getattr(side, "is_steady", True) and not may_fail(side) for side in (x, o))
-    batch = 1 if any(getattr(side, "remembers", False) for side in (x, o)) else BOARD_BATCH
+    is_deterministic = all(
+        getattr(side, "is_deterministic", True) and not may_fail(side) for side in (x, o)
+    )
+    batch = 1 if any(getattr(side, "is_stateful", False) for side in (x, o)) else BOARD_BATCH
     given = 0 if openings is None else openings.shape[1]
     if openings is not None:
         games.moves[:, :given] = openings
     x, o = (_keeping(rules, side) for side in (x, o))
-    if is_tiny(rules) and is_steady and not given:  # then ask once about every position
+    if is_tiny(rules) and is_deterministic and not given:  # then ask once about every position
         tables = _ply_tables(x, o, rules)
         for start in range(0, n_games, TABLE_BATCH):
             _walk_tables(tables, games[start : start + TABLE_BATCH], rng)
@@ -123,10 +123,10 @@ def _ask_policies(x: Policy, o: Policy, games: Games, given: int, rng: np.random
         if ply >= given:
             moves = sample(chances := policy(boards), rng)
             if may_fail(policy):
-                moves[rng.random(len(moves)) < failing(chances)] = -1
+                moves[rng.random(len(moves)) < failure_probability(chances)] = -1
         else:
             moves = games.moves[:, ply]
-            if getattr(policy, "remembers", False):
+            if getattr(policy, "is_stateful", False):
                 policy(boards)  # so that it sees a new game begin
         games.moves[live, ply] = moves
         games.winners[live], is_over = games.rules.advance(boards, moves, ply)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules, in_batches, movers, place
+from ttt_data.system.checks import check_whole_number
 
 # Unfinished boards -> a prior (boards, cells), and each board's value for its mover (boards,).
 Guide = Callable[[Boards], tuple[Floats, Floats]]
@@ -21,7 +22,7 @@ Step = tuple[Integers, Integers]
 MAX_SIMULATIONS = 10_000
 MAX_EDGES = 3_000_000  # held at once: about 100 MB
 DISCOUNT = 0.99  # per move, so that a quick win is better than a slow one
-CURIOSITY = 1.5  # PUCT's c
+C_PUCT = 1.5  # PUCT's c
 
 
 def uct(priors: Floats, visits: Floats) -> Floats:
@@ -33,7 +34,7 @@ def uct(priors: Floats, visits: Floats) -> Floats:
 def puct(priors: Floats, visits: Floats) -> Floats:
     """AlphaZero's rule: a move is tried in proportion to its prior."""
     patience = np.sqrt(1 + visits.sum(axis=1, keepdims=True))
-    return np.asarray(CURIOSITY * priors * patience / (1 + visits))
+    return np.asarray(C_PUCT * priors * patience / (1 + visits))
 
 
 def search(boards: Boards, rules: Rules, guide: Guide, bonus: Bonus, simulations: int) -> Floats:
@@ -141,10 +142,9 @@ class Forest:
 
 
 def check_simulations(count: int) -> None:
-    if not (isinstance(count, int | np.integer) and 1 <= count <= MAX_SIMULATIONS):
-        raise ValueError(f"A search has from 1 to {MAX_SIMULATIONS:,} simulations, not {count!r}.")
+    check_whole_number("The number of simulations in a search", count, low=1, high=MAX_SIMULATIONS)
 
 
-def together(simulations: int) -> int:
+def search_batch_size(simulations: int) -> int:
     """How many boards cost little more than one, and still take only a moment."""
     return min(50, 50_000 // simulations)

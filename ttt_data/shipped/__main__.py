@@ -7,7 +7,7 @@ from ttt_data.datasets.seen import seen_file
 from ttt_data.experiments.training import train
 from ttt_data.opponents.catalog import SHIPPED
 from ttt_data.players.json_format import to_json
-from ttt_data.system.storage import write_whole
+from ttt_data.system.storage import write_atomically
 
 # The file's name: its recipe, its board, and the player's name in that run.
 SOURCES = {
@@ -33,7 +33,7 @@ def main(names: list[str]) -> None:
         files = {SHIPPED / f"{name}.json": to_json(run.players[player])}
         if name == "P-4x4x4":  # the one player that does not see every position
             files[Path("data") / f"{name}-seen.npz"] = seen_file(run.seen)
-        write_whole(files)
+        write_atomically(files)
         games, generations = run.scores["games"].iloc[-1], len(run.scores) - 1
         print(f"{name}: {generations} generations, {games:,} games, {run.seconds:.0f} s")
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ttt_data.game.rules import SEAT_NAMES, TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.text import BoardLike, board_texts, own_rules, parse_board
+from ttt_data.show.board_drawing import draw_board, side_by_side
 from ttt_data.show.drawing import Drawing, Picture
-from ttt_data.show.squares import draw_board, side_by_side
 
 
 class Board(Picture):

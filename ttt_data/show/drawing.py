@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import Any, Literal
 
-from ttt_data.system.storage import PathLike, as_path, write_whole
+from ttt_data.system.storage import PathLike, as_path, write_atomically
 
 BLUE, ORANGE, GREEN, INK = "#0072b2", "#d55e00", "#009e73", "#222222"  # Okabe and Ito's colours
 _FONT_SIZE, _CORNER = 12, 5
@@ -88,7 +88,7 @@ class Picture:
         if path.suffix.lower() not in (".png", ".svg"):
             raise ValueError(f"{path} must end in .png or .svg.")
         drawing, is_png = self.drawing(), path.suffix.lower() == ".png"
-        write_whole({path: drawing.png() if is_png else drawing.svg().encode()})
+        write_atomically({path: drawing.png() if is_png else drawing.svg().encode()})
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.drawing().png_for_a_notebook()

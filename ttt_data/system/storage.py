@@ -21,7 +21,7 @@ def as_path(path: PathLike) -> Path:
     return Path(path).expanduser()
 
 
-def is_held(path: Path) -> bool:
+def is_open_elsewhere(path: Path) -> bool:
     """Whether a program has it open so that it cannot be replaced, as Excel does on Windows."""
     try:
         path.resolve().replace(path.resolve())  # changes nothing, but needs the same right
@@ -33,7 +33,7 @@ def is_held(path: Path) -> bool:
 def check_closed(paths: Iterable[Path]) -> None:
     """To be called before the work whose results will replace these files."""
     for path in paths:
-        if is_held(path):
+        if is_open_elsewhere(path):
             raise ValueError(f"{path} is open in another program. Close it, and try again.")
 
 
@@ -48,14 +48,14 @@ def check_writable(paths: Collection[Path]) -> None:
             _write_draft(draft, b"0", path)
 
 
-def instead_of(held: Path, taken: Collection[Path] = ()) -> Path:
+def fallback_path(held: Path, taken: Collection[Path] = ()) -> Path:
     """Where to save what was meant for a file that is held open. A warning says so."""
     free = _free_name(held, taken)
     warnings.warn(f"{held} is open in another program, so the new one is {free}.", stacklevel=4)
     return free
 
 
-def write_whole(
+def write_atomically(
     files: Mapping[Path, bytes | None], spare: Collection[Path] = ()
 ) -> dict[Path, Path]:
     """Write all of these files, and delete those whose content is None; or else change nothing.
@@ -64,11 +64,11 @@ def write_whole(
     that is held open stays, and its new content takes a free name. Gives those names, by path.
     """
     files, renamed = dict(files), {}
-    for path in [*filter(is_held, files)]:
+    for path in [*filter(is_open_elsewhere, files)]:
         if (content := files.pop(path)) is None:
             warnings.warn(f"{path} is out of date, but open in another program.", stacklevel=3)
         else:
-            renamed[path] = instead_of(path, files)
+            renamed[path] = fallback_path(path, files)
             files[renamed[path]] = content
     _write_all(files, spare)
     return renamed
@@ -121,7 +121,7 @@ def _swap_in(
     return earlier
 
 
-def numbered(path: Path) -> Iterator[Path]:
+def numbered_paths(path: Path) -> Iterator[Path]:
     """`path`, then path-2, path-3, ... with the number before any suffix."""
     stem, dot, suffix = path.name.partition(".")
     return (path.with_name(f"{stem}-{n}{dot}{suffix}") if n > 1 else path for n in count(1))
@@ -131,7 +131,7 @@ def numbered(path: Path) -> Iterator[Path]:
 def new_folder(path: Path) -> Iterator[Path]:
     """The first free one of path, path-2, ... Creating it is what claims it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    for folder in numbered(path):
+    for folder in numbered_paths(path):
         with suppress(FileExistsError):
             folder.mkdir()
             break
@@ -143,7 +143,7 @@ def new_folder(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def claimed(folder: Path) -> Iterator[None]:
+def locked_folder(folder: Path) -> Iterator[None]:
     """Create the folder and keep other runs out. The claim ends with the process, come what may."""
     from filelock import FileLock, Timeout
 
@@ -176,7 +176,7 @@ def _write_draft(draft: Path, content: bytes, path: Path) -> None:
 
 
 def _free_name(path: Path, taken: Collection[Path]) -> Path:
-    return next(name for name in numbered(path) if not name.exists() and name not in taken)
+    return next(name for name in numbered_paths(path) if not name.exists() and name not in taken)
 
 
 def _passing_name(path: Path) -> Path:

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt_data.game.rules import Boards, Floats, Integers, Rules, place
-from ttt_data.game.symmetry import distinct, symmetries, turn
+from ttt_data.game.symmetry import apply_symmetries, symmetries, unique_boards
 from ttt_data.learners.coached.tuning import CLOSE, DRILL_GAMES, OPENING, ROWS_PER_GAME, TRUST, WILD
-from ttt_data.players.coach import move_values
 from ttt_data.players.models import Network
-from ttt_data.policy import first_with_any, normalise, sample, softmax, uniform
+from ttt_data.players.value_network import move_values
+from ttt_data.policy import first_nonempty, normalise, sample, softmax, uniform
 from ttt_data.selfplay.games import play
 from ttt_data.selfplay.tree_search import DISCOUNT
 
@@ -46,7 +46,7 @@ def play_lessons(
     for _, values, games, choices in reversed(plies):
         later[games] = hindsight(values, choices, later[games])
         results.append(later[games])
-    boards, places = distinct(np.concatenate([ply[0] for ply in plies]))
+    boards, places = unique_boards(np.concatenate([ply[0] for ply in plies]))
     means = np.bincount(places, np.concatenate(results[::-1])) / np.bincount(places)
     values = np.zeros((len(boards), rules.choices))
     values[places] = np.concatenate([ply[1] for ply in plies])
@@ -54,14 +54,16 @@ def play_lessons(
     rows = np.arange(len(boards)).repeat(np.sqrt(np.bincount(places)).astype(int))
     rows = np.resize(rng.permutation(rows), max(len(rows), ROWS_PER_GAME * n_games))
     turns = rng.integers(len(symmetries(rules)), size=len(rows))  # a mirror image is as true
-    values = turn(rules.per_cell(values[rows]), turns, rules)[:, : rules.choices]
-    return Lessons(turn(boards[rows], turns, rules), values, means[rows].astype(np.float32))
+    values = apply_symmetries(rules.per_cell(values[rows]), turns, rules)[:, : rules.choices]
+    return Lessons(
+        apply_symmetries(boards[rows], turns, rules), values, means[rows].astype(np.float32)
+    )
 
 
 def with_drills(lessons: Lessons, rules: Rules, rng: np.random.Generator) -> Lessons:
     """Mix in positions of random games that call for a win or a block. They need no coach."""
     boards = play(uniform, uniform, DRILL_GAMES, rng, rules).positions()
-    urgent = first_with_any(*rules.wins_and_blocks(boards))
+    urgent = first_nonempty(*rules.wins_and_blocks(boards))
     boards, urgent = boards[urgent.any(axis=1)], urgent[urgent.any(axis=1)]
     values = np.select([*map(rules.per_choice, (urgent, rules.legal(boards)))], [1, -1], -np.inf)
     drills = boards, values, np.zeros(len(boards), np.float32)
@@ -73,7 +75,7 @@ def with_drills(lessons: Lessons, rules: Rules, rng: np.random.Generator) -> Les
 def judge_moves(coach: Network, boards: Boards) -> Floats:
     """The coach's values by choice. To pass up a win in one, or to miss a block, counts as lost."""
     rules, legal = coach.rules, coach.rules.legal(boards)
-    sensible = first_with_any(*rules.wins_and_blocks(boards), legal)
+    sensible = first_nonempty(*rules.wins_and_blocks(boards), legal)
     values = rules.per_choice(move_values(coach, boards, sensible))
     return np.select([rules.per_choice(sensible), rules.per_choice(legal)], [values, -1], -np.inf)
 

@@ -44,7 +44,9 @@ class Coached(Settings):
 def learn(settings: Coached, start: Start) -> Iterator[Generation]:
     rules, network = settings.rules, start.network(settings.layers, settings.encoding)
     sizes = (*tuning.COACH_LAYERS, 1)
-    coach = network.coach or random_network(rules, settings.encoding, sizes, start.rng, "values")
+    coach = network.value_network or random_network(
+        rules, settings.encoding, sizes, start.rng, "values"
+    )
     pupil, (rng, dice, last), games = per_choice(network), start.rng.spawn(3), 0
 
     def play_next(batch: Batch) -> Callable[[], Lessons]:
@@ -61,7 +63,9 @@ def learn(settings: Coached, start: Start) -> Iterator[Generation]:
             games += more
 
         if batch.ends_generation:
-            player = Player("P", replace(per_cell(pupil), coach=coach), rules, gamma=math.inf)
+            player = Player(
+                "P", replace(per_cell(pupil), value_network=coach), rules, gamma=math.inf
+            )
             yield Generation(player, {"training_loss": float(fitter.mlp.loss_)}, games=games)
             games = 0
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ttt_data.datasets.frames import boards_and_moves
-from ttt_data.game.symmetry import distinct, symmetries, turn
+from ttt_data.game.symmetry import apply_symmetries, symmetries, unique_boards
 from ttt_data.learners.fitter import Fitter
 from ttt_data.players.models import Network
 
@@ -29,7 +29,7 @@ def teach(
     """Train on `data` in every orientation. Also says whether there was anything to learn."""
     rules = network.rules
     rows, moves = boards_and_moves(data)
-    boards, places = distinct(rows)
+    boards, places = unique_boards(rows)
     labels = np.zeros(boards.shape, dtype=bool)
     labels[places, moves] = True
     fitter, fits = Fitter(network, learning_rate, batch_size), 0
@@ -37,8 +37,8 @@ def teach(
         order, fits_before = rng.permutation(len(boards) * len(symmetries(rules))), fits
         for start in range(0, len(order), CHUNK):
             orientations, chosen = np.divmod(order[start : start + CHUNK], len(boards))
-            shown = turn(boards[chosen], orientations, rules)
-            right = turn(labels[chosen], orientations, rules)
+            shown = apply_symmetries(boards[chosen], orientations, rules)
+            right = apply_symmetries(labels[chosen], orientations, rules)
             outputs = fitter.network.outputs(shown, np.float32)
             weights = np.exp(outputs - outputs.max(axis=1, keepdims=True))
             doubt = 1 - (weights * right).sum(axis=1) / weights.sum(axis=1)

@@ -14,11 +14,11 @@ from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import can_be_listed, fits_a_table, is_tiny
 from ttt_data.learners.generation import Generation, Start
 from ttt_data.learners.rollout.fitting import teach
-from ttt_data.learners.rollout.syllabus import syllabus
+from ttt_data.learners.rollout.positions import syllabus
 from ttt_data.learners.rollout.trials import Labeller
 from ttt_data.learners.settings import Settings, encoding_setting, setting
 from ttt_data.players.player import Player
-from ttt_data.selfplay.tree import check_walkable
+from ttt_data.selfplay.game_tree import check_can_try_every_reply
 
 # A generation's work grows as its games x cells**4: a game has up to `cells` positions, each with
 # as many trials, which last as many plies, on a board of that size.
@@ -45,7 +45,7 @@ class Rollout(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.practice:
-            check_walkable(self.rules)
+            check_can_try_every_reply(self.rules)
         if self.tie_break and not fits_a_table(self.rules):
             raise ValueError(f"tie_break plays too many games on {self.board}. Turn it off.")
         limit = MAX_WORK // self.rules.cells**4

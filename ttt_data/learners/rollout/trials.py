@@ -8,8 +8,8 @@ import pandas as pd
 from ttt_data.datasets.frames import build_frame
 from ttt_data.game.rules import EMPTY, Boards, Flags, Floats, O, Rules, X, movers, place
 from ttt_data.players.models import Network
-from ttt_data.policy import Policy, at_random
-from ttt_data.selfplay.tree import GameTree, won_by
+from ttt_data.policy import Policy, random_policy
+from ttt_data.selfplay.game_tree import GameTree, won_by
 
 ROUNDING = 1e-9  # results this close are equal
 
@@ -74,7 +74,10 @@ def break_ties(player: Policy, boards: Boards, best: Flags, rules: Rules) -> tup
     Every reply of U is played once, which takes fewer games than sampling and leaves no noise.
     """
     wins, games = np.where(best, 0.0, -np.inf), 0
-    for seat, sides in {X: (player, at_random(rules)), O: (at_random(rules), player)}.items():
+    for seat, sides in {
+        X: (player, random_policy(rules)),
+        O: (random_policy(rules), player),
+    }.items():
         tied = (best.sum(axis=1) > 1) & (movers(boards) == seat)
         rows, moves = np.nonzero(best & tied[:, None])
         tree = GameTree(*sides, place(boards[rows], moves), rules, turned=True)

@@ -18,7 +18,7 @@ SPAN = 2**15  # the random numbers that a move is drawn with
 
 def to_header(player: Player) -> bytes:
     rules = player.rules
-    if (rules.rows, rules.columns) != (3, 3) or not player.is_steady:
+    if (rules.rows, rules.columns) != (3, 3) or not player.is_deterministic:
         raise ValueError(
             f"An .h holds a fixed table for 3x3, which {player.name} on {rules} does not fit. "
             "An .mjs holds any network, and any fixed player on up to 12 cells."

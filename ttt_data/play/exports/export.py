@@ -13,7 +13,7 @@ from ttt_data.play.page import page, to_module
 from ttt_data.players.files import save_player
 from ttt_data.players.player import Player
 from ttt_data.system.plain_text import printable
-from ttt_data.system.storage import PathLike, as_path, check_closed, write_whole
+from ttt_data.system.storage import PathLike, as_path, check_closed, write_atomically
 
 WRITERS: dict[str, Callable[[Player], bytes]] = {
     ".mjs": to_module,
@@ -46,7 +46,7 @@ def export(
     if suffix == ".py" and path.is_file() and not path.read_bytes().startswith(HEADER.encode()):
         raise ValueError(f"{path} holds other code, which would be lost. Choose another name.")
     check_closed([path])
-    write_whole(
+    write_atomically(
         {
             path: page(players, names=names).encode()
             if suffix == ".html"

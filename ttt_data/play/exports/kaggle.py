@@ -12,7 +12,13 @@ from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 
 HEADER = "# A Kaggle ConnectX entry, written by ttt_data. Its last function plays."
-SOURCES = ("game/rules.py", "game/encoding.py", "policy.py", "players/network.py")
+SOURCES = (
+    "system/checks.py",
+    "game/rules.py",
+    "game/encoding.py",
+    "policy.py",
+    "players/network.py",
+)
 SEARCH = ("game/sizes.py", "selfplay/tree_search.py", "players/lookahead.py")
 AGENT = """
 import base64
@@ -49,7 +55,7 @@ def to_entry(player: Player) -> bytes:
         )
     names = SOURCES + SEARCH * bool(simulations)
     sources = [(Path(__file__).parents[2] / name).read_text("utf-8") for name in names]
-    network = _as_code(player.base if simulations else replace(player.base, coach=None))
+    network = _as_code(player.base if simulations else replace(player.base, value_network=None))
     agent = AGENT.format(
         rules=astuple(rules),
         size=astuple(rules)[:3],
@@ -63,5 +69,5 @@ def to_entry(player: Player) -> bytes:
 
 def _as_code(network: Network) -> str:
     kind = network.activation, network.encoding, network.holds
-    coach = network.coach and _as_code(network.coach)
+    coach = network.value_network and _as_code(network.value_network)
     return f"Network(unpack({pack_layers(network)}), RULES, *{kind}, {coach})"

@@ -11,6 +11,7 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules, place
 from ttt_data.game.sizes import is_tiny
 from ttt_data.opponents.catalog import PlayerLike, load
+from ttt_data.players.estimate import Estimate
 from ttt_data.players.models import Table
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
@@ -59,7 +60,7 @@ def from_openspiel(
     rules, name = _rules_of(game), name or type(policy).__name__
     if is_tiny(rules):
         rows, orders = _mean_over_orders(policy, game, rules)
-        return Player(name, Table(rows, rules), rules, origin={"settings": {"asks": orders}})
+        return _with_estimate(Player(name, Table(rows, rules), rules), asks=orders)
     if rules.gravity:
         raise ValueError(f"{rules} has too many orders of moves to ask about. Use openspiel_bot.")
 
@@ -71,7 +72,14 @@ def from_openspiel(
             state.apply_action(cell)
         return policy.action_probabilities(state)
 
-    return replace(as_player(choose, name, board=rules), origin={"settings": {"asks": 1}})
+    return _with_estimate(as_player(choose, name, board=rules), asks=1)
+
+
+def _with_estimate(player: Player, asks: int) -> Player:
+    """Record how many orders of moves were asked about per board. With 0, the player is exact."""
+    estimate = Estimate(asks)
+    origin = {"settings": estimate.to_settings()}
+    return replace(player, origin=origin, estimate=estimate if asks else None)
 
 
 def _mean_over_orders(policy: Any, game: Any, rules: Rules) -> tuple[Floats, int]:

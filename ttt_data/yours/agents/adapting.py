@@ -9,11 +9,12 @@ from typing import Any
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.game.sizes import fits_a_table
+from ttt_data.players.estimate import Estimate
 from ttt_data.players.models import Function, Table
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 from ttt_data.system.version import library_versions
 from ttt_data.yours.agents.conventions import Convention, Inputs
-from ttt_data.yours.agents.interview import Interview
+from ttt_data.yours.agents.function_agent import FunctionAgent
 from ttt_data.yours.agents.predictors import gives_scores, predictor_model
 from ttt_data.yours.agents.tabulating import tabulate_answers
 
@@ -49,17 +50,24 @@ def as_player(
 
 
 def adapt(
-    agent: Any, name: str | None, rules: Rules, convention: Convention, seed: int = 0
+    agent: Any,
+    name: str | None,
+    rules: Rules,
+    convention: Convention,
+    seed: int = 0,
+    *,
+    allow_failures: bool = False,
 ) -> Player:
     name = getattr(agent, "__name__", type(agent).__name__) if name is None else name
     if isinstance(agent, Player):
         raise ValueError(f"{agent.name} is a player already.")
     if is_function(agent, rules, convention):
-        interview = Interview(agent, name, rules, convention)
+        failures: dict[str, str] | None = {} if allow_failures else None
+        interview = FunctionAgent(agent, name, rules, convention, failures=failures)
         try:
-            return interviewed(interview, seed)
+            return function_player(interview, seed)
         finally:
-            interview.chatter.report(name)
+            interview.output.report(name)
     if hasattr(agent, "get_params"):
         agent = copy.deepcopy(agent)  # or fitting it again would change the player
     model, is_standard = predictor_model(agent, rules, convention)
@@ -85,12 +93,12 @@ def is_function(agent: Any, rules: Rules, convention: Convention) -> bool:
     return True
 
 
-def interviewed(interview: Interview, seed: int) -> Player:
+def function_player(interview: FunctionAgent, seed: int) -> Player:
     name, rules = interview.name, interview.rules
     if not fits_a_table(rules):
         if interview.failures is not None:
             interview.check_convention()
-        return asked_in_play(interview)
+        return live_player(interview)
     found = tabulate_answers(interview, seed)
     if failures := interview.failures or None:
         board, fault = next(reversed(failures.items()))
@@ -98,17 +106,24 @@ def interviewed(interview: Interview, seed: int) -> Player:
             raise interview.error(board, fault)
         if len(failures) > HOPELESS * len(position_graph(rules).unfinished()):
             raise ValueError(f"{name} fails on nearly every board: it {fault}.")
-    origin = {"settings": {"asks": found.most_asks, "calls": found.calls, "games": found.games}}
-    table = Table(found.rows, rules)
-    return Player(name, table, rules, _gamma(interview), origin=origin, failures=failures)
+    evidence = Estimate(found.most_asks, found.calls, found.games)
+    return Player(
+        name,
+        Table(found.rows, rules),
+        rules,
+        _gamma(interview),
+        origin={"settings": evidence.to_settings()},
+        failures=failures,
+        estimate=evidence if found.most_asks else None,
+    )
 
 
-def asked_in_play(interview: Interview) -> Player:
+def live_player(interview: FunctionAgent) -> Player:
     """Where there are too many positions: it is asked once, as each comes up in a game."""
     name, rules = interview.name, interview.rules
-    model = Function(interview.ask_quietly, rules, steady=False, remembers=True)
+    model = Function(interview.ask_quietly, rules, deterministic=False, is_stateful=True)
     return Player(name, model, rules, _gamma(interview), failures=interview.failures)
 
 
-def _gamma(interview: Interview) -> float:
+def _gamma(interview: FunctionAgent) -> float:
     return math.inf if interview.convention.answers == "scores" else 1

@@ -13,9 +13,9 @@ from ttt_data.game.rules import Boards, Floats, O, Rules, X, in_batches
 from ttt_data.players.models import Function, Model
 from ttt_data.policy import softmax
 from ttt_data.selfplay.games import random_positions
-from ttt_data.yours.agents.chatter import Chatter
 from ttt_data.yours.agents.column_names import flags_by_name, in_numbered_order
 from ttt_data.yours.agents.conventions import Convention
+from ttt_data.yours.agents.printed_output import OutputCapture
 
 
 def predictor_model(predictor: Any, rules: Rules, convention: Convention) -> tuple[Model, bool]:
@@ -37,7 +37,7 @@ def predictor_model(predictor: Any, rules: Rules, convention: Convention) -> tup
         return model, encoding == STANDARD
 
     def weigh(boards: Boards) -> Floats:
-        with Chatter().listening():  # such as Keras's progress bar
+        with OutputCapture().capturing():  # such as Keras's progress bar
             numbers = _predict(predictor, show(boards), cells, rules, convention)
         if gives_scores(predictor, convention):
             return softmax(numbers, rules.legal(boards))
@@ -48,7 +48,7 @@ def predictor_model(predictor: Any, rules: Rules, convention: Convention) -> tup
         return numbers
 
     model = Function(
-        lambda boards: in_batches(weigh, boards, 8192), rules, steady=is_scikit or None
+        lambda boards: in_batches(weigh, boards, 8192), rules, deterministic=is_scikit or None
     )
     _try_out(model, kind)
     return model, False

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ttt_data.yours.agents.blame import what_it_did
+from ttt_data.yours.agents.errors import describe_error
 from ttt_data.yours.agents.notebooks import code_cells
 
 
@@ -54,7 +54,7 @@ class Script:
                 exec(compile(tree, name, "exec"), vars(module))
         except (Exception, SystemExit) as error:
             guard = ' Put that part under if __name__ == "__main__".' * isinstance(error, EOFError)
-            raise ValueError(f"Running {self.path} {what_it_did(error)}.{guard}") from error
+            raise ValueError(f"Running {self.path} {describe_error(error)}.{guard}") from error
 
     @contextmanager
     def own_classes(self) -> Iterator[None]:

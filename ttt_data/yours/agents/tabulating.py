@@ -10,9 +10,9 @@ import numpy as np
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Boards, Floats, Integers, O, X
 from ttt_data.system.progress import progress
-from ttt_data.yours.agents.dice import generator_states, seeded
-from ttt_data.yours.agents.interview import Interview
-from ttt_data.yours.agents.memory import CHECKED_GAMES, SCORED_GAMES, answers_in_order, remembers
+from ttt_data.yours.agents.function_agent import FunctionAgent
+from ttt_data.yours.agents.seeding import generator_states, seeded
+from ttt_data.yours.agents.stateful import CHECKED_GAMES, SCORED_GAMES, answers_in_order, remembers
 
 MAX_ASKS = 100  # answers on one board
 SPOT_CHECKS = 150  # repeats per ply that show whether any answers vary
@@ -31,7 +31,7 @@ class Answers:
     games: int = 0  # per seat, if it remembers and so was shown games in order
 
 
-def tabulate_answers(interview: Interview, seed: int) -> Answers:
+def tabulate_answers(interview: FunctionAgent, seed: int) -> Answers:
     graph = position_graph(interview.rules)
     # From the end of the game backward: a search fails sooner there, and fills its cache cheaply.
     plies = [positions for _, positions in graph.batches(backward=True)]
@@ -69,7 +69,7 @@ def tabulate_answers(interview: Interview, seed: int) -> Answers:
     return Answers(rows, 0 if is_fixed else int(asks.max()), sum(interview.batches))
 
 
-def _in_order(interview: Interview, cost: int) -> Answers:
+def _in_order(interview: FunctionAgent, cost: int) -> Answers:
     if cost > MAX_IN_ORDER:
         raise ValueError(
             f"{interview.name} remembers something between its moves, and is too slow to be shown "
@@ -80,7 +80,7 @@ def _in_order(interview: Interview, cost: int) -> Answers:
 
 
 def _repeat(
-    interview: Interview,
+    interview: FunctionAgent,
     boards: Boards,
     positions: Integers,
     budget: int,

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.game.possible import faults, first_movers
 from ttt_data.game.rules import Boards, Rules
+from ttt_data.game.validity import first_movers, impossible_boards
 from ttt_data.yours.files import words
 from ttt_data.yours.files.applying import apply
 from ttt_data.yours.files.columns import ColumnReader
@@ -93,7 +93,7 @@ def _fits(reader: ColumnReader, given: Layout, change: dict[str, Any]) -> bool:
 def _legal(marks: Boards, rules: Rules) -> float:
     """The share that can come up in a game."""
     boards = marks * first_movers(marks, marks[:, 0] * 0, rules)[:, None]
-    return float(1 - np.any([*faults(boards, rules).values()], axis=0).mean())
+    return float(1 - np.any([*impossible_boards(boards, rules).values()], axis=0).mean())
 
 
 def _in_uci_order(reader: ColumnReader) -> list[int]:

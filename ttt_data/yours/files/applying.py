@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ttt_data.datasets.frames import UNKNOWN, build_frame, to_frame
-from ttt_data.game.possible import first_movers
 from ttt_data.game.rules import EMPTY, SEAT_NAMES, Flags, Integers, O, X, in_batches, place
 from ttt_data.game.sizes import has_single_digits
+from ttt_data.game.validity import first_movers
 from ttt_data.selfplay.games import Games
 from ttt_data.yours.files import words
 from ttt_data.yours.files.checks import check_possible, check_results, replay

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ttt_data.datasets.frames import UNKNOWN
-from ttt_data.game.possible import faults
 from ttt_data.game.rules import Boards, Flags, Integers, Rules, in_batches
+from ttt_data.game.validity import impossible_boards
 from ttt_data.yours.files.words import BLANK
 
 BATCH = 4096  # games replayed at once, which bounds the memory
@@ -42,8 +42,10 @@ class Verdicts:
 
 def check_possible(boards: Boards, rules: Rules, verdicts: Verdicts) -> None:
     """X began on all of them."""
-    found = in_batches(lambda batch: np.column_stack([*faults(batch, rules).values()]), boards)
-    for reason, wrong in zip(faults(boards[:1], rules), found.T, strict=True):
+    found = in_batches(
+        lambda batch: np.column_stack([*impossible_boards(batch, rules).values()]), boards
+    )
+    for reason, wrong in zip(impossible_boards(boards[:1], rules), found.T, strict=True):
         verdicts.reject(wrong, f"impossible board: {reason}")
 
 

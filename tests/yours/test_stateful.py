@@ -1,0 +1,77 @@
+"""Agents that keep notes between their moves, and agents that fit more than one reading."""
+
+import random
+
+import numpy as np
+import pytest
+
+import ttt_data as ttt
+from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE
+from ttt_data.yours.agents.adapting import adapt
+from ttt_data.yours.agents.conventions import Convention
+
+ORDERS = {"X": (4, 0, 2, 6, 8, 1, 3, 5, 7), "O": (7, 5, 3, 1, 8, 6, 2, 0, 4)}
+
+
+def side_of(board):
+    return "XO"[1 - board.count(".") % 2]
+
+
+def pick(board, side, turn, tosses):
+    free = [cell for cell in ORDERS[side] if board[cell] == "."]
+    return random.choice(free[:2]) if tosses and turn == 1 else free[turn % 2 * -1]
+
+
+def remembering(tosses):
+    notes = {"side": "X", "turn": 0}
+
+    def choose(board):
+        notes["turn"] += 1
+        if board.count(".") >= 8:
+            notes.update(side=side_of(board), turn=0)
+        return pick(board, notes["side"], notes["turn"], tosses)
+
+    return choose
+
+
+@pytest.mark.parametrize(("tosses", "margin"), [(False, 1e-12), (True, 0.03)])
+def test_an_agent_that_remembers_is_scored_as_it_plays(tosses, margin):
+    def plain(board):
+        return pick(board, side_of(board), board.count(side_of(board)), tosses)
+
+    found, truth = (ttt.score(ttt.as_player(agent)) for agent in (remembering(tosses), plain))
+    assert not found.exact and "remembers" in found.method and "is_stateful" not in truth.method
+    for key in ("win_x", "win_o", "optimal_share"):
+        assert found.row()[key] == pytest.approx(truth.row()[key], abs=margin)
+
+
+def test_dice_of_its_own_are_not_taken_for_memory():
+    rng = np.random.default_rng(0)
+    player = ttt.as_player(
+        lambda b: rng.choice([n for n in range(4) if b[n] == "."]), board="2x2x2"
+    )
+    assert "answers per position" in ttt.score(player).method
+
+
+def test_one_small_bug_does_not_hide_the_right_reading():
+    def choose(board):
+        return board.index(".") + 1 if board.count(".") > 1 else None
+
+    with pytest.raises(ValueError, match="count_from=1"):
+        adapt(choose, None, TIC_TAC_TOE, Convention(), allow_failures=True)
+
+
+def test_counting_columns_from_1_is_seen_on_a_large_board():
+    def choose(board):
+        return next(column for column in (4, 3, 5, 2, 6, 1, 7) if board[column - 1] == ".")
+
+    with pytest.raises(ValueError, match="count_from=1"):
+        adapt(choose, None, CONNECT_FOUR, Convention(), allow_failures=True)
+
+
+def test_two_readings_that_fit_are_both_named_with_the_line_that_failed():
+    def choose(planes):
+        return int(planes.reshape(2, 9).sum(axis=0).argmin())
+
+    with pytest.raises(ValueError, match=r"line \d+ of test_stateful.py.*x-o.*or .*mover-opponent"):
+        ttt.as_player(choose)

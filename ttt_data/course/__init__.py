@@ -1,0 +1,1 @@
+"""What the notebooks need: their folders, and the checks of their exercises."""

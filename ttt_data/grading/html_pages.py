@@ -1,0 +1,63 @@
+"""What the leaderboard and the reports share. Each is one file, with no script."""
+
+import math
+import zlib
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from ttt_data.grading.agent_server import GradingSettings
+from ttt_data.grading.swiss_tournament import ROUNDS
+from ttt_data.show.tables import percent
+from ttt_data.system.plain_text import printable
+
+HEADINGS = {
+    "win_x": "Wins as X",
+    "win_o": "Wins as O",
+    "worst_case_loss_x": "Worst-case loss as X",
+    "worst_case_loss_o": "Worst-case loss as O",
+    "optimal_share": "Optimal share",
+}
+EXACT_KEY = """<p class="key"><b>Points</b> are the share that an agent takes when it plays every
+classmate, in both seats, with half for a draw. <b>Wins</b> are against a player that moves at
+random. The <b>worst-case loss</b> is the chance of losing to the opponent who best exploits the
+agent: 0% is unbeatable. The <b>optimal share</b> is how often its move throws nothing away, over
+all positions.</p>"""
+FINAL_KEY = f"""<p class="key">The <b>rating</b> is an Elo rating from {ROUNDS} rounds of games: a
+lead of 200 means taking about three quarters of the points. It is an estimate, so where two
+<b>intervals</b> overlap much, the order could be the other way round. Names in brackets are
+built-in players, as landmarks: U moves at random, medium wins and blocks but looks no further, and
+the others search or have learned.</p>"""
+MAX_NAME = 200  # bytes of a report's file name
+_STYLE = """body{font:15px/1.5 system-ui,sans-serif;max-width:860px;margin:2em auto;padding:0 1em}
+h1,p,li{overflow-wrap:anywhere}
+table{border-collapse:collapse;margin:1em 0;display:block;overflow:auto}
+td,th{padding:3px 7px;border-bottom:1px solid #d0d4d9;text-align:right}tr{break-inside:avoid}
+td:first-child,th:first-child{text-align:left;min-width:6em;max-width:13em;overflow-wrap:anywhere}
+.key{color:#555;font-size:13px}pre{white-space:pre-wrap}
+.boards{display:flex;flex-wrap:wrap;gap:14px}figure{margin:0;break-inside:avoid}
+figcaption{font-size:14px;text-align:center;margin-top:-12px;width:min-content;min-width:100%}
+@media print{body{font-size:12px;margin:0}table{display:table}h2{break-after:avoid}}"""
+
+
+def page(title: str, parts: list[str], exam: GradingSettings) -> bytes:
+    play = "its likeliest move" if exam.gamma == math.inf else f"a draw at gamma {exam.gamma:g}"
+    terms = f"Board {exam.board}, seed {exam.seed}. An agent that gives chances plays {play}."
+    return printable(
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(title)}</title><style>{_STYLE}</style><h1>{escape(title)}</h1>"
+        f'{"".join(parts)}<p class="key">{terms}</p></html>'
+    ).encode()
+
+
+def share(value: Any) -> str:
+    return "-" if pd.isna(value) else percent(value)
+
+
+def report_name(name: str) -> str:
+    """A name that is too long for a file is cut, and kept apart from others by a hash."""
+    if len(whole := name.encode()) > MAX_NAME:
+        name = f"{whole[: MAX_NAME - 10].decode(errors='ignore')}-{zlib.crc32(whole):08x}"
+    return f"{name}.html"
