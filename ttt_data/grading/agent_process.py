@@ -1,4 +1,4 @@
-"""A submission's process, which is stopped if it takes too much time or memory.
+"""Start a submission's process, send it requests, and stop it if it goes past a limit.
 
 This guards against accidents. It is no sandbox: a submission can do whatever its user can.
 """
@@ -15,136 +15,141 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import IO, Any
 
 import psutil
 
-from ttt_data.grading.agent_server import GradingSettings, Reply, command
+from ttt_data.grading.agent_server import Reply, command
+from ttt_data.grading.resource_usage import ProcessFamily
+from ttt_data.grading.settings import GradingSettings
 
-TICK = 0.03  # seconds between two looks at its time and memory
+POLL_SECONDS = 0.03  # between two checks of its time
+MEMORY_POLL_SECONDS = 0.09  # between two checks of its memory, which cost more
 # Limits are in processor time, which a busy machine does not change. The clock gets this many
 # times as long, and stops an agent that sleeps.
-PATIENCE = 5
-STARTING = 120  # seconds on the clock for our own imports, which are not counted
+CLOCK_FACTOR = 5
+STARTUP_SECONDS = 120  # for our own imports, which do not count against the student
 
 
 class Stopped(Exception):
-    """It crashed or went past a limit, and its process is gone. The text follows "It"."""
+    """The process crashed or went past a limit, and is gone. The message follows the word "It"."""
 
 
 class AgentProcess:
-    """Starts when it is asked something."""
+    """The grader's handle on an `AgentServer`. The process starts at the first request."""
 
-    def __init__(self, file: Path, exam: GradingSettings, is_over: threading.Event) -> None:
-        self.file, self.exam, self._is_over = file, exam, is_over
+    def __init__(self, file: Path, settings: GradingSettings, cancelled: threading.Event) -> None:
+        self.file = file
+        self.settings = settings
+        self._cancelled = cancelled
         self._process: psutil.Popen | None = None
-        self._looked = 0.0
+        self._next_memory_check = 0.0
 
     @property
     def is_running(self) -> bool:
+        """Whether the process has started, and has not been stopped since."""
         return self._process is not None
 
     def ask(self, request: str, *arguments: Any, limit: str = "timeout") -> Reply:
-        """The `timeout` is for all that it has done since it started; `move_time` for one move."""
-        process, seconds = self._process or self._start(), getattr(self.exam, limit)
-        before = self._ready if limit == "timeout" else self._seconds_used()
-        patience, option = PATIENCE * max(seconds, 1), f"--{limit.replace('_', '-')} {seconds:g}"
-        with suppress(OSError):  # it has died, as the wait will show
-            os.write(
-                process.stdin.fileno(), f"{json.dumps([request, arguments, patience])}\n".encode()
-            )
-        line = self._wait(process, before + seconds, patience, option)
-        if os.strerror(errno.ENOSPC) in line:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.file.parent))
-        folder = json.dumps(f"{self.file.parent}{os.sep}")[1:-1]  # which is gone when anyone reads
-        return dict(json.loads(line.replace(folder, "")))
+        """Send a request, and wait for the reply.
 
-    def _seconds_used(self) -> float:
-        for member in self._family:
-            with suppress(psutil.Error):
-                self._family[member] = sum(member.cpu_times()[:2])
-        return sum(self._family.values())
+        `limit` names the setting that bounds the wait. "timeout" is for all that the process has
+        done since it started, and "move_time" is for this request alone.
+        """
+        process = self._process or self._start()
+        seconds = getattr(self.settings, limit)
+        if limit == "timeout":
+            cpu_deadline = self._startup_cpu_seconds + seconds
+        else:
+            cpu_deadline = self._family.cpu_seconds() + seconds
+        clock_limit = CLOCK_FACTOR * max(seconds, 1)
+
+        message = json.dumps([request, arguments, clock_limit]) + "\n"
+        with suppress(OSError):  # it has died, as the wait will show
+            os.write(process.stdin.fileno(), message.encode())
+        option = f"--{limit.replace('_', '-')} {seconds:g}"
+        line = self._wait_for_reply(process, cpu_deadline, clock_limit, option)
+
+        disk_is_full = os.strerror(errno.ENOSPC)
+        if disk_is_full in line:  # no fault of the student's
+            raise OSError(errno.ENOSPC, disk_is_full, str(self.file.parent))
+        # Messages must not name the temporary folder, which is gone when anyone reads them.
+        folder_in_json = json.dumps(f"{self.file.parent}{os.sep}").strip('"')
+        return dict(json.loads(line.replace(folder_in_json, "")))
 
     def close(self) -> None:
-        if not (process := self._process):
+        """End the process, and all that it has started."""
+        process = self._process
+        if process is None:
             return
         self._process = None
         if sys.platform != "win32":  # its whole group, with those whose parent has gone
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
-        for member in self._family:
-            with suppress(psutil.Error):
-                member.kill()
+        self._family.kill()
         process.wait()
         process.stdin.close()
 
     def _start(self) -> psutil.Popen:
-        own = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self.file.parent))
-        steady = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "MPLBACKEND": "agg"}
-        self._process = process = psutil.Popen(
-            command(self.exam, self.file),
+        own_temporary_folder = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self.file.parent))
+        repeatable = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+        process = psutil.Popen(
+            command(self.settings, self.file),
             cwd=self.file.parent,
-            env=os.environ | own | steady,
+            env=os.environ | own_temporary_folder | repeatable,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
-        self._family: dict[psutil.Process, float] = {process: 0}  # with each one's seconds
+        self._process = process
+        self._family = ProcessFamily(process)
         self._replies = SimpleQueue[str]()
-        threading.Thread(target=_read, args=(process.stdout, self._replies), daemon=True).start()
+        reader = threading.Thread(target=_read, args=(process.stdout, self._replies), daemon=True)
+        reader.start()
         try:
-            self._wait(process, STARTING, STARTING, "")
+            self._wait_for_reply(process, STARTUP_SECONDS, STARTUP_SECONDS, option="")
         except Stopped as fault:  # before any of the student's code has run
             raise OSError(f"Nothing can be graded: the grader's own process {fault}.") from None
-        self._ready = self._seconds_used()
+        self._startup_cpu_seconds = self._family.cpu_seconds()
         return process
 
-    def _wait(self, process: psutil.Popen, deadline: float, patience: float, option: str) -> str:
+    def _wait_for_reply(
+        self, process: psutil.Popen, cpu_deadline: float, clock_limit: float, option: str
+    ) -> str:
+        """Return the next line from the process, or stop it at the first limit that it passes."""
         began = time.monotonic()
-        while not self._is_over.is_set():
+        while not self._cancelled.is_set():
             line = ""
             with suppress(Empty):
-                line = self._replies.get(timeout=TICK)
-            if self._memory() > self.exam.memory * 1e6:
-                fault = f"used over {self.exam.memory:g} MB of memory (--memory)"
-            elif self._seconds_used() > deadline:
+                line = self._replies.get(timeout=POLL_SECONDS)
+            if self._is_over_memory_limit():
+                fault = f"used over {self.settings.memory:g} MB of memory (--memory)"
+            elif self._family.cpu_seconds() > cpu_deadline:
                 fault = f"ran out of time, since it loops or is too slow ({option})"
             elif line.endswith("\n"):
                 return line
-            elif (status := process.poll()) is not None:
-                fault = f"crashed or exited, with status {status}"
-            elif time.monotonic() - began > patience:
-                fault = f"ran out of time, since it slept or waited for {patience:g} s ({option})"
+            elif process.poll() is not None:
+                fault = f"crashed or exited, with status {process.returncode}"
+            elif time.monotonic() - began > clock_limit:
+                fault = (
+                    f"ran out of time, since it slept or waited for {clock_limit:g} s ({option})"
+                )
             else:
                 continue
             self.close()
             raise Stopped(fault)
         raise CancelledError
 
-    def _memory(self) -> float:
-        """Of all its processes. What they share counts once, which is slower to find out."""
-        if time.monotonic() < self._looked + 3 * TICK:
-            return 0
-        with suppress(psutil.Error):
-            children = next(iter(self._family)).children(recursive=True)
-            self._family |= {child: 0 for child in children if child not in self._family}
-        used = self._add_up(lambda member: member.memory_info().rss)
-        if used > self.exam.memory * 1e6 and len(self._family) > 1:
-            key = "pss" if sys.platform == "linux" else "uss"
-            used = self._add_up(lambda member: getattr(member.memory_full_info(), key))
-        self._looked = time.monotonic()
-        return used
-
-    def _add_up(self, measure: Any) -> float:
-        total = 0
-        for member in self._family:
-            with suppress(psutil.Error):
-                total += measure(member)
-        return total
+    def _is_over_memory_limit(self) -> bool:
+        if time.monotonic() < self._next_memory_check:
+            return False
+        is_over = self._family.uses_more_memory_than(self.settings.memory * 1e6)
+        self._next_memory_check = time.monotonic() + MEMORY_POLL_SECONDS
+        return is_over
 
 
-def _read(stream: Any, replies: "SimpleQueue[str]") -> None:
+def _read(stream: IO[bytes], replies: "SimpleQueue[str]") -> None:
     with stream:
         for line in stream:
             replies.put(line.decode())

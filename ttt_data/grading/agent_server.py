@@ -1,4 +1,8 @@
-"""One submission in a process of its own. It answers requests, which are lines of JSON."""
+"""The program that runs one submission, in a process of its own.
+
+The grader writes a request to its standard input, and reads the reply from its standard output.
+Each is one line of JSON. `agent_process.py` is the grader's side.
+"""
 
 import faulthandler
 import json
@@ -8,20 +12,19 @@ import sys
 import threading
 import warnings
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TextIO
 
 import numpy as np
 
-from ttt_data.game.rules import Rules
 from ttt_data.game.text import board_texts
+from ttt_data.grading.settings import GradingSettings
 from ttt_data.opponents.catalog import load
 from ttt_data.players.models import tabulate
 from ttt_data.players.player import Player
 from ttt_data.yours.agents.adapting import adapt, function_player, is_function, live_player
-from ttt_data.yours.agents.conventions import Convention
 from ttt_data.yours.agents.errors import describe_error
 from ttt_data.yours.agents.function_agent import FunctionAgent, advice_for
 from ttt_data.yours.agents.kaggle import kaggle_entry
@@ -29,45 +32,25 @@ from ttt_data.yours.agents.printed_output import OutputCapture
 from ttt_data.yours.agents.scripts import Script
 from ttt_data.yours.agents.seeding import seed_new_generators, seeded
 
-MAX_WRITES = 20_000_000
-# The readings that can mean only one thing, and so are taken without asking.
+MAX_WRITES = 20_000_000  # past this many, an agent is taken to print without end
+MAX_WARNINGS = 3  # in one reply
+# The conventions that can mean only one thing, and so are taken without asking.
 SAFE_GUESSES = {("count_from", 1): "count squares from 1", ("inputs", "grid"): "take rows of marks"}
 
 Reply = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class GradingSettings:
-    """The same for every submission."""
-
-    function: str
-    board: str
-    gamma: float
-    seed: int
-    timeout: float
-    move_time: float
-    memory: float
-    inputs: str | None
-    count_from: int | None
-    answers: str | None
-
-    @property
-    def rules(self) -> Rules:
-        return Rules.parse(self.board)
-
-    @property
-    def convention(self) -> Convention:
-        return Convention(self.inputs, self.count_from, self.answers)
-
-
 class EndlessPrinting(BaseException):
-    """Not an Exception, so that the agent's own handlers let it through."""
+    """Stops an agent that prints without end. Its own `except Exception` does not catch this."""
 
 
 class LimitedOutput(OutputCapture):
+    """Captures what an agent prints, and stops it if it never ends."""
+
     writes = 0
 
     def write(self, text: str) -> int:
+        """Count the write, and keep the text."""
         self.writes += 1
         if self.writes > MAX_WRITES:
             raise EndlessPrinting
@@ -75,27 +58,35 @@ class LimitedOutput(OutputCapture):
 
 
 class AgentServer:
-    """Each public method is a request."""
+    """Holds one student's agent. Each public method answers the request of that name."""
 
     agent: FunctionAgent | Player
 
-    def __init__(self, exam: GradingSettings, file: Path) -> None:
-        self.exam, self.file, self.output = exam, file, LimitedOutput()
-        self._for_good = ExitStack()
+    def __init__(self, settings: GradingSettings, file: Path) -> None:
+        self.settings = settings
+        self.file = file
+        self.output = LimitedOutput()
+        self._until_exit = ExitStack()
 
     def load(self) -> Reply:
-        exam, rules, convention = self.exam, self.exam.rules, self.exam.convention
+        """Open the model, or run the code and find the function that plays."""
+        rules = self.settings.rules
+        convention = self.settings.convention
         if self.file.suffix.lower() not in (".py", ".ipynb"):
             self.agent = load(self.file, board=rules, **vars(convention))
             return {}
+
         script = Script(self.file)
-        self._for_good.enter_context(script.own_modules())
-        names = script.run()
-        is_kaggle = rules.gravity and exam.function not in names
-        name = (is_kaggle and kaggle_entry(names)) or exam.function
-        if name not in names:
+        self._until_exit.enter_context(script.own_modules())
+        namespace = script.run()
+        name = self.settings.function
+        if name not in namespace and rules.gravity:
+            name = kaggle_entry(namespace) or name
+        if name not in namespace:
             raise ValueError(f"{self.file} defines no {name}. Give the function that name.")
-        if isinstance(agent := names[name], Player):
+
+        agent = namespace[name]
+        if isinstance(agent, Player):
             self.agent = load(agent, board=rules)
         elif is_function(agent, rules, convention):
             self.agent = FunctionAgent(agent, name, rules, convention, self.output, failures={})
@@ -103,99 +94,123 @@ class AgentServer:
             self.agent = adapt(agent, name, rules, convention)
         return {}
 
-    def understand(self) -> Reply:
-        """Find out whether it must be read in another way."""
-        if not (
-            isinstance(self.agent, FunctionAgent) and (fits := self.agent.better_conventions())
-        ):
+    def find_convention(self) -> Reply:
+        """Switch to another convention if the agent was clearly written for that one."""
+        if not isinstance(self.agent, FunctionAgent):
             return {}
-        if len(fits) > 1 or not fits[0].items() <= SAFE_GUESSES.keys():
+        fits = self.agent.better_conventions()
+        if not fits:
+            return {}
+        changes = fits[0]
+        is_safe = all(change in SAFE_GUESSES for change in changes.items())
+        if len(fits) > 1 or not is_safe:
             raise ValueError(f"It fails as it was read, but {advice_for(fits)}.")
-        self.agent.convention = replace(self.agent.convention, **fits[0])
-        guess = " and to ".join(SAFE_GUESSES[item] for item in fits[0].items())
-        return {"reading": fits[0], "notes": [f"It seems to {guess}, and was graded that way."]}
+        self.agent.convention = replace(self.agent.convention, **changes)
+        guess = " and to ".join(SAFE_GUESSES[change] for change in changes.items())
+        return {"convention": changes, "notes": [f"It seems to {guess}, and was graded that way."]}
 
     def table(self) -> Reply:
-        """Its chances in every position. A row that sums to less than 1 is a failure."""
-        agent = self.agent
-        player = (
-            function_player(agent, self.exam.seed) if isinstance(agent, FunctionAgent) else agent
-        )
-        # Frequencies are what the agent does, not what it prefers. Sharpening would hide its slips.
-        player, notes = player if player.estimate else replace(player, gamma=self.exam.gamma), []
+        """Give its probabilities in every position. A row that sums to under 1 is a failure."""
+        player = self.agent
+        if isinstance(player, FunctionAgent):
+            player = function_player(player, self.settings.seed)
+
+        notes = []
         if player.estimate:
-            notes = [f"Its answers vary, so its scores are {player.estimate.describe()}."]
-        elif not player.is_deterministic:
-            notes = ["Its answers vary, and one was scored for each position."]
-        rows = tabulate(player, player.rules).rows.tolist()
+            # These are the frequencies of its real moves. Sharpening them would hide its slips.
+            notes.append(f"Its answers vary, so its scores are {player.estimate.describe()}.")
+        else:
+            player = replace(player, gamma=self.settings.gamma)
+            if not player.is_deterministic:
+                notes.append("Its answers vary, and one was scored for each position.")
         return {
-            "table": rows,
+            "table": tabulate(player, player.rules).rows.tolist(),
             "failures": player.failures or {},
             "exact": not notes,
             "notes": notes,
         }
 
     def move(self, marks: list[int]) -> Reply:
-        agent, boards = self.agent, np.array([marks], dtype=np.int8)
-        player = live_player(agent) if isinstance(agent, FunctionAgent) else agent
-        [chances] = replace(player, gamma=self.exam.gamma)(boards).tolist()
+        """Give its probabilities on one board, and its fault if it makes no move."""
+        player = self.agent
+        if isinstance(player, FunctionAgent):
+            player = live_player(player)
+        player = replace(player, gamma=self.settings.gamma)
+        boards = np.array([marks], dtype=np.int8)
+        chances = player(boards)[0]
+        fault = ""
         if isinstance(player.failures, dict):
-            return {"chances": chances, "fault": player.failures.pop(board_texts(boards)[0], "")}
-        return {"chances": chances, "fault": ""}
+            fault = player.failures.pop(board_texts(boards)[0], "")
+        return {"chances": chances.tolist(), "fault": fault}
 
 
-def serve(candidate: AgentServer, requests: "SimpleQueue[str]", replies: TextIO) -> None:
-    reply: Reply = {}  # the first says only that we have started
+def serve(server: AgentServer, requests: "SimpleQueue[str]", replies: TextIO) -> None:
+    """Answer one request after another, until the process is ended."""
+    print("{}", file=replies, flush=True)  # says that we have started
     while True:
-        print(json.dumps(reply), file=replies, flush=True)
-        name, arguments, patience = json.loads(requests.get())
-        # Should the grader be gone, and a library's loop keep `listen` from running.
-        faulthandler.dump_traceback_later(patience + 10, exit=True, file=2)
-        with warnings.catch_warnings(record=True) as caught:
-            try:
-                reply = getattr(candidate, name)(*arguments)
-            except EndlessPrinting:
-                reply = {"error": "It prints without end."}
-            except BaseException as error:  # whatever it is, the row must say
-                is_worded = isinstance(error, ValueError)
-                reply = {"error": str(error) if is_worded else f"It {describe_error(error)}."}
+        request, arguments, clock_limit = json.loads(requests.get())
+        # A last resort, should the grader be gone and a library's loop keep `listen` from running.
+        faulthandler.dump_traceback_later(clock_limit + 10, exit=True, file=2)
+        reply = _answer(server, request, arguments)
         faulthandler.cancel_dump_traceback_later()
-        warned = list(dict.fromkeys(f"{warning.message!s:.300}" for warning in caught))[:3]
-        reply |= {"notes": reply.get("notes", []) + warned, "printed": candidate.output.summary()}
+        print(json.dumps(reply), file=replies, flush=True)
+
+
+def _answer(server: AgentServer, request: str, arguments: list[Any]) -> Reply:
+    """Carry out a request. Errors, warnings and printed text all go into the reply."""
+    with warnings.catch_warnings(record=True) as caught:
+        try:
+            reply: Reply = getattr(server, request)(*arguments)
+        except EndlessPrinting:
+            reply = {"error": "It prints without end."}
+        except ValueError as error:  # ours are worded for the reader already
+            reply = {"error": str(error)}
+        except BaseException as error:  # whatever it is, the student's row must say
+            reply = {"error": f"It {describe_error(error)}."}
+    messages = [f"{warning.message!s:.300}" for warning in caught]
+    distinct_messages = list(dict.fromkeys(messages))
+    reply["notes"] = reply.get("notes", []) + distinct_messages[:MAX_WARNINGS]
+    reply["printed"] = server.output.summary()
+    return reply
 
 
 def listen(channel: TextIO, requests: "SimpleQueue[str]") -> None:
-    """The channel closes when the grader ends, however it does. Then all that we started ends."""
+    """Queue the grader's requests. When the grader ends, however it does, end with it."""
     for line in channel:
         requests.put(line)
     if sys.platform != "win32":
-        os.killpg(0, signal.SIGKILL)
+        os.killpg(0, signal.SIGKILL)  # also whatever the agent has started
     os._exit(0)
 
 
-def main(settings: str, file: str) -> None:
+def main(settings_json: str, file: str) -> None:
+    """Serve the submission in `file`, which lies in the working directory."""
     # We keep the standard streams to ourselves. The agent reads nothing, and writes nowhere.
-    channel, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    channel = os.fdopen(os.dup(0))
+    replies = os.fdopen(os.dup(1), "w")
     for stream in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    candidate, requests = (
-        AgentServer(GradingSettings(**json.loads(settings)), Path(file)),
-        SimpleQueue[str](),
-    )
+
+    requests = SimpleQueue[str]()
     threading.Thread(target=listen, args=(channel, requests), daemon=True).start()
+
+    settings = GradingSettings(**json.loads(settings_json))
+    server = AgentServer(settings, Path(file))
     sys.argv[:] = [file]
-    seed_new_generators(candidate.exam.seed)
-    with candidate.output.capturing(), seeded(candidate.exam.seed):
-        serve(candidate, requests, replies)
+    seed_new_generators(settings.seed)
+    with server.output.capturing(), seeded(settings.seed):
+        serve(server, requests, replies)
 
 
-def command(exam: GradingSettings, file: Path) -> list[str]:
-    """-P: a student's random.py must not shadow the real one. -B: leave no __pycache__."""
+def command(settings: GradingSettings, file: Path) -> list[str]:
+    """Return the command line that starts this program."""
     return [
         sys.executable,
-        "-PBm",
+        "-P",  # a student's random.py must not shadow the real one
+        "-B",  # leave no __pycache__
+        "-m",
         "ttt_data.grading.agent_server",
-        json.dumps(asdict(exam)),
+        json.dumps(asdict(settings)),
         file.name,
     ]
 

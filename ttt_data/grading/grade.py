@@ -2,27 +2,25 @@
 
 import math
 import warnings
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
-from ttt_data.game.sizes import is_tiny
-from ttt_data.grading.agent_server import GradingSettings
-from ttt_data.grading.gradebook import Gradebook, gradebook
+from ttt_data.grading.agent_process import AgentProcess
+from ttt_data.grading.gradebook import Gradebook, make_gradebook
 from ttt_data.grading.html_pages import report_name
 from ttt_data.grading.leaderboard import leaderboard, standings
 from ttt_data.grading.reports import reports
-from ttt_data.grading.runner import StudentRecord, every_position, open_runner
+from ttt_data.grading.runner import open_runner
+from ttt_data.grading.settings import GradingSettings
+from ttt_data.grading.student_record import StudentRecord
 from ttt_data.grading.submissions import find_submissions
-from ttt_data.grading.swiss_tournament import entrance, play_final
+from ttt_data.grading.swiss_tournament import play_final, qualify
 from ttt_data.judge.pairings import MatchResult
-from ttt_data.policy import check_gamma
-from ttt_data.system.checks import check_number, check_whole_number
 from ttt_data.system.plain_text import to_csv
 from ttt_data.system.progress import progress
 from ttt_data.system.storage import (
@@ -49,83 +47,155 @@ def grade(
     out: PathLike | None = None,
     move_time: float = 2,
 ) -> pd.DataFrame:
-    """A row for each .py, .ipynb, .joblib or .json in `folder`, or folder or .zip that holds one.
+    """Grade a class's agents and models.
 
-    Each runs in a process of its own, for at most `timeout` seconds of processor time and `memory`
-    megabytes. That is no sandbox. Past 3x3 the class plays a tournament, with `move_time` seconds
-    for a move. `inputs`, `count_from` and `answers` are as in `as_player`. If `out` names a .csv,
-    the table is written there, with a leaderboard and a report per student beside it.
-    `attrs["skipped"]` lists the entries that are no submissions.
+    On 3x3 each submission is scored exactly. On a larger board the class plays a tournament.
+    Each submission runs in a process of its own, with limits on its time and memory. That guards
+    against accidents, and is no sandbox: the students' code runs as you.
+
+    Parameters
+    ----------
+    folder : str or Path
+        The class's folder. A submission is a .py, .ipynb, .joblib or .json, or a folder or .zip
+        that holds one.
+    function : str, default="choose"
+        The name of the function that plays, in each student's code.
+    gamma : float, default=inf
+        The gamma at which an agent's probabilities are played. Infinite is greedy.
+    seed : int, default=0
+        The seed of the openings, and of agents that move at random.
+    timeout : float, default=120
+        The seconds of processor time for each submission.
+    memory : float, default=1000
+        The megabytes of memory for each submission.
+    inputs : str, default=None
+        How every agent takes a board, as in `as_player`.
+    count_from : {0, 1}, default=None
+        The number that every agent gives to the first square, as in `as_player`.
+    answers : {"scores"}, default=None
+        Say "scores" if the agents' numbers are no probabilities, as in `as_player`.
+    board : str, default="3x3x3"
+        The rules, such as "3x3x3-misere" or "connect-four".
+    out : str or Path, default=None
+        A .csv file for the table. A leaderboard and a report per student are written beside it.
+        By default nothing is written.
+    move_time : float, default=2
+        The seconds of processor time for one move, in a tournament.
+
+    Returns
+    -------
+    DataFrame
+        A row per student, with `name`, `points`, `exact`, `notes`, `error`, `file`, `same_as` and
+        `failures`. On 3x3 it also has `win_x`, `win_o`, `worst_case_loss_x`, `worst_case_loss_o`
+        and `optimal_share`. After a tournament it has `rating`, with its interval from `low` to
+        `high`, `games`, and the counts of missed wins and blocks. `attrs["skipped"]` lists the
+        entries of the folder that are no submissions.
+
+    See Also
+    --------
+    score : Score one player.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> files = ttt.export("P", "class/kim.json")
+    >>> ttt.grade("class")[["name", "optimal_share"]]
+      name  optimal_share
+    0  kim            1.0
     """
-    rules, table_file = Rules.parse(board), None if out is None else as_path(out)
-    limits = timeout, move_time, memory
-    exam = _checked(
-        GradingSettings(function, str(rules), gamma, seed, *limits, inputs, count_from, answers)
-    )
+    settings = GradingSettings(
+        function=function,
+        board=str(Rules.parse(board)),
+        gamma=gamma,
+        seed=seed,
+        timeout=timeout,
+        move_time=move_time,
+        memory=memory,
+        inputs=inputs,
+        count_from=count_from,
+        answers=answers,
+    ).checked()
+    table_file = None if out is None else as_path(out)
     if table_file and table_file.suffix.lower() != ".csv":
         raise ValueError(f"{table_file} must end in .csv.")
-    own_folder = table_file and _beside(table_file, "-reports").resolve()
-    submissions, skipped = find_submissions(as_path(folder), ignore=own_folder)
-    papers, meetings = [StudentRecord(each) for each in submissions], list[MatchResult]()
-    if table_file:
-        check_writable([table_file, *_pages(table_file, papers)])  # now, and not after the work
+
+    earlier_reports = _reports_folder(table_file).resolve() if table_file else None
+    submissions, skipped = find_submissions(as_path(folder), ignore=earlier_reports)
+    students = [StudentRecord(submission) for submission in submissions]
+    if table_file:  # find out now, and not after the work
+        check_writable([table_file, *_page_files(table_file, students)])
+
+    results: list[MatchResult] = []
     try:
-        with open_runner(exam) as proctor, threadpool_limits(1):
-            test = every_position if is_tiny(rules) else entrance
-            proctor.each(partial(proctor.examine, test=test), papers, "Grading")
-            if not is_tiny(rules) and (entrants := [each for each in papers if not each.error]):
-                play_final(entrants, proctor, meetings)
-        book = gradebook(papers, meetings, exam)
-        book.grades.attrs |= {"skipped": skipped, "standings": standings(book)}
+        _run_class(students, results, settings)
+        book = make_gradebook(students, results, settings)
+        book.grades.attrs["skipped"] = skipped
+        book.grades.attrs["standings"] = standings(book)
         if table_file:
-            book.grades.attrs["saved_as"] = str(_write(book, papers, skipped, table_file))
+            book.grades.attrs["saved_as"] = str(_write(book, students, skipped, table_file))
     except KeyboardInterrupt:
-        if table_file and any(not paper.error for paper in papers):
-            _write_partial(gradebook(papers, meetings, exam), _beside(table_file, "-partial.csv"))
+        if table_file and any(not student.error for student in students):
+            _write_partial(make_gradebook(students, results, settings), table_file)
         raise
     return book.grades
 
 
-def _checked(exam: GradingSettings) -> GradingSettings:
-    check_gamma(exam.gamma)
-    if callable(exam.convention.inputs):
-        raise ValueError("inputs must be a name here, since each submission has its own process.")
-    if not (isinstance(exam.function, str) and exam.function.isidentifier()):
-        raise ValueError(f"function must be a name such as choose, not {exam.function!r:.80}.")
-    limits = {name: getattr(exam, name) for name in ("timeout", "move_time", "memory")}
-    for name, limit in limits.items():
-        check_number(name, limit, low=0, high=1_000_000)
-        if limit == 0:
-            raise ValueError(f"{name} must be above 0.")
-    check_whole_number("seed", exam.seed, low=0, high=2**31 - 1)
-    plain: dict[str, Any] = {name: float(limit) for name, limit in limits.items()}
-    return replace(exam, gamma=float(exam.gamma), seed=int(exam.seed), **plain)
+def _run_class(
+    students: list[StudentRecord], results: list[MatchResult], settings: GradingSettings
+) -> None:
+    """Fill in the students' records, and in a final `results`. Ctrl-C leaves what is done."""
+    test = qualify if settings.is_final else _ask_every_position
+    with open_runner(settings) as runner, threadpool_limits(1):
+        runner.map(partial(runner.unpack_and_test, test=test), students, "Grading")
+        entrants = [student for student in students if not student.error]
+        if settings.is_final and entrants:
+            play_final(entrants, runner, results)
 
 
-def _beside(table_file: Path, ending: str) -> Path:
-    return table_file.with_name(table_file.stem + ending)
+def _ask_every_position(student: StudentRecord, process: AgentProcess) -> None:
+    """Record an agent's answers in all positions of a small board."""
+    student.note_reply(process.ask("load"))
+    student.note_reply(process.ask("find_convention"))
+    reply = process.ask("table")
+    student.note_reply(reply)
+    student.table = np.array(reply["table"])
+    student.failures = reply["failures"]
+    student.exact = reply["exact"]
 
 
-def _pages(table_file: Path, papers: list[StudentRecord]) -> list[Path]:
-    """The leaderboard, and then the reports."""
-    own = [_beside(table_file, "-reports") / report_name(paper.name) for paper in papers]
-    return [_beside(table_file, "-leaderboard.html"), *own]
+def _reports_folder(table_file: Path) -> Path:
+    return table_file.with_name(f"{table_file.stem}-reports")
+
+
+def _page_files(table_file: Path, students: list[StudentRecord]) -> list[Path]:
+    """Return the paths of the leaderboard, and then of the reports."""
+    leaderboard_file = table_file.with_name(f"{table_file.stem}-leaderboard.html")
+    report_files = [_reports_folder(table_file) / report_name(each.name) for each in students]
+    return [leaderboard_file, *report_files]
 
 
 def _write(
-    book: Gradebook, papers: list[StudentRecord], skipped: list[str], table_file: Path
+    book: Gradebook, students: list[StudentRecord], skipped: list[str], table_file: Path
 ) -> Path:
-    board = leaderboard(book, _beside(table_file, "-reports").name, skipped)
-    pages = [board, *progress(reports(papers, book), "Reports", len(papers))]
-    files = {table_file: to_csv(book.grades)}
-    files |= zip(_pages(table_file, papers), pages, strict=True)
-    is_replaced = table_file.is_file() and not is_open_elsewhere(table_file)
-    is_changed = is_replaced and table_file.read_bytes() != files[table_file]
-    renamed = write_atomically(files, [table_file] * is_changed)  # a teacher may have added marks
+    """Write the table and the pages. Return where the table went, which differs if it is open."""
+    pages = [leaderboard(book, _reports_folder(table_file).name, skipped)]
+    pages += progress(reports(students, book), "Reports", len(students))
+    table = to_csv(book.grades)
+    files = {table_file: table}
+    files.update(zip(_page_files(table_file, students), pages, strict=True))
+
+    to_keep = []
+    will_replace = table_file.is_file() and not is_open_elsewhere(table_file)
+    if will_replace and table_file.read_bytes() != table:
+        to_keep.append(table_file)  # a teacher may have added marks to it
+    renamed = write_atomically(files, to_keep)
     return renamed.get(table_file, table_file)
 
 
-def _write_partial(book: Gradebook, file: Path) -> None:
+def _write_partial(book: Gradebook, table_file: Path) -> None:
+    """Write the rows that were done before Ctrl-C, in a file of their own."""
+    file = table_file.with_name(f"{table_file.stem}-partial.csv")
     notes = "Partial: the grading was stopped. " + book.grades["notes"]
-    write_atomically({file: to_csv(book.grades.assign(notes=notes.str.strip()))}, [file])
+    grades = book.grades.assign(notes=notes.str.strip())
+    write_atomically({file: to_csv(grades)}, [file])
     warnings.warn(f"Stopped. The rows so far are in {file}.", stacklevel=3)

@@ -1,4 +1,4 @@
-"""From the papers to the table of grades."""
+"""Turn the students' records into the table of grades."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ttt_data.game.sizes import is_tiny
+from ttt_data.game.rules import Floats, Rules
 from ttt_data.grading import swiss_tournament
-from ttt_data.grading.agent_server import GradingSettings
-from ttt_data.grading.runner import StudentRecord
+from ttt_data.grading.settings import GradingSettings
+from ttt_data.grading.student_record import StudentRecord
 from ttt_data.judge.intervals import Sample
 from ttt_data.judge.pairings import MatchResult
 from ttt_data.judge.round_robin import round_robin
@@ -21,99 +21,147 @@ from ttt_data.opponents.catalog import load, shipped_for
 from ttt_data.players.models import tabulate
 from ttt_data.system.plain_text import printable
 
-MEASURES = ("win_x", "win_o", "worst_case_loss_x", "worst_case_loss_o", "optimal_share")
-FINAL = ("rating", "low", "high", "games", *TACTIC_COUNTS)
-REMARKS = ("exact", "notes", "error", "file", "same_as", "failures")
+EXACT_COLUMNS = ("win_x", "win_o", "worst_case_loss_x", "worst_case_loss_o", "optimal_share")
+FINAL_COLUMNS = ("rating", "low", "high", "games", *TACTIC_COUNTS)
+REMARK_COLUMNS = ("exact", "notes", "error", "file", "same_as", "failures")
+MAX_ERROR_LENGTH = 1000
 
 
 @dataclass(frozen=True)
 class Gradebook:
-    exam: GradingSettings
-    grades: pd.DataFrame  # a row for each paper
-    duels: pd.DataFrame  # on a small board: the share that each row takes from each column
-    landmarks: pd.DataFrame  # in a final: their names and ratings
+    """The results of a whole class."""
 
-    @property
-    def is_final(self) -> bool:
-        return not is_tiny(self.exam.rules)
+    settings: GradingSettings
+    grades: pd.DataFrame  # a row for each student
+    round_robin: pd.DataFrame  # on a small board: the share that each row takes from each column
+    landmarks: pd.DataFrame  # in a final: the built-in players' names and ratings
 
     def ranked(self) -> pd.DataFrame:
-        """Best first, with each one's `place`. Landmarks are among them, and have none."""
-        key = "rating" if self.is_final else "points"
-        places = self.grades[key].round(9).rank(method="min", ascending=False)
-        table = self.grades.assign(place=places)
-        table = pd.concat([table, self.landmarks]) if len(self.landmarks) else table
-        return table.sort_values(key, ascending=False, kind="stable")
+        """Return the grades best first, each with its `place`, and the landmarks among them."""
+        measure = "rating" if self.settings.is_final else "points"
+        rounded = self.grades[measure].round(9)  # so that equal agents share a place
+        table = self.grades.assign(place=rounded.rank(method="min", ascending=False))
+        if len(self.landmarks):
+            table = pd.concat([table, self.landmarks])
+        return table.sort_values(measure, ascending=False, kind="stable")
 
 
-def gradebook(
-    papers: list[StudentRecord], meetings: list[MatchResult], exam: GradingSettings
+def make_gradebook(
+    students: list[StudentRecord], results: list[MatchResult], settings: GradingSettings
 ) -> Gradebook:
-    rules, graded = exam.rules, [paper for paper in papers if not paper.error]
-    names, duels, landmarks = [paper.name for paper in graded], pd.DataFrame(), pd.DataFrame()
+    """Score the class. `results` are the matches of a final, and are empty on a small board."""
+    graded = [student for student in students if not student.error]
     figures = pd.DataFrame()
-    if is_tiny(rules) and graded:
-        players = [paper.player(rules) for paper in graded]
-        duels = pd.DataFrame(round_robin(players), names, names)
-        scores = [score(player).row() for player in players]
-        figures = pd.DataFrame(scores, names)[[*MEASURES]].assign(points=duels.mean(axis=1))
-        figures["failures"] = [len(paper.failures) for paper in graded]
-    elif meetings:
-        marks = [f"({player.name})" for player in swiss_tournament.landmarks(rules)]
-        ratings = (
-            swiss_tournament.ratings(len(names + marks), meetings).round().set_axis(names + marks)
-        )
-        figures = pd.DataFrame(map(_in_its_games, graded), names).join(ratings[: len(names)])
-        landmarks = ratings[len(names) :].rename_axis("name").reset_index()
+    shares = pd.DataFrame()
+    landmarks = pd.DataFrame()
+    if results:
+        figures, landmarks = _final_figures(graded, results, settings.rules)
+    elif graded and not settings.is_final:
+        figures, shares = _exact_figures(graded, settings.rules)
 
-    same = _same_as(graded, exam)
-    rows = [_remarks(paper, figures) | {"same_as": same.get(paper.name, "")} for paper in papers]
-    columns = ["name", *(MEASURES if is_tiny(rules) else FINAL), "points", *REMARKS]
-    grades = pd.DataFrame(rows).join(figures, on="name").reindex(columns=columns)
-    return Gradebook(exam, grades, duels, landmarks)
+    same_as = _find_identical_players(graded, settings)
+    rows = [_remarks(student, figures, same_as.get(student.name, "")) for student in students]
+    measures = FINAL_COLUMNS if settings.is_final else EXACT_COLUMNS
+    grades = pd.DataFrame(rows).join(figures, on="name")
+    grades = grades.reindex(columns=["name", *measures, "points", *REMARK_COLUMNS])
+    return Gradebook(settings, grades, shares, landmarks)
 
 
-def _in_its_games(paper: StudentRecord) -> dict[str, Any]:
-    sample, pairs = Sample.of(paper.games, 0), join_pairs(paper.games)
-    counts = {"games": 2 * sample.games, "failures": len(forfeited_boards(pairs))}
-    return counts | {"points": sample.points()[0]} | count_tactics(pairs)
+def _exact_figures(
+    students: list[StudentRecord], rules: Rules
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return each student's exact scores, and the table of their round robin."""
+    names = [student.name for student in students]
+    players = [student.player(rules) for student in students]
+    shares = pd.DataFrame(round_robin(players), index=names, columns=names)
+    scores = [score(player).row() for player in players]
+    figures = pd.DataFrame(scores, index=names, columns=list(EXACT_COLUMNS))
+    figures["points"] = shares.mean(axis=1)
+    figures["failures"] = [len(student.failures) for student in students]
+    return figures, shares
 
 
-def _remarks(paper: StudentRecord, figures: pd.DataFrame) -> dict[str, Any]:
-    notes = list(paper.notes)
-    if count := paper.name in figures.index and figures["failures"][paper.name]:
-        what = (
-            "Games lost by making no move"
-            if paper.games
-            else "Boards on which it fails, scored as lost"
-        )
-        notes.append(f"{what}: {count:,}. Mostly it {paper.commonest_fault()}.")
-    words = {"notes": " ".join(notes), "error": paper.error[:1000], "file": paper.file}
-    is_exact = paper.exact and not paper.error
-    return {"name": paper.name, "exact": is_exact} | {k: printable(v) for k, v in words.items()}
+def _final_figures(
+    students: list[StudentRecord], results: list[MatchResult], rules: Rules
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return each student's rating and counts, and the ratings of the landmarks."""
+    names = [student.name for student in students]
+    landmark_names = [f"({player.name})" for player in swiss_tournament.landmarks(rules)]
+    everyone = names + landmark_names
+    ratings = swiss_tournament.ratings(len(everyone), results).round().set_axis(everyone)
+
+    counts = pd.DataFrame([_counts_in_games(student) for student in students], index=names)
+    figures = counts.join(ratings.iloc[: len(names)])
+    landmarks = ratings.iloc[len(names) :].rename_axis("name").reset_index()
+    return figures, landmarks
 
 
-def _same_as(papers: list[StudentRecord], exam: GradingSettings) -> dict[str, str]:
-    """For each, the shipped players and the classmates that give the same answers."""
-    rules, groups = exam.rules, defaultdict[bytes, list[str]](list)
-    for name in [*shipped_for(rules), *["minimax"] * is_tiny(rules)]:
-        for gamma in sorted({exam.gamma, np.inf}):  # a function that wraps it has no gamma
-            player = load(name, board=rules, gamma=gamma)
-            rows = (
-                tabulate(player, rules).rows
-                if is_tiny(rules)
-                else player(swiss_tournament.test_boards(rules))
-            )
-            groups[_key(rows)].append(f"shipped {name}")
-    for paper in papers:
-        groups[_key(paper.table)].append(paper.name)
+def _counts_in_games(student: StudentRecord) -> dict[str, Any]:
+    sample = Sample.of(student.games, openings=0)
+    points, _ = sample.points()
+    pairs = join_pairs(student.games)
     return {
-        paper.name: ", ".join(
-            n for n in dict.fromkeys(groups[_key(paper.table)]) if n != paper.name
-        )
-        for paper in papers
+        "games": 2 * sample.games,
+        "failures": len(forfeited_boards(pairs)),
+        "points": points,
+        **count_tactics(pairs),
     }
 
 
-def _key(chances: Any) -> bytes:
-    return bytes(np.round(chances, 5).tobytes())
+def _remarks(student: StudentRecord, figures: pd.DataFrame, same_as: str) -> dict[str, Any]:
+    """Return the part of a student's row that is not figures."""
+    notes = list(student.notes)
+    n_failures = figures["failures"][student.name] if student.name in figures.index else 0
+    if n_failures:
+        what = "Boards on which it fails, scored as lost"
+        if student.games:
+            what = "Games lost by making no move"
+        notes.append(f"{what}: {n_failures:,}. Mostly it {student.commonest_fault()}.")
+    return {
+        "name": student.name,
+        "exact": student.exact and not student.error,
+        "notes": printable(" ".join(notes)),
+        "error": printable(student.error[:MAX_ERROR_LENGTH]),
+        "file": printable(student.file),
+        "same_as": same_as,
+    }
+
+
+def _find_identical_players(
+    students: list[StudentRecord], settings: GradingSettings
+) -> dict[str, str]:
+    """Name for each student the shipped players and the classmates that give the same answers."""
+    names_by_answers = defaultdict[bytes, list[str]](list)
+    for name, table in _shipped_tables(settings):
+        names = names_by_answers[_answers_key(table)]
+        if name not in names:
+            names.append(name)
+    for student in students:
+        names_by_answers[_answers_key(student.table)].append(student.name)
+
+    same_as = {}
+    for student in students:
+        names = names_by_answers[_answers_key(student.table)]
+        same_as[student.name] = ", ".join(name for name in names if name != student.name)
+    return same_as
+
+
+def _shipped_tables(settings: GradingSettings) -> list[tuple[str, Floats]]:
+    """Return the shipped players' answers on the boards on which the students were asked."""
+    rules = settings.rules
+    names = shipped_for(rules) if settings.is_final else [*shipped_for(rules), "minimax"]
+    tables = []
+    for name in names:
+        for gamma in sorted({settings.gamma, np.inf}):  # a function that wraps it is greedy
+            player = load(name, board=rules, gamma=gamma)
+            if settings.is_final:
+                table = player(swiss_tournament.test_boards(rules))
+            else:
+                table = tabulate(player, rules).rows
+            tables.append((f"shipped {name}", table))
+    return tables
+
+
+def _answers_key(table: Any) -> bytes:
+    """Return a key that is equal for tables that differ only by rounding."""
+    return bytes(np.round(table, 5).tobytes())

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ttt_data.grading.agent_server import GradingSettings
+from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.swiss_tournament import ROUNDS
 from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
@@ -29,7 +29,7 @@ lead of 200 means taking about three quarters of the points. It is an estimate, 
 <b>intervals</b> overlap much, the order could be the other way round. Names in brackets are
 built-in players, as landmarks: U moves at random, medium wins and blocks but looks no further, and
 the others search or have learned.</p>"""
-MAX_NAME = 200  # bytes of a report's file name
+MAX_NAME_BYTES = 200  # of a report's file name
 _STYLE = """body{font:15px/1.5 system-ui,sans-serif;max-width:860px;margin:2em auto;padding:0 1em}
 h1,p,li{overflow-wrap:anywhere}
 table{border-collapse:collapse;margin:1em 0;display:block;overflow:auto}
@@ -41,9 +41,14 @@ figcaption{font-size:14px;text-align:center;margin-top:-12px;width:min-content;m
 @media print{body{font-size:12px;margin:0}table{display:table}h2{break-after:avoid}}"""
 
 
-def page(title: str, parts: list[str], exam: GradingSettings) -> bytes:
-    play = "its likeliest move" if exam.gamma == math.inf else f"a draw at gamma {exam.gamma:g}"
-    terms = f"Board {exam.board}, seed {exam.seed}. An agent that gives chances plays {play}."
+def html_page(title: str, parts: list[str], settings: GradingSettings) -> bytes:
+    """Put pieces of HTML on a page, under a title and above the terms of the grading."""
+    play = "its likeliest move"
+    if settings.gamma != math.inf:
+        play = f"a draw at gamma {settings.gamma:g}"
+    terms = (
+        f"Board {settings.board}, seed {settings.seed}. An agent that gives chances plays {play}."
+    )
     return printable(
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -52,12 +57,22 @@ def page(title: str, parts: list[str], exam: GradingSettings) -> bytes:
     ).encode()
 
 
-def share(value: Any) -> str:
-    return "-" if pd.isna(value) else percent(value)
+def percent_or_dash(share: Any) -> str:
+    """Write a share as a percentage, or as a dash if it is missing."""
+    return "-" if pd.isna(share) else percent(share)
+
+
+def rating_cells(row: dict[Any, Any]) -> list[str]:
+    """Write a player's rating and its interval, or two dashes if it has none."""
+    if pd.isna(row["rating"]):
+        return ["-", "-"]
+    return [f"{row['rating']:.0f}", f"{row['low']:.0f} to {row['high']:.0f}"]
 
 
 def report_name(name: str) -> str:
-    """A name that is too long for a file is cut, and kept apart from others by a hash."""
-    if len(whole := name.encode()) > MAX_NAME:
-        name = f"{whole[: MAX_NAME - 10].decode(errors='ignore')}-{zlib.crc32(whole):08x}"
+    """Return the name of a student's report. A long one is cut, and kept distinct by a hash."""
+    encoded = name.encode()
+    if len(encoded) > MAX_NAME_BYTES:
+        start = encoded[: MAX_NAME_BYTES - 10].decode(errors="ignore")
+        name = f"{start}-{zlib.crc32(encoded):08x}"
     return f"{name}.html"

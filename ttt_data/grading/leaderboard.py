@@ -1,4 +1,4 @@
-"""The class on one page."""
+"""The leaderboard: the whole class on one page."""
 
 from html import escape
 from typing import Any
@@ -6,41 +6,58 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from ttt_data.grading.gradebook import MEASURES, Gradebook
-from ttt_data.grading.html_pages import EXACT_KEY, FINAL_KEY, HEADINGS, page, report_name, share
+from ttt_data.grading.gradebook import EXACT_COLUMNS, Gradebook
+from ttt_data.grading.html_pages import (
+    EXACT_KEY,
+    FINAL_KEY,
+    HEADINGS,
+    html_page,
+    percent_or_dash,
+    rating_cells,
+    report_name,
+)
 from ttt_data.show.tables import html_table
 
 PRINTED_COLUMNS = 12  # of the round robin: as many as fit on paper
 
 
 def standings(book: Gradebook) -> list[list[str]]:
-    """A table of text, headings first. Its first column is the place, and its second the name."""
-    exact = ["Points", *HEADINGS.values()]
-    rows = [["Place", "Name", *(["Rating", "95% interval"] if book.is_final else exact), "Remarks"]]
+    """Return the ranking as rows of text, headings first. A row begins with place and name."""
+    is_final = book.settings.is_final
+    headings = ["Rating", "95% interval"] if is_final else ["Points", *HEADINGS.values()]
+    rows = [["Place", "Name", *headings, "Remarks"]]
     for row in book.ranked().to_dict("records"):
-        if not book.is_final:
-            figures = [share(row[key]) for key in ("points", *MEASURES)]
-        elif pd.isna(row["rating"]):
-            figures = ["-", "-"]
+        if is_final:
+            figures = rating_cells(row)
         else:
-            figures = [f"{row['rating']:.0f}", f"{row['low']:.0f} to {row['high']:.0f}"]
+            figures = [percent_or_dash(row[column]) for column in ("points", *EXACT_COLUMNS)]
         place = "" if pd.isna(row["place"]) else f"{row['place']:.0f}"
-        rows.append([place, row["name"], *figures, _remarks(row, book.is_final)])
+        rows.append([place, row["name"], *figures, _remarks(row, is_final)])
     return rows
 
 
-def leaderboard(book: Gradebook, reports: str, skipped: list[str]) -> bytes:
-    head, *body = standings(book)
-    lines = ["<th>".join(["<th>Name", head[0], *head[2:]])]
-    for (place, name, *cells), error in zip(body, book.ranked()["error"], strict=True):
-        link = f'<a href="{quote(reports)}/{quote(report_name(name))}">{escape(name)}</a>'
-        first = escape(name) if pd.isna(error) else link  # a landmark has no report
-        lines.append("<td>".join([f"<td>{first}", place, *map(escape, cells)]))
-    parts = [f"<table><thead><tr>{lines[0]}</thead><tr>{'<tr>'.join(lines[1:])}</table>"]
-    parts.append(FINAL_KEY if book.is_final else EXACT_KEY)
+def leaderboard(book: Gradebook, reports_folder: str, skipped: list[str]) -> bytes:
+    """Return the page, on which each student's name links to their report."""
+    parts = [_ranking(book, reports_folder)]
+    parts.append(FINAL_KEY if book.settings.is_final else EXACT_KEY)
     if skipped:
         parts.append(f"<p>Skipped, as no submissions: {escape(', '.join(skipped))}.</p>")
-    return page("Leaderboard", parts + _round_robin(book), book.exam)
+    parts += _round_robin(book)
+    return html_page("Leaderboard", parts, book.settings)
+
+
+def _ranking(book: Gradebook, reports_folder: str) -> str:
+    headings, *rows = standings(book)
+    head = "".join(f"<th>{heading}" for heading in ["Name", "Place", *headings[2:]])
+    is_student = book.ranked()["error"].notna()  # a landmark has no such column, and no report
+    body = ""
+    for (place, name, *figures), has_report in zip(rows, is_student, strict=True):
+        label = escape(name)
+        if has_report:
+            label = f'<a href="{quote(reports_folder)}/{quote(report_name(name))}">{label}</a>'
+        cells = [label, place, *map(escape, figures)]
+        body += "<tr>" + "".join(f"<td>{cell}" for cell in cells)
+    return f"<table><thead><tr>{head}</thead>{body}</table>"
 
 
 def _remarks(row: dict[Any, Any], is_final: bool) -> str:
@@ -48,23 +65,32 @@ def _remarks(row: dict[Any, Any], is_final: bool) -> str:
         return "landmark"
     if row["error"]:
         return "not graded"
-    count = row["failures"]
-    failing = f"no move in {count:,.0f} games" if is_final else f"fails on {count:,.0f} boards"
-    return ", ".join([failing] * (count > 0) + ["estimate"] * (not (is_final or row["exact"])))
+    n_failures = row["failures"]
+    if is_final:
+        return f"no move in {n_failures:,.0f} games" if n_failures else ""
+    remarks = []
+    if n_failures:
+        remarks.append(f"fails on {n_failures:,.0f} boards")
+    if not row["exact"]:
+        remarks.append("estimate")
+    return ", ".join(remarks)
 
 
 def _round_robin(book: Gradebook) -> list[str]:
-    order = [name for name in book.ranked()["name"] if name in book.duels]
-    if len(order) < 2:
+    """Return who took what from whom, in blocks that are narrow enough to print."""
+    names = [name for name in book.ranked()["name"] if name in book.round_robin]
+    if len(names) < 2:
         return []
     parts = [
         "<h2>Round robin</h2><p>The share of the points that each row takes from the classmate "
         "with that number, over both seats and all possible games.</p>"
     ]
-    shares = book.duels.loc[order, order].map(lambda took: "" if pd.isna(took) else f"{took:.0%}")
-    labels = [f"{number}. {name}" for number, name in enumerate(order, start=1)]
-    for start in range(0, len(order), PRINTED_COLUMNS):
-        block = shares.to_numpy()[:, start : start + PRINTED_COLUMNS]
-        head = ["", *(str(start + 1 + column) for column in range(block.shape[1]))]
-        parts.append(html_table([head, *([n, *row] for n, row in zip(labels, block, strict=True))]))
+    shares = book.round_robin.loc[names, names].to_numpy()
+    for start in range(0, len(names), PRINTED_COLUMNS):
+        columns = range(start, min(start + PRINTED_COLUMNS, len(names)))
+        rows = [["", *(str(column + 1) for column in columns)]]
+        for index, name in enumerate(names):
+            cells = ["" if pd.isna(share) else f"{share:.0%}" for share in shares[index, columns]]
+            rows.append([f"{index + 1}. {name}", *cells])
+        parts.append(html_table(rows))
     return parts

@@ -1,134 +1,88 @@
-"""Examine submissions side by side, each in a folder and a process of its own."""
+"""Run submissions side by side, each in a folder and a process of its own."""
 
 import shutil
 import tempfile
 import threading
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 from joblib import cpu_count
 
-from ttt_data.game.rules import Floats, Rules
-from ttt_data.game.sizes import is_tiny
 from ttt_data.grading.agent_process import AgentProcess, Stopped
-from ttt_data.grading.agent_server import GradingSettings, Reply
-from ttt_data.grading.submissions import Submission
+from ttt_data.grading.settings import GradingSettings
+from ttt_data.grading.student_record import StudentRecord
 from ttt_data.grading.unpacking import unpack
-from ttt_data.judge.sampled_games import GamePairs
-from ttt_data.players.models import Table
-from ttt_data.players.player import Player
 from ttt_data.system.progress import progress
 from ttt_data.system.signals import orderly_termination
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-
-
-@dataclass
-class StudentRecord:
-    """What is known of a submission. It fills up as the grading goes on."""
-
-    submission: Submission
-    file: str = ""  # the one that plays
-    error: str = "It was not graded, since the grading was stopped."
-    notes: list[str] = field(default_factory=list)
-    printed: str = ""
-    table: Floats | None = None  # its chances in every position, or in a final on some
-    failures: dict[str, str] = field(default_factory=dict)  # by board
-    exact: bool = False
-    # For a final: where its copy lies, how it is read, and its games.
-    copy: Path = Path()
-    reading: dict[str, Any] = field(default_factory=dict)
-    games: list[GamePairs] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        return self.submission.name
-
-    def player(self, rules: Rules) -> Player:
-        table = Table(np.asarray(self.table), rules)
-        return Player(self.name, table, rules, failures=self.failures or None)
-
-    def commonest_fault(self) -> str:
-        return Counter(self.failures.values()).most_common(1)[0][0]
-
-    def take(self, reply: Reply) -> Reply:
-        """Keep the remarks in a reply. Its error is raised."""
-        self.notes += [note for note in reply["notes"] if note not in self.notes]
-        self.printed, self.reading = reply["printed"], reply.get("reading", self.reading)
-        if "error" in reply:
-            raise ValueError(reply["error"])
-        return reply
+AgentTest = Callable[[StudentRecord, AgentProcess], None]
 
 
 @dataclass(frozen=True)
 class Runner:
-    exam: GradingSettings
+    """A temporary folder for the copies, and one thread per core to watch the processes."""
+
+    settings: GradingSettings
     folder: Path
     pool: ThreadPoolExecutor
-    is_over: threading.Event
+    cancelled: threading.Event
 
-    def each(
+    def map(
         self, work: Callable[[Task], Result], tasks: Sequence[Task], label: str
     ) -> list[Result]:
+        """Do the work for each task in parallel, with a progress bar."""
         futures = [self.pool.submit(work, task) for task in tasks]
+        results = []
         for future in progress(futures, label):
-            while not wait([future], timeout=0.2).done:  # briefly, or Windows would miss Ctrl-C
-                continue
-            future.result()
-        return [future.result() for future in futures]
+            while not future.done():
+                wait([future], timeout=0.2)  # briefly, or Windows would miss Ctrl-C
+            results.append(future.result())
+        return results
 
-    def sitting(self, paper: StudentRecord, **changes: Any) -> "closing[AgentProcess]":
-        exam = replace(self.exam, **paper.reading, **changes)
-        return closing(AgentProcess(paper.copy, exam, self.is_over))
+    def open_process(self, student: StudentRecord, **changes: Any) -> "closing[AgentProcess]":
+        """Return a new process for a student's agent, for use in a `with` statement."""
+        settings = replace(self.settings, **student.convention, **changes)
+        return closing(AgentProcess(student.working_copy, settings, self.cancelled))
 
-    def examine(
-        self, paper: StudentRecord, test: Callable[[StudentRecord, AgentProcess], None]
-    ) -> None:
-        """Unpack a submission and `test` it. If anything is wrong with it, its paper says what."""
-        folder = Path(tempfile.mkdtemp(dir=self.folder), "work")  # its parent is its own too
+    def unpack_and_test(self, student: StudentRecord, test: AgentTest) -> None:
+        """Unpack a submission, and test it. If anything is wrong with it, its record says what."""
+        # One level down, so that even a file written to ".." meets no classmate's.
+        own_folder = Path(tempfile.mkdtemp(dir=self.folder))
+        folder = own_folder / "work"
         folder.mkdir()
         try:
-            paper.copy, paper.notes = unpack(paper.submission, folder, self.exam.function)
-            paper.file = paper.copy.relative_to(folder).as_posix()
-            with self.sitting(paper) as sitting:
-                test(paper, sitting)
-            paper.error = ""
-        except (Stopped, ValueError) as fault:
-            paper.error = f"It {fault}." if isinstance(fault, Stopped) else str(fault)
-        if is_tiny(self.exam.rules):  # only a final needs the copy again
-            shutil.rmtree(folder.parent, ignore_errors=True)
+            file, notes = unpack(student.submission, folder, self.settings.function)
+            student.working_copy = file
+            student.file = file.relative_to(folder).as_posix()
+            student.notes = notes
+            with self.open_process(student) as process:
+                test(student, process)
+            student.error = ""
+        except Stopped as fault:
+            student.error = f"It {fault}."
+        except ValueError as error:
+            student.error = str(error)
+        if not self.settings.is_final:  # only a final needs the copy again
+            shutil.rmtree(own_folder, ignore_errors=True)
 
 
 @contextmanager
-def open_runner(exam: GradingSettings) -> Iterator[Runner]:
-    """However it ends, no process and no copy is left."""
+def open_runner(settings: GradingSettings) -> Iterator[Runner]:
+    """Give a runner that leaves no process and no copy behind, however the grading ends."""
     with (
         orderly_termination(),
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
     ):
-        proctor = Runner(
-            exam, Path(folder).resolve(), ThreadPoolExecutor(cpu_count()), threading.Event()
-        )
+        pool = ThreadPoolExecutor(cpu_count())
+        cancelled = threading.Event()
         try:
-            yield proctor
+            yield Runner(settings, Path(folder).resolve(), pool, cancelled)
         finally:
-            proctor.is_over.set()
-            proctor.pool.shutdown(cancel_futures=True)
-
-
-def every_position(paper: StudentRecord, sitting: AgentProcess) -> None:
-    """The test for a small board."""
-    for request in ("load", "understand", "table"):
-        reply = paper.take(sitting.ask(request))
-    paper.table, paper.failures, paper.exact = (
-        np.array(reply["table"]),
-        reply["failures"],
-        reply["exact"],
-    )
+            cancelled.set()
+            pool.shutdown(cancel_futures=True)

@@ -1,7 +1,8 @@
-"""A class on a large board: a Swiss tournament, with baselines as landmarks.
+"""The final of a class on a large board: a Swiss tournament.
 
 Everyone plays the same number of rounds, however large the class. After the first two, each meets
-whoever is rated nearest, since an even match says the most.
+whoever is rated nearest, since an even match says the most. Some built-in players take part as
+landmarks, to show what a rating means.
 """
 
 from contextlib import ExitStack, suppress
@@ -13,114 +14,143 @@ import pandas as pd
 from ttt_data.game.rules import Boards, Floats, Rules
 from ttt_data.game.text import board_texts
 from ttt_data.grading.agent_process import AgentProcess, Stopped
-from ttt_data.grading.runner import Runner, StudentRecord
-from ttt_data.judge import sampled_games
-from ttt_data.judge.pairings import MatchResult, all_pairs, sampled_result, swiss_pairs
+from ttt_data.grading.runner import Runner
+from ttt_data.grading.student_record import StudentRecord
+from ttt_data.judge.pairings import MatchResult, Pair, all_pairs, sampled_result, swiss_pairs
 from ttt_data.judge.ratings import fit_ratings
+from ttt_data.judge.sampled_games import GamePairs, default_openings, play_batches
 from ttt_data.judge.scores import baseline_search
 from ttt_data.opponents.catalog import load, play_games, shipped_for
 from ttt_data.players.models import Function
 from ttt_data.players.player import Player
 from ttt_data.yours.agents.function_agent import FIRST_LOOK
 
-ROUNDS, GAMES = 8, 10  # the games are per round and seat
+ROUNDS = 8
+FIXED_ROUNDS = 2  # the first ones, in which everyone meets the same landmark
+GAMES = 10  # per round and seat
 
 
 def landmarks(rules: Rules) -> list[Player]:
-    """Everyone meets the first two."""
-    others = [load(name, board=rules) for name in ("U", *shipped_for(rules))]
-    return [load("medium", board=rules), baseline_search(rules), *others]
+    """Return the built-in players that take part. Everyone meets the first two."""
+    players = [load("medium", board=rules), baseline_search(rules), load("U", board=rules)]
+    return players + [load(name, board=rules) for name in shipped_for(rules)]
 
 
 def test_boards(rules: Rules) -> Boards:
-    """Those of four games, in order. Submissions that answer alike on all are the same."""
+    """Return the boards of four fixed games, in the order of play."""
     player = load("medium", board=rules, randomness=0.2)
-    return play_games(player, player, 4).positions()
+    return play_games(player, player, n_games=4).positions()
 
 
-def entrance(paper: StudentRecord, sitting: AgentProcess) -> None:
-    """The test before the final. It keeps out only what cannot be loaded, or never moves."""
-    _load(paper, sitting)
+def qualify(student: StudentRecord, process: AgentProcess) -> None:
+    """Try an agent on the test boards. Only one that cannot load, or never moves, is kept out."""
+    _load_and_warm_up(student, process)
     with suppress(Stopped):  # to hang on one board loses a game at most
-        paper.take(sitting.ask("understand"))
-    sitting.exam = replace(sitting.exam, **paper.reading)
-    boards, player = test_boards(sitting.exam.rules), _as_player(paper, sitting)
-    first = player(boards[:FIRST_LOOK])
-    if not first.any():
-        raise ValueError(f"It fails on every board: it {paper.commonest_fault()}.")
-    paper.table = np.concatenate([first, player(boards[FIRST_LOOK:])])
-    paper.failures.clear()
+        student.note_reply(process.ask("find_convention"))
+    process.settings = replace(process.settings, **student.convention)
+
+    boards = test_boards(process.settings.rules)
+    player = _remote_player(student, process)
+    first_answers = player(boards[:FIRST_LOOK])
+    if not first_answers.any():
+        raise ValueError(f"It fails on every board: it {student.commonest_fault()}.")
+    student.table = np.concatenate([first_answers, player(boards[FIRST_LOOK:])])
+    student.failures.clear()  # only failures in real games count
 
 
-def play_final(papers: list[StudentRecord], proctor: Runner, meetings: list[MatchResult]) -> None:
-    """Adds to `meetings` round by round. Players are numbered: the papers, then the landmarks."""
-    exam, marks = proctor.exam, landmarks(proctor.exam.rules)
-    openings, fixed = (
-        sampled_games.default_openings(exam.rules),
-        range(len(papers), len(papers) + len(marks)),
-    )
+def play_final(students: list[StudentRecord], runner: Runner, results: list[MatchResult]) -> None:
+    """Play all rounds. Each adds to `results`, and to the students' games.
 
-    def meet(
-        task: tuple[int, tuple[int, int]],
-    ) -> tuple[MatchResult, list[sampled_games.GamePairs]]:
-        number, pair = task
-        rng, sides = np.random.default_rng([exam.seed, number]), list[Player]()
-        with ExitStack() as sittings:
-            for side in pair:
-                if side in fixed:
-                    sides.append(marks[side - len(papers)])
-                else:
-                    sitting = proctor.sitting(papers[side], seed=int(rng.integers(2**31)))
-                    sides.append(_as_player(papers[side], sittings.enter_context(sitting)))
-            played = [*sampled_games.play_batches(sides[0], sides[1], GAMES, openings, rng)]
-        return sampled_result(pair, played, openings), played
+    The players are numbered: first the students, and then the landmarks.
+    """
+    entrants: list[StudentRecord | Player] = [*students, *landmarks(runner.settings.rules)]
 
-    for count in range(ROUNDS):
-        if count < 2:
-            pairs = [(student, fixed[count]) for student in range(len(papers))]
-            pairs += all_pairs(fixed)
-        else:
-            table = ratings(len(papers) + len(marks), meetings)
-            pairs = swiss_pairs(table["rating"].to_numpy(), len(papers), meetings)
-        tasks = [*enumerate(pairs, start=len(meetings))]
-        for meeting, played in proctor.each(meet, tasks, f"Round {count + 1} of {ROUNDS}"):
-            meetings.append(meeting)
-            if meeting.first not in fixed:
-                papers[meeting.first].games += played
-            if meeting.second not in fixed:
-                papers[meeting.second].games += [(as_o, as_x) for as_x, as_o in played]
+    def play(numbered_pair: tuple[int, Pair]) -> list[GamePairs]:
+        match_number, (first, second) = numbered_pair
+        rng = np.random.default_rng([runner.settings.seed, match_number])
+        return _play_match([entrants[first], entrants[second]], runner, rng)
+
+    openings = default_openings(runner.settings.rules)
+    for round_index in range(ROUNDS):
+        pairs = _pair_round(round_index, len(students), len(entrants), results)
+        numbered_pairs = list(enumerate(pairs, start=len(results)))
+        matches = runner.map(play, numbered_pairs, f"Round {round_index + 1} of {ROUNDS}")
+        for (first, second), played in zip(pairs, matches, strict=True):
+            results.append(sampled_result((first, second), played, openings))
+            if first < len(students):
+                students[first].games += played
+            if second < len(students):  # its games as X are those with the first as O
+                students[second].games += [(as_o, as_x) for as_x, as_o in played]
 
 
-def ratings(count: int, meetings: list[MatchResult]) -> pd.DataFrame:
-    """A row for each player, by its number."""
-    table = fit_ratings([str(number) for number in range(count)], meetings)
-    return table.set_index(table["name"].astype(int)).sort_index()[["rating", "low", "high"]]
+def ratings(n_players: int, results: list[MatchResult]) -> pd.DataFrame:
+    """Return `rating`, `low` and `high` for each player, in the order of their numbers."""
+    names = [str(number) for number in range(n_players)]
+    table = fit_ratings(names, results).set_index("name")
+    return table.loc[names, ["rating", "low", "high"]].reset_index(drop=True)
 
 
-def _load(paper: StudentRecord, sitting: AgentProcess) -> None:
-    """With a first move that does not count, since many agents get ready in theirs."""
-    paper.take(sitting.ask("load"))
-    sitting.ask("move", sitting.exam.rules.empty()[0].tolist())
+def _pair_round(
+    round_index: int, n_students: int, n_players: int, results: list[MatchResult]
+) -> list[Pair]:
+    if round_index >= FIXED_ROUNDS:
+        rated = ratings(n_players, results)["rating"].to_numpy()
+        return swiss_pairs(rated, n_students, results)
+    landmark_numbers = range(n_students, n_players)
+    pairs = [(student, landmark_numbers[round_index]) for student in range(n_students)]
+    return pairs + all_pairs(landmark_numbers)
 
 
-def _as_player(paper: StudentRecord, sitting: AgentProcess) -> Player:
-    """A move that fails or is late loses that game. A process that was stopped starts again."""
+def _play_match(
+    sides: list[StudentRecord | Player], runner: Runner, rng: np.random.Generator
+) -> list[GamePairs]:
+    """Play one round's games between two sides. Each student gets a new process for them."""
+    with ExitStack() as processes:
+        players = []
+        for side in sides:
+            if isinstance(side, Player):
+                players.append(side)
+            else:
+                seed = int(rng.integers(2**31))
+                process = processes.enter_context(runner.open_process(side, seed=seed))
+                players.append(_remote_player(side, process))
+        first, second = players
+        openings = default_openings(runner.settings.rules)
+        return list(play_batches(first, second, GAMES, openings, rng))
 
-    def answer(board: Boards) -> Floats:
-        try:
-            if not sitting.is_running:
-                _load(paper, sitting)
-            reply = sitting.ask("move", board.tolist(), limit="move_time")
-            fault = reply["fault"] if "fault" in reply else f"failed ({reply['error']})"
-        except (Stopped, ValueError) as error:
-            sitting.close()
-            fault = str(error) if isinstance(error, Stopped) else f"failed to load ({error})"
-        if fault:
-            paper.failures[board_texts(board[None])[0]] = fault
-        return np.zeros(len(board)) if fault else np.array(reply["chances"])
 
-    rules = sitting.exam.rules
-    model = Function(
-        lambda boards: [*map(answer, boards)], rules, deterministic=False, is_stateful=True
-    )
-    return Player(paper.name, model, rules, failures=paper.failures)
+def _load_and_warm_up(student: StudentRecord, process: AgentProcess) -> None:
+    """Load an agent, and ask for a move that does not count: many get ready in their first."""
+    student.note_reply(process.ask("load"))
+    empty_board = process.settings.rules.empty()[0]
+    process.ask("move", empty_board.tolist())
+
+
+def _remote_player(student: StudentRecord, process: AgentProcess) -> Player:
+    """Return a player whose moves come from a student's process."""
+
+    def ask_each(boards: Boards) -> Floats:
+        return np.array([_ask_for_move(student, process, board) for board in boards])
+
+    rules = process.settings.rules
+    model = Function(ask_each, rules, deterministic=False, is_stateful=True)
+    return Player(student.name, model, rules, failures=student.failures)
+
+
+def _ask_for_move(student: StudentRecord, process: AgentProcess, board: Boards) -> Floats:
+    """Return an agent's probabilities on one board, or zeros if it fails or is late."""
+    try:
+        if not process.is_running:  # it is new, or was stopped in an earlier game
+            _load_and_warm_up(student, process)
+        reply = process.ask("move", board.tolist(), limit="move_time")
+        fault = reply["fault"] if "fault" in reply else f"failed ({reply['error']})"
+    except Stopped as stop:
+        fault = str(stop)
+    except ValueError as error:
+        process.close()
+        fault = f"failed to load ({error})"
+    if fault:
+        [text] = board_texts(board[None])
+        student.failures[text] = fault
+        return np.zeros(len(board))
+    return np.array(reply["chances"])

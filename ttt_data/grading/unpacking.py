@@ -7,72 +7,104 @@ import shutil
 from pathlib import Path
 from zipfile import ZipFile
 
-from ttt_data.grading.submissions import CLUTTER, CODE, MODELS, Submission, is_visible
+from ttt_data.grading.submissions import CODE_SUFFIXES, MODEL_SUFFIXES, Submission, is_visible
 from ttt_data.yours.agents.notebooks import code_cells
 
-MAX_BYTES, MAX_FILES = 1_000_000_000, 10_000
-OUR_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE)
+MAX_BYTES = 1_000_000_000
+MAX_FILES = 10_000
+MAX_LISTED = 5  # files in one message
+MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE)  # not the student's
+CLUTTER_FOLDER = r"(^|/)(__MACOSX|__pycache__|venv|\.\w[^/]*)/"
+# The function that the assignment hands out, which takes the first empty square.
 STARTER = r"""(?m)^def \w+\((\w+)\):\s+(""\".*""\"\s+)?return \1\.index\(["']\.["']\)\s*\Z"""
 
 
 def unpack(submission: Submission, folder: Path, function: str) -> tuple[Path, list[str]]:
-    """The copy that plays, and notes on that choice. A ValueError says why there is none."""
+    """Return the copy that plays, and notes on that choice. A ValueError says why there is none."""
     try:
-        own = [copy for entry in submission.entries for copy in _copy(entry, folder)]
-        for entry in submission.borrowed:
-            _copy(entry, folder / entry.name if entry.is_dir() else folder)
-        archives = [file for file in own if file.suffix.lower() == ".zip"]
-        for archive in archives if not _candidates(own, function) else []:
-            own += _unzip(archive)
-        ranks = _candidates(own, function)
+        files = _copy_submission(submission, folder, function)
+        ranks = _rank_candidates(files, function)
     except OSError as error:
-        if error.errno in OUR_FAULTS:
+        if error.errno in MACHINE_FAULTS:
             raise
         name = Path(error.filename or "A file").name
         raise ValueError(f"{name} cannot be read: {error.strerror}.") from None
 
     def listed(files: list[Path]) -> str:
-        return ", ".join(file.relative_to(folder).as_posix() for file in files[:5])
+        return ", ".join(file.relative_to(folder).as_posix() for file in files[:MAX_LISTED])
 
     if not ranks:
-        kinds = f" None of these can play: {listed(own)}." * bool(own)
-        raise ValueError(f"It holds no .py, .ipynb, .joblib or .json, loose or in a .zip.{kinds}")
-    if len(ranks[0]) > 1:
+        message = "It holds no .py, .ipynb, .joblib or .json, loose or in a .zip."
+        if files:
+            message += f" None of these can play: {listed(files)}."
+        raise ValueError(message)
+    best, *lower_ranks = ranks
+    if len(best) > 1:
         raise ValueError(
-            f"It has several files that could play: {listed(ranks[0])}. "
+            f"It has several files that could play: {listed(best)}. "
             f"Keep one, or define {function} in just one."
         )
-    file, notes = ranks[0][0], []
-    used = _source(file) if file.suffix.lower() in CODE else f"{file.stem}.json"  # or its twin
-    if others := [other for rank in ranks[1:] for other in rank if other.name not in used]:
-        untouched = ", though it is the untouched starter" * _is_starter(file)
-        notes.append(f"{listed([file])} played{untouched}. Also handed in: {listed(others)}.")
-    if submission.borrowed and file.suffix.lower() in CODE:
-        names = ", ".join(entry.name for entry in submission.borrowed[:5])
+
+    [file] = best
+    is_code = file.suffix.lower() in CODE_SUFFIXES
+    mentioned = _source(file) if is_code else f"{file.stem}.json"  # a model uses its .json
+    unused = [other for rank in lower_ranks for other in rank if other.name not in mentioned]
+    notes = []
+    if unused:
+        though = ", though it is the untouched starter" if _is_starter(file) else ""
+        notes.append(f"{listed([file])} played{though}. Also handed in: {listed(unused)}.")
+    if submission.borrowed and is_code:
+        names = ", ".join(entry.name for entry in submission.borrowed[:MAX_LISTED])
         notes.append(f"It was given a copy of what it names in the class folder: {names}.")
     return file, notes
 
 
-def _candidates(files: list[Path], function: str) -> list[list[Path]]:
-    """The files that could play, in ranks, the best first."""
+def _copy_submission(submission: Submission, folder: Path, function: str) -> list[Path]:
+    """Copy and unzip a submission into the folder. Return its own files there."""
+    files = []
+    for entry in submission.entries:
+        files += _copy(entry, folder)
+    for entry in submission.borrowed:
+        _copy(entry, folder / entry.name if entry.is_dir() else folder)
+    if not _rank_candidates(files, function):
+        for archive in _ending_in(files, ".zip"):
+            files += _unzip(archive)
+    return files
 
-    def ending(*suffixes: str) -> list[Path]:
-        return [file for file in files if file.suffix.lower() in suffixes]
 
-    def having(pattern: str, suffix: str) -> list[Path]:
-        return [file for file in ending(suffix) if re.search(f"(?m)^({pattern})", _source(file))]
+def _rank_candidates(files: list[Path], function: str) -> list[list[Path]]:
+    """Return the files that could play, in groups from the likeliest down."""
+    scripts = _ending_in(files, ".py")
+    notebooks = _ending_in(files, ".ipynb")
+    defines_function = rf"def {function}\b|{function}\s*[=:]"
+    defines_kaggle_agent = r"def \w+\(\s*obs"
 
-    defines = rf"def {function}\b|{function}\s*[=:]"
-    scripts = having(defines, ".py") or having(r"def \w+\(\s*obs", ".py")  # or one for Kaggle
+    agents = _with_line(scripts, defines_function) or _with_line(scripts, defines_kaggle_agent)
     # Of several, one that builds on the others goes first, and the starter last.
-    imported = re.findall(r"(?m)^\s*(?:from|import) (\w+)", "\n".join(map(_source, scripts)))
-    order = {file: (_is_starter(file), file.stem in imported) for file in scripts}
-    ranks = [[file for file in scripts if order[file] == key] for key in sorted({*order.values()})]
-    ranks += [having(rf"{defines}|def \w+\(\s*obs", ".ipynb")]
+    sources = "\n".join(_source(file) for file in agents)
+    imported = re.findall(r"(?m)^\s*(?:from|import) (\w+)", sources)
+    order = {file: (_is_starter(file), file.stem in imported) for file in agents}
+    ranks = []
+    for key in sorted(set(order.values())):
+        ranks.append([file for file in agents if order[file] == key])
+
+    ranks.append(_with_line(notebooks, f"{defines_function}|{defines_kaggle_agent}"))
     if not any(ranks):
-        ranks += [having(rf"from \S+ import .*\b{function}\b", ".py")]
-    ranks += [ending(*MODELS), ending(".json")]
-    return [*filter(None, ranks)] or [*filter(None, [ending(".py"), ending(".ipynb")])]
+        ranks.append(_with_line(scripts, rf"from \S+ import .*\b{function}\b"))
+    ranks.append(_ending_in(files, *MODEL_SUFFIXES))
+    ranks.append(_ending_in(files, ".json"))
+    if not any(ranks):
+        ranks = [scripts, notebooks]
+    return [rank for rank in ranks if rank]
+
+
+def _ending_in(files: list[Path], *suffixes: str) -> list[Path]:
+    return [file for file in files if file.suffix.lower() in suffixes]
+
+
+def _with_line(files: list[Path], pattern: str) -> list[Path]:
+    """Return the files in whose code some line begins with the pattern."""
+    return [file for file in files if re.search(f"(?m)^({pattern})", _source(file))]
 
 
 def _source(file: Path) -> str:
@@ -89,33 +121,31 @@ def _is_starter(file: Path) -> bool:
 
 
 def _copy(entry: Path, folder: Path) -> list[Path]:
-    """A file, or all that a folder holds. Gives the copies that are not hidden."""
+    """Copy a file, or all that a folder holds. Return the copies that are not hidden."""
     if not entry.is_dir():
         _check_size(entry, [entry.stat().st_size])
         return [Path(shutil.copyfile(entry, folder / entry.name))]
-    copies, sizes = list[Path](), list[int]()
-    for place, folders, names in os.walk(entry, followlinks=True):
-        folders[:] = sorted(name for name in folders if is_visible(Path(name)))
+    copies = []
+    sizes = []
+    for place, subfolders, names in os.walk(entry, followlinks=True):
+        subfolders[:] = sorted(name for name in subfolders if is_visible(Path(name)))
         target = folder / Path(place).relative_to(entry)
         target.mkdir(exist_ok=True)
-        for file in filter(Path.is_file, (Path(place, name) for name in sorted(names))):
-            sizes.append(file.stat().st_size)
-            _check_size(entry, sizes)
-            copies.append(Path(shutil.copyfile(file, target / file.name)))
-    return [*filter(is_visible, copies)]
+        for name in sorted(names):
+            file = Path(place, name)
+            if file.is_file():
+                sizes.append(file.stat().st_size)
+                _check_size(entry, sizes)
+                copies.append(Path(shutil.copyfile(file, target / name)))
+    return [copy for copy in copies if is_visible(copy)]
 
 
 def _unzip(file: Path) -> list[Path]:
-    """Beside itself. `extract` keeps every path inside that folder, and makes no links."""
+    """Unpack a zip beside itself. `extract` keeps every path in that folder, and makes no links."""
     try:
         with ZipFile(file) as archive:
-            members = [
-                member
-                for member in archive.infolist()
-                if not re.search(
-                    rf"(^|/)({'|'.join(CLUTTER[:2])}|venv|\.\w[^/]*)/", member.filename
-                )
-            ]
+            members = archive.infolist()
+            members = [each for each in members if not re.search(CLUTTER_FOLDER, each.filename)]
             _check_size(file, [member.file_size for member in members])
             files = [Path(archive.extract(member, file.parent)) for member in members]
     except (OSError, ValueError):

@@ -1,0 +1,56 @@
+"""All that the grading finds out about one submission."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ttt_data.game.rules import Floats, Rules
+from ttt_data.grading.agent_server import Reply
+from ttt_data.grading.submissions import Submission
+from ttt_data.judge.sampled_games import GamePairs
+from ttt_data.players.models import Table
+from ttt_data.players.player import Player
+
+
+@dataclass
+class StudentRecord:
+    """What is known of a submission. It fills up as the grading goes on."""
+
+    submission: Submission
+    file: str = ""  # the one that plays, as the student knows it
+    working_copy: Path = Path()  # the copy of that file that is run
+    error: str = "It was not graded, since the grading was stopped."
+    notes: list[str] = field(default_factory=list)
+    printed: str = ""
+    convention: dict[str, Any] = field(default_factory=dict)  # where it differs from the class's
+    # Its probabilities, (boards, cells): in every position, or in a final on the test boards.
+    table: Floats | None = None
+    failures: dict[str, str] = field(default_factory=dict)  # what went wrong, by board
+    exact: bool = False
+    games: list[GamePairs] = field(default_factory=list)  # those that it played in a final
+
+    @property
+    def name(self) -> str:
+        """The student's name."""
+        return self.submission.name
+
+    def player(self, rules: Rules) -> Player:
+        """Return a player that answers from the table of every position."""
+        table = Table(np.asarray(self.table), rules)
+        return Player(self.name, table, rules, failures=self.failures or None)
+
+    def commonest_fault(self) -> str:
+        """Return what it did wrong on the most boards."""
+        [(fault, _)] = Counter(self.failures.values()).most_common(1)
+        return fault
+
+    def note_reply(self, reply: Reply) -> None:
+        """Keep the remarks in a reply of its process. If that holds an error, raise it."""
+        self.notes += [note for note in reply["notes"] if note not in self.notes]
+        self.printed = reply["printed"]
+        self.convention = reply.get("convention", self.convention)
+        if "error" in reply:
+            raise ValueError(reply["error"])
