@@ -54,7 +54,8 @@ def test_the_heuristic_counts_open_lines_and_begins_in_the_centre():
 @pytest.mark.parametrize("board", BOARDS)
 @pytest.mark.parametrize("name", ["alphabeta@12", "heuristic@12", "mcts@2000"])
 def test_with_enough_search_each_baseline_plays_optimally(name, board):
-    player, rules = ttt.load(name, board=board), Rules.parse(board)
+    player = ttt.load(name, board=board)
+    rules = Rules.parse(board)
     boards = random_positions(rules, 6, first_ply=3)
     optimal = optimal_moves(position_graph(rules).find(boards), rules)
     assert (player(boards) * ~optimal).sum() == 0 and player.name == name
@@ -62,5 +63,6 @@ def test_with_enough_search_each_baseline_plays_optimally(name, board):
 
 def test_more_search_is_stronger():
     assert ttt.match("alphabeta@4", "alphabeta@1").points > 0.7
-    strong, weak = (ttt.load(f"mcts@{n}", board="4x5x4-gravity") for n in (100, 5))
+    strong = ttt.load("mcts@100", board="4x5x4-gravity")
+    weak = ttt.load("mcts@5", board="4x5x4-gravity")
     assert ttt.match(strong, weak, games=20).points_interval[0] > 0.5

@@ -56,13 +56,16 @@ def test_a_board_gets_the_same_move_alone_as_in_a_batch(name):
 
 @pytest.mark.parametrize("name", ["L@30", "Q@5", "medium@5", "P-connect-four@5"])
 def test_it_is_saved_with_its_search(name):
-    player, [file] = ttt.load(name), ttt.export(name, "player.json")
-    again, boards = ttt.load(file), random_positions(player.rules, 2)
+    player = ttt.load(name)
+    boards = random_positions(player.rules, 2)
+    [file] = ttt.export(name, "player.json")
+    again = ttt.load(file)
     assert (again.name, again.gamma) == (name, math.inf)
     assert np.array_equal(again(boards), player(boards))
     assert ttt.load(f"{file}@7").name == name.split("@")[0] + "@7"
     [alone] = ttt.export(f"{file}@0", "alone.json")
-    assert [json.loads(each.read_text())["version"] == 3 for each in (file, alone)] == [True, False]
+    assert json.loads(file.read_text())["version"] == 3
+    assert json.loads(alone.read_text())["version"] != 3
 
 
 def test_a_version_3_player_still_opens():
@@ -71,9 +74,10 @@ def test_a_version_3_player_still_opens():
     assert np.allclose(player.probabilities(list(expected)), list(expected.values()), atol=1e-5)
 
 
-def test_the_coach_gives_the_move_values():
+def test_the_value_network_gives_the_move_values():
     for name in ("P-connect-four", "P-connect-four@5"):
-        [win], [threat] = (ttt.load(name).values([moves]) for moves in ("121212", "12121"))
+        [win] = ttt.load(name).values(["121212"])
+        [threat] = ttt.load(name).values(["12121"])
         assert win[14] == 1 and np.isnan(win).sum() == 42 - 7
         assert np.nanargmax(threat) == 14 and np.sort(threat)[5] < -0.8
 

@@ -17,7 +17,7 @@ from sklearn.neural_network import MLPClassifier
 
 import ttt_data as ttt
 from ttt_data.game.encoding import one_hot
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 
 
 @pytest.mark.parametrize("name", ["U", "L", "P", "Q", "DDQN", "simple", "minimax"])
@@ -55,7 +55,7 @@ def test_gamma_comes_from_the_json_or_is_three():
     assert ttt.load("P.joblib").gamma == 3
 
 
-def test_a_json_that_is_not_its_twin_is_not_used():
+def test_a_json_of_another_player_beside_a_joblib_is_not_used():
     ttt.export("L", "model.joblib")
     ttt.export("P", "model.json")
     with pytest.warns(UserWarning, match="another player"):
@@ -96,10 +96,8 @@ def test_a_network_past_the_limits_is_refused(sizes, weight, cause):
 
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_a_classifier_is_frozen_and_exported_on_the_standard_inputs(moves, boards):
-    inputs, cells = (
-        moves.loc[:, "x1":"x18"].iloc[:, ::-1],
-        moves.loc[:, "y1":"y9"].to_numpy().argmax(axis=1),
-    )
+    inputs = moves.loc[:, "x1":"x18"].iloc[:, ::-1]  # the columns in reverse order
+    cells = moves.loc[:, "y1":"y9"].to_numpy().argmax(axis=1)
     classifier = LogisticRegression().fit(inputs, cells)
     expected = classifier.predict_proba(
         pd.DataFrame(one_hot(boards)[:, ::-1], columns=list(inputs))

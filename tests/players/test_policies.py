@@ -12,7 +12,8 @@ NAMES = ["U", "S", "L", "M", "P", "Q", "DQN", "DDQN", "simple", "minimax", "alph
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("gamma", [None, 0, 1e-9, 1000, math.inf])
 def test_every_player_keeps_the_contract(name, gamma, boards):
-    player, boards = ttt.load(name, gamma=gamma), boards[::7]
+    player = ttt.load(name, gamma=gamma)
+    boards = boards[::7]
     chances = player(boards)
     assert chances.dtype == np.float64
     assert (chances[boards != 0] == 0).all()

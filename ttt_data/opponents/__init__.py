@@ -1,1 +1,1 @@
-"""From a name to a player: the solver's, the searches and the levels."""
+"""The players that need no training, and `load`, which finds any player by its name or path."""

@@ -1,96 +1,50 @@
-"""Minimax and alpha-beta as the textbooks have them: recursive, and counting their nodes.
-
-A position is two bit sets: the cells of the one to move (`mine`) and of the other (`theirs`).
-Values are from the mover's side. A win is worth 1 plus the cells left, so quicker is better.
-"""
+"""The two uses of the search in negamax.py: `search` on one board, and the alphabeta player."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from ttt_data.game.bitboards import BitRules, bit_sets
+from ttt_data.game.bitboards import bit_sets
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.sizes import fits_a_table, is_tiny, max_depth, search_depth
 from ttt_data.game.text import BoardLike, own_rules, parse_positions
+from ttt_data.opponents.negamax import INFINITY, Negamax
 from ttt_data.players.models import Function
 from ttt_data.policy import normalise
 from ttt_data.system.checks import check_whole_number
 
-INFINITY = 1000
-# The most move sequences that a search may face, by (pruning, table): each takes under a minute.
-MAX_SEQUENCES = {
-    (False, False): math.factorial(10),
-    (False, True): math.factorial(12),
-    (True, False): math.factorial(12),
-    (True, True): math.factorial(16),
-}
-
-
-class _Searcher:
-    def __init__(self, rules: Rules, *, ordering: bool, table: bool) -> None:
-        self.nodes = 0
-        self.rules = BitRules(rules)
-        self.cells = list(range(rules.cells))
-        if ordering:  # cells on many lines tend to be best, and a good move early prunes most
-            self.cells.sort(key=lambda cell: -len(self.rules.lines[cell]))
-        # position and depth -> the bounds known on its value
-        self.table: dict[tuple[int, int, int], tuple[int, int]] | None = {} if table else None
-
-    def moves(self, mine: int, theirs: int) -> list[int]:
-        legal = self.rules.legal(mine | theirs)
-        return [cell for cell in self.cells if legal >> cell & 1]
-
-    def final_value(self, mine: int, theirs: int, last: int, depth: int) -> int | None:
-        """Count a node. Its value if the search ends there, else None."""
-        self.nodes += 1
-        empty = len(self.cells) - (mine | theirs).bit_count()
-        if their_result := self.rules.result(theirs, last):
-            return -their_result * (1 + empty)
-        return None if empty and depth else 0
-
-    def minimax(self, mine: int, theirs: int, last: int, depth: int) -> int:
-        value = self.final_value(mine, theirs, last, depth)
-        if value is not None:
-            return value
-        if self.table is not None and (mine, theirs, depth) in self.table:
-            return self.table[mine, theirs, depth][0]
-        value = max(
-            -self.minimax(theirs, mine | 1 << cell, cell, depth - 1)
-            for cell in self.moves(mine, theirs)
-        )
-        if self.table is not None:
-            self.table[mine, theirs, depth] = value, value
-        return value
-
-    def alphabeta(self, mine: int, theirs: int, last: int, depth: int, low: int, high: int) -> int:
-        """The value if it is between `low` (alpha) and `high` (beta), else a bound beyond them."""
-        value = self.final_value(mine, theirs, last, depth)
-        if value is not None:
-            return value
-        at_least, at_most = (self.table or {}).get((mine, theirs, depth), (-INFINITY, INFINITY))
-        if at_least >= high or at_least == at_most:
-            return at_least
-        if at_most <= low:
-            return at_most
-        value = -INFINITY
-        for cell in self.moves(mine, theirs):
-            floor = max(low, value)
-            reply = self.alphabeta(theirs, mine | 1 << cell, cell, depth - 1, -high, -floor)
-            value = max(value, -reply)
-            if value >= high:
-                break  # the opponent has a better way, and will never let the game come here
-        if self.table is not None:
-            bounds = (value if value > low else at_least, value if value < high else at_most)
-            self.table[mine, theirs, depth] = bounds
-        return value
+# The most sequences of moves that a search may face, so that it takes under a minute.
+MAX_SEQUENCES_PLAIN = math.factorial(10)
+MAX_SEQUENCES_PRUNING_OR_TABLE = math.factorial(12)
+MAX_SEQUENCES_PRUNING_AND_TABLE = math.factorial(16)
 
 
 @dataclass(frozen=True)
 class SearchResult:
-    move: int  # a best cell
-    value: int  # for the one to move: above 0 wins, below 0 loses
-    nodes: int  # positions visited, the first included
+    """What `search` found, and how much work that took.
+
+    Attributes
+    ----------
+    move : int
+        A best move, as a cell counted row by row from 0. Of equal moves, it is the first tried.
+    value : int
+        The minimax value for the side to move: above 0 wins, below 0 loses, and 0 draws or is
+        undecided within the depth. A win counts 1 plus the cells left empty at the end.
+    nodes : int
+        How many positions the search visited, counting the first one and every repeat.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> result = ttt.search("XX.OO....")
+    >>> result.move, result.value  # X wins at once, with 4 cells left
+    (2, 5)
+    """
+
+    move: int
+    value: int
+    nodes: int
 
 
 def search(
@@ -103,68 +57,146 @@ def search(
     rules: Rules | str = TIC_TAC_TOE,
     to_move: str | None = None,
 ) -> SearchResult:
-    """Search one position: by alpha-beta, or with `pruning=False` by plain minimax.
+    """Find a best move by minimax search, and count the positions that it visits.
 
-    `table` remembers positions already searched. Past `depth` moves, a game counts as drawn.
+    This is negamax with alpha-beta pruning (Knuth and Moore, 1975). Pruning, ordering and the
+    table never change the value. Switch them on and off to see how much work each one saves.
+    A search that would take too long raises ValueError.
+
+    Parameters
+    ----------
+    board : str, Board or list
+        An unfinished position, such as "XX.OO....".
+    pruning : bool, default=True
+        Whether to use alpha-beta pruning. Without it, the search is plain minimax.
+    ordering : bool, default=False
+        Whether to try first the cells that lie on the most lines, which helps the pruning.
+    table : bool, default=False
+        Whether to keep a transposition table, which remembers the positions already searched.
+    depth : int, default=None
+        How many moves to look ahead, counting both sides'. A game that is unfinished by then
+        counts as a draw. By default it searches to the end.
+    rules : Rules or str, default="3x3x3"
+        The game, such as "4x4x4" or "connect-four". A `Board` brings its own.
+    to_move : {"x", "o"}, default=None
+        Who is to move. By default it is the side with fewer marks, or X if they are level.
+
+    Returns
+    -------
+    SearchResult
+        A best `move`, its `value` for the side to move, and the number of `nodes` visited.
+
+    See Also
+    --------
+    positions : The value and the optimal moves of every position.
+    load : Get the same search as a player, by the name "alphabeta".
+
+    Examples
+    --------
+    Pruning finds the same winning move with far less work:
+
+    >>> import ttt_data as ttt
+    >>> ttt.search("XO.......", pruning=False)
+    SearchResult(move=3, value=3, nodes=8232)
+    >>> ttt.search("XO.......")
+    SearchResult(move=3, value=3, nodes=1079)
     """
     rules = own_rules(board, rules)
-    searcher = _Searcher(rules, ordering=ordering, table=table)
-    [(mine, theirs)] = bit_sets(parse_positions([board], rules, to_move))
-    moves = searcher.moves(mine, theirs)
-    if depth is not None:
+    positions = parse_positions([board], rules, to_move)
+    mine, theirs = bit_sets(positions)[0]
+    negamax = Negamax(rules, ordering=ordering, use_table=table)
+    moves = negamax.legal_moves(mine, theirs)
+
+    n_empty = rules.cells - (mine | theirs).bit_count()
+    if depth is None:
+        depth = n_empty
+    else:
         check_whole_number("depth", depth, low=1)
-    empty = rules.cells - (mine | theirs).bit_count()
-    depth = min(depth or empty, empty)
-    if min(math.perm(empty, depth), len(moves) ** depth) > MAX_SEQUENCES[pruning, table]:
+        depth = min(depth, n_empty)
+    _check_search_size(len(moves), n_empty, depth, pruning=pruning, table=table)
+
+    best_move = moves[0]
+    best_value = -INFINITY
+    for cell in moves:
+        if pruning:
+            value = negamax.alphabeta_move_value(mine, theirs, cell, depth, alpha=best_value)
+        else:
+            value = negamax.minimax_move_value(mine, theirs, cell, depth)
+        if value > best_value:
+            best_move = cell
+            best_value = value
+
+    return SearchResult(best_move, best_value, nodes=negamax.nodes + 1)  # the root counts too
+
+
+def _check_search_size(
+    n_moves: int, n_empty: int, depth: int, *, pruning: bool, table: bool
+) -> None:
+    """Raise a ValueError if a search would face too many sequences of moves."""
+    if pruning and table:
+        max_sequences = MAX_SEQUENCES_PRUNING_AND_TABLE
+    elif pruning or table:
+        max_sequences = MAX_SEQUENCES_PRUNING_OR_TABLE
+    else:
+        max_sequences = MAX_SEQUENCES_PLAIN
+
+    # Both are upper bounds. The second is for gravity, where few of the empty cells are legal.
+    n_sequences = min(math.perm(n_empty, depth), n_moves**depth)
+    if n_sequences > max_sequences:
         raise ValueError(
-            f"Searching {depth} moves deep among {empty} empty squares would take too long. "
+            f"Searching {depth} moves deep among {n_empty} empty squares would take too long. "
             "Use pruning and the table, or a smaller depth."
         )
-    move, value = -1, -INFINITY
-    for cell in moves:
-        after = (theirs, mine | 1 << cell, cell, depth - 1)
-        reply = (
-            searcher.alphabeta(*after, -INFINITY, -value) if pruning else searcher.minimax(*after)
-        )
-        if -reply > value:
-            move, value = cell, -reply
-    return SearchResult(move, value, searcher.nodes + 1)
 
 
 @dataclass(frozen=True)
-class AlphaBeta:
-    """Alpha-beta as a policy, split evenly among the best moves."""
+class AlphaBetaPolicy:
+    """A policy that searches each board by alpha-beta, and splits evenly among the best moves."""
 
     rules: Rules
     depth: int
 
     def __call__(self, boards: Boards) -> Floats:
-        # A table pays only on a small board, where one board's work serves the next.
-        searcher = _Searcher(self.rules, ordering=True, table=fits_a_table(self.rules))
+        """Return the probability of each move: (boards, cells)."""
+        # A table pays only on a small board, where the work on one position serves the next.
+        negamax = Negamax(self.rules, ordering=True, use_table=fits_a_table(self.rules))
+
         values = np.full(boards.shape, -INFINITY)
-        for row, (mine, theirs) in zip(values, bit_sets(boards), strict=True):
-            moves, best = searcher.moves(mine, theirs), 1 - INFINITY
-            depth = min(self.depth, self.rules.cells - (mine | theirs).bit_count())
-            for cell in moves:
-                # Just under the best so far, so that an equal move gets its true value too.
-                after = (theirs, mine | 1 << cell, cell, depth - 1)
-                row[cell] = value = -searcher.alphabeta(*after, -INFINITY, 1 - best)
-                best = max(best, value)
-        return normalise(values == values.max(axis=1, keepdims=True))
+        for row, (mine, theirs) in enumerate(bit_sets(boards)):
+            n_empty = self.rules.cells - (mine | theirs).bit_count()
+            depth = min(self.depth, n_empty)
+
+            alpha = -INFINITY
+            for cell in negamax.legal_moves(mine, theirs):
+                value = negamax.alphabeta_move_value(mine, theirs, cell, depth, alpha)
+                values[row, cell] = value
+                # Stay just under the best so far, so that an equal move gets its exact value too.
+                alpha = max(alpha, value - 1)
+
+        is_best = values == values.max(axis=1, keepdims=True)
+        return normalise(is_best)
 
 
 def alphabeta_model(rules: Rules, depth: int | None = None) -> Function:
-    """By default to the end on small boards, and elsewhere as deep as a moment allows."""
-    depth = checked_depth(rules, depth, MAX_SEQUENCES[True, False])
+    """Return the model of the player "alphabeta", or with a depth, of "alphabeta@depth"."""
+    depth = choose_depth(rules, depth, MAX_SEQUENCES_PRUNING_OR_TABLE)
     is_cheap = depth == rules.cells or is_tiny(rules)
-    return Function(AlphaBeta(rules, depth), rules, deterministic=True, searches=not is_cheap)
+    policy = AlphaBetaPolicy(rules, depth)
+    return Function(policy, rules, deterministic=True, searches=not is_cheap)
 
 
-def checked_depth(rules: Rules, depth: int | None, max_sequences: int) -> int:
-    """The depth that was asked for, if a move can be had in a moment; or else the usual one."""
-    limit = rules.cells if fits_a_table(rules) else max_depth(rules, max_sequences)
-    if depth is not None and not 1 <= min(depth, rules.cells) <= limit:
+def choose_depth(rules: Rules, depth: int | None, max_sequences: int) -> int:
+    """Return how many moves a player looks ahead, and refuse a depth that would be too slow.
+
+    The default is to the end of the game on a small board, and elsewhere what takes a moment.
+    """
+    if depth is None:
+        return min(search_depth(rules), rules.cells)
+
+    deepest = rules.cells if fits_a_table(rules) else max_depth(rules, max_sequences)
+    reachable_depth = min(depth, rules.cells)  # no game is longer
+    if not 1 <= reachable_depth <= deepest:
         raise ValueError(
-            f"On {rules}, this search looks from 1 to {limit} moves deep, not {depth}."
+            f"On {rules}, this search looks from 1 to {deepest} moves deep, not {depth}."
         )
-    return min(depth or search_depth(rules), rules.cells)
+    return reachable_depth

@@ -1,69 +1,30 @@
-"""From a name or a path to a player."""
+"""`load` and `play_games`: from a name or a path to a player, and to its games."""
 
+import math
 import os
-import re
-from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Boards, Floats, Rules
-from ttt_data.game.sizes import check_can_be_listed
-from ttt_data.opponents import levels
-from ttt_data.opponents.alphabeta import alphabeta_model
-from ttt_data.opponents.heuristic import heuristic
-from ttt_data.opponents.mcts import mcts
-from ttt_data.opponents.solver import perfect_policy
-from ttt_data.players.json_format import check_size, read_json
-from ttt_data.players.models import Function
-from ttt_data.players.player import Player, shared_rules, with_lookahead
-from ttt_data.policy import normalise, uniform
+from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
+from ttt_data.opponents.built_in import BUILT_IN as BUILT_IN
+from ttt_data.opponents.built_in import SEARCHES
+from ttt_data.opponents.from_files import load_file
+from ttt_data.opponents.names import SHIPPED as SHIPPED
+from ttt_data.opponents.names import TRAINED as TRAINED
+from ttt_data.opponents.names import PlayerLike as PlayerLike
+from ttt_data.opponents.names import fits_any_board as fits_any_board
+from ttt_data.opponents.names import is_named as is_named
+from ttt_data.opponents.names import shipped_for as shipped_for
+from ttt_data.opponents.names import split_strength, standard_name
+from ttt_data.players.json_format import read_json
+from ttt_data.players.lookahead import Lookahead
+from ttt_data.players.player import Player, shared_rules
 from ttt_data.selfplay.games import Games, Seed, play
-from ttt_data.system.storage import PathLike
 from ttt_data.yours.agents.conventions import Convention, Inputs
-from ttt_data.yours.agents.kaggle import kaggle_entry
 
-PlayerLike = Player | PathLike
-
-SHIPPED = Path(__file__).parents[1] / "shipped"
-TRAINED = ("S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4", "P-connect-four")
-
-
-def simple(rules: Rules) -> Function:
-    """Half the time the first legal cell, otherwise a random one."""
-
-    def weigh(boards: Boards) -> Floats:
-        legal = rules.legal(boards)
-        return np.asarray(np.eye(rules.cells)[legal.argmax(axis=1)] + normalise(legal))
-
-    return Function(weigh, rules, deterministic=True)
-
-
-def minimax(rules: Rules) -> Function:
-    """The answers of the minimax search, looked up in the solver's table so as to be instant."""
-    check_can_be_listed(rules, "is too large for minimax", "Use alphabeta, which limits its depth.")
-    return Function(perfect_policy(rules), rules, deterministic=True)
-
-
-# Those whose strength is chosen, as in heuristic@5: moves deep, or simulations.
-SEARCHES: dict[str, Callable[..., Function]] = {
-    "alphabeta": alphabeta_model,
-    "heuristic": heuristic,
-    "mcts": mcts,
-}
-# The players that need no training, and so play on any board.
-BUILT_IN: dict[str, Callable[[Rules], Function]] = {
-    "U": lambda rules: Function(uniform, rules, deterministic=True),
-    "simple": simple,
-    "minimax": minimax,
-    **SEARCHES,
-    "easy": levels.easy,
-    "medium": levels.medium,
-    "hard": levels.hard,
-}
-_NAMES = {name.lower(): name for name in (*BUILT_IN, *TRAINED)} | {"random": "U"}
+# Connect Four is too large for the solver, so there "hard" is a network that guides a search.
+CONNECT_FOUR_HARD_PLAYER = "P-connect-four@600"
+CONNECT_FOUR_HARD_GAMMA = 3  # not greedy, so that it varies among the moves that its search likes
 
 
 def load(
@@ -78,51 +39,157 @@ def load(
     lookahead: int | None = None,
     allow_failures: bool = False,
 ) -> Player:
-    """A shipped player by name, a .json or .joblib file, or a function as "file.py:name".
+    """Return a player by its name or from a file, or a copy of a player with other settings.
 
-    `gamma` and `randomness` override the saved ones. `board` sets the board of a player that can
-    play on any, and is checked against that of any other. Loading a .joblib or .py runs its code.
-    `inputs`, `count_from` and `answers` are as in `as_player`, for what we did not save.
+    Loading a .joblib or a .py runs its code, so load only those that you trust. A .json is
+    only data.
 
-    `lookahead=N`, or "PLAYER@N", puts a search of N simulations behind it, and 0 takes that away.
-    It then plays the move that it visited most, unless a `gamma` is given.
+    Parameters
+    ----------
+    player : str, path or Player
+        One of these:
 
-    With `allow_failures`, a function may raise an error or move illegally on some boards. It then
-    loses those games when it is scored.
+        - a trained player: "S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4" or
+          "P-connect-four";
+        - an untrained one: "U" (uniformly random), "simple", "minimax", "easy", "medium" or "hard";
+        - a search: "alphabeta", "heuristic" or "mcts". "alphabeta@4" and "heuristic@4" look 4
+          moves ahead, and "mcts@100" runs 100 simulations;
+        - a .json or .joblib file, or a function in a Python file, as "agent.py:choose";
+        - a `Player`.
+    gamma : float, default=None
+        The power to which its probabilities are raised: 0 is uniformly random, and ``math.inf``
+        is greedy. By default it keeps its own.
+    randomness : float, default=None
+        The share of its moves that are uniformly random, from 0 to 1. By default it keeps its own.
+    board : Rules or str, default=None
+        The game, such as "4x4x4" or "connect-four", for a player that has none of its own. That
+        is 3x3x3 by default. A player that was trained for another game is refused.
+    inputs : str or callable, default=None
+        How your own function or model takes a board, such as "text" or "grid". See `as_player`.
+    count_from : {0, 1}, default=None
+        The number that your own function gives to the first cell. See `as_player`.
+    answers : {"probabilities", "scores"}, default=None
+        What it means when your own function or model gives a number per cell. See `as_player`.
+    lookahead : int, default=None
+        Let the player guide AlphaZero's tree search, with this many simulations per move, up to
+        10,000. It then plays the most visited move, unless `gamma` is given. 0 takes a search
+        away. The name "L@600" is short for "L" with ``lookahead=600``.
+    allow_failures : bool, default=False
+        Whether to accept a function that raises an error or moves illegally on some boards. It
+        then loses those games when it is scored.
+
+    Returns
+    -------
+    Player
+        The player, with the given settings.
+
+    See Also
+    --------
+    as_player : Make a player of a function or a fitted model that is already in memory.
+    export : Save a player to a file.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> ttt.load("P").move("XX.OO....")
+    2
+    >>> ttt.load("L", gamma=1.5).gamma
+    1.5
+    >>> ttt.load("L", lookahead=100).name
+    'L@100'
     """
     rules = TIC_TAC_TOE if board is None else Rules.parse(board)
     convention = Convention(inputs, count_from, answers)
+
+    # The number after "@" is a built-in search's strength, and any other player's lookahead.
     player, strength = split_strength(player)
-    if strength is not None and (name := str(player).lower()) in SEARCHES:
-        found = Player(f"{name}@{strength}", SEARCHES[name](rules, strength), rules)
+    if strength is not None and str(player).lower() in SEARCHES:
+        loaded = _search_player(str(player).lower(), strength, rules)
     else:
-        found = (
-            player
-            if isinstance(player, Player)
-            else _find(player, rules, convention, allow_failures)
-        )
-        lookahead = strength if lookahead is None else lookahead
+        loaded = _find_player(player, rules, convention, allow_failures)
+        if lookahead is None:
+            lookahead = strength
+
     if lookahead is not None:
-        found = with_lookahead(found, lookahead)
-    if board is not None and found.rules != rules:
-        raise ValueError(f"{found.name} plays on {found.rules}, not on {rules}.")
+        loaded = _with_lookahead(loaded, lookahead)
+    if board is not None and loaded.rules != rules:
+        raise ValueError(f"{loaded.name} plays on {loaded.rules}, not on {rules}.")
+
+    if gamma is None:
+        gamma = loaded.gamma
+    if randomness is None:
+        randomness = loaded.randomness
+    return replace(loaded, gamma=gamma, randomness=randomness)
+
+
+def _search_player(name: str, strength: int, rules: Rules) -> Player:
+    """Return a built-in search of a chosen strength, such as "mcts@100"."""
+    make_model = SEARCHES[name]
+    return Player(f"{name}@{strength}", make_model(rules, strength), rules)
+
+
+def _find_player(
+    player: PlayerLike, rules: Rules, convention: Convention, allow_failures: bool
+) -> Player:
+    """Return the player that a name or a path stands for. A name comes before a file."""
+    if isinstance(player, Player):
+        return player
+    if not isinstance(player, str | os.PathLike):
+        raise ValueError(f"{player!r:.80} is no player, name or path. as_player can make it one.")
+
+    name = standard_name(player)
+    if name is None:
+        return load_file(player, rules, convention, allow_failures)
+    if name == "hard" and rules == CONNECT_FOUR:
+        hard = load(CONNECT_FOUR_HARD_PLAYER, gamma=CONNECT_FOUR_HARD_GAMMA)
+        return replace(hard, name=name, origin={})
+    if name in BUILT_IN:
+        make_model = BUILT_IN[name]
+        return Player(name, make_model(rules), rules)
+
+    shipped_player = read_json(SHIPPED / f"{name}.json")
+    return replace(shipped_player, name=name)
+
+
+def _with_lookahead(player: Player, simulations: int) -> Player:
+    """Return the player with this lookahead in place of any that it had. 0 means none."""
+    base_name = player.name
+    if player.lookahead:
+        base_name = base_name.removesuffix(f"@{player.lookahead}")
+    base_player = replace(player, name=base_name, model=player.base)
+    if simulations == 0:
+        return base_player
+
+    if not base_player.model.is_deterministic or base_player.searches or base_player.failures:
+        raise ValueError(
+            f"{base_name} cannot guide a search. That takes a player that answers every board at "
+            "once, and the same way each time, as a trained one does."
+        )
     return replace(
-        found,
-        gamma=found.gamma if gamma is None else gamma,
-        randomness=found.randomness if randomness is None else randomness,
+        base_player,
+        model=Lookahead(base_player.model, simulations),
+        name=f"{base_name}@{simulations}",
+        gamma=math.inf,  # play the most visited move
+        estimator=None,  # the classifier alone no longer plays as this player does
     )
 
 
 def load_pair(
-    first: PlayerLike, second: PlayerLike, board: Rules | str | None = None, **reading: Any
+    first: PlayerLike, second: PlayerLike, board: Rules | str | None = None, **load_options: Any
 ) -> tuple[Player, Player]:
-    """Two players for one game. One that can play on any board takes the other's."""
+    """Load two players for one game. One that has no board of its own takes the other's."""
     if fits_any_board(first) and not fits_any_board(second):
-        return load_pair(second, first, board, **reading)[::-1]
-    one = load(first, board=board, **reading)
-    other = load(second, board=one.rules if fits_any_board(second) else board, **reading)
-    shared_rules(one, other)
-    return one, other
+        # The second decides the board, so it must be loaded first.
+        second_player, first_player = load_pair(second, first, board, **load_options)
+        return first_player, second_player
+
+    first_player = load(first, board=board, **load_options)
+    if fits_any_board(second):
+        board = first_player.rules
+    second_player = load(second, board=board, **load_options)
+
+    shared_rules(first_player, second_player)  # raises an error if they differ
+    return first_player, second_player
 
 
 def play_games(
@@ -133,90 +200,42 @@ def play_games(
     *,
     board: Rules | str | None = None,
 ) -> Games:
-    """Play games between two players. X begins."""
-    x, o = load_pair(x, o, board)
-    return play(x, o, n_games, seed, x.rules)
+    """Play games between two players, and return every move and result.
 
+    Parameters
+    ----------
+    x : Player, str or path
+        The player that moves first in every game: anything that `load` takes.
+    o : Player, str or path
+        The player that moves second.
+    n_games : int, default=10_000
+        How many games to play.
+    seed : int, numpy.random.Generator or None, default=0
+        The same seed gives the same games. With None, they differ each time.
+    board : Rules or str, default=None
+        The game, such as "4x4x4". By default it is the players' own, or 3x3x3 if they have none.
 
-def split_strength(player: PlayerLike) -> tuple[PlayerLike, int | None]:
-    """mcts@100 as its name and its number."""
-    is_text = isinstance(player, str | os.PathLike)
-    found = re.fullmatch(r"(.+)@([0-9]{1,9})", str(player)) if is_text else None
-    return (found[1], int(found[2])) if found else (player, None)
+    Returns
+    -------
+    Games
+        Its `moves`, of shape (n_games, n_cells), are the cells in the order played, padded with
+        -1. Its `winners`, of shape (n_games,), are +1 for X, -1 for O and 0 for a draw.
 
+    See Also
+    --------
+    to_frame : Turn games into a DataFrame with a row for each move.
+    match : Score one player against another, from both seats.
 
-def shipped_for(rules: Rules) -> list[str]:
-    """The names of the trained players of a board."""
-    boards = {name: name.partition("-")[2] or TIC_TAC_TOE for name in TRAINED}
-    return [name for name, board in boards.items() if Rules.parse(board) == rules]
+    Examples
+    --------
+    Two perfect players always draw:
 
-
-def is_named(player: PlayerLike) -> bool:
-    """Whether it is built in or shipped, and not a file."""
-    return isinstance(player, str) and str(split_strength(player)[0]).lower() in _NAMES
-
-
-def fits_any_board(player: PlayerLike) -> bool:
-    name = str(split_strength(player)[0])
-    is_code = name.endswith(".py") or ".py:" in name
-    return is_code or (isinstance(player, str) and _NAMES.get(name.lower()) in BUILT_IN)
-
-
-def _find(player: PathLike, rules: Rules, convention: Convention, allow_failures: bool) -> Player:
-    if not isinstance(player, str | os.PathLike):
-        raise ValueError(f"{player!r:.80} is no player, name or path. as_player can make it one.")
-    name = _NAMES.get(player.lower()) if isinstance(player, str) else None
-    if name == "hard" and rules == CONNECT_FOUR:  # which no table can hold
-        return replace(load("P-connect-four@600"), name=name, gamma=levels.HARD_GAMMA, origin={})
-    if name in BUILT_IN:
-        return Player(name, BUILT_IN[name](rules), rules)
-    if name:
-        return replace(read_json(SHIPPED / f"{name}.json"), name=name)
-    file, _, attribute = str(player).rpartition(":")
-    is_code = file.endswith(".py")
-    path = Path(file if is_code else player).expanduser()
-    if not path.is_file():
-        names = ", ".join((*BUILT_IN, *TRAINED))
-        raise FileNotFoundError(
-            f"There is no player file {str(path)!r}. Give a .json or .joblib, or one of: {names}."
-        )
-    if path.suffix == ".py":
-        return _from_code(path, attribute if is_code else "", rules, convention, allow_failures)
-    if path.suffix.lower() == ".json":
-        return read_json(path)
-    if path.suffix.lower() not in (".joblib", ".pkl"):
-        raise ValueError(f"{path} is not a player: give a .json or .joblib file.")
-    check_size(path)
-    from ttt_data.yours.agents.joblib_files import read_joblib  # scikit-learn is slow to load
-
-    return read_joblib(path, rules, convention)
-
-
-def _from_code(
-    path: Path, attribute: str, rules: Rules, convention: Convention, allow_failures: bool
-) -> Player:
-    # Imported here, so that asking a saved player for a move stays quick.
-    from ttt_data.yours.agents.adapting import adapt
-    from ttt_data.yours.agents.printed_output import OutputCapture
-    from ttt_data.yours.agents.scripts import Script
-
-    script, output = Script(path), OutputCapture()
-    with script.own_modules():
-        with output.capturing():
-            names = script.run()
-        output.report(path.name)
-        attribute = attribute or kaggle_entry(names) or ""
-        if not attribute:
-            raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
-        if attribute not in names:
-            raise ValueError(f"{path} defines no {attribute}.")
-        agent = names[attribute]
-        player = (
-            agent
-            if isinstance(agent, Player)
-            else adapt(agent, attribute, rules, convention, allow_failures=allow_failures)
-        )
-    if not isinstance(player.model, Function):
-        return player
-    weigh = script.own_modules()(player.model.weigh)  # it is asked later, and may import then
-    return replace(player, model=replace(player.model, weigh=weigh))
+    >>> import ttt_data as ttt
+    >>> games = ttt.play_games("minimax", "minimax", n_games=5)
+    >>> games.winners.tolist()
+    [0, 0, 0, 0, 0]
+    >>> games.moves.shape
+    (5, 9)
+    """
+    x_player, o_player = load_pair(x, o, board)
+    return play(x_player, o_player, n_games, seed, x_player.rules)

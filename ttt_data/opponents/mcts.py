@@ -1,4 +1,7 @@
-"""Plain Monte Carlo tree search: UCT, which values a position by one random game."""
+"""Plain Monte Carlo tree search: UCT (Kocsis and Szepesvari, 2006), with random rollouts.
+
+The tree search itself is in selfplay/tree_search.py. This file makes a player's model of it.
+"""
 
 import zlib
 
@@ -10,21 +13,25 @@ from ttt_data.players.models import Function
 from ttt_data.selfplay.tree_search import check_simulations, search, search_batch_size, uct
 
 
-def mcts(rules: Rules, simulations: int = 1000) -> Function:
-    """It plays the move that it visited most."""
+def mcts_model(rules: Rules, simulations: int = 1000) -> Function:
+    """Return the model of "mcts", which plays the move that its search visited most."""
     check_simulations(simulations)
 
-    def weigh(boards: Boards) -> Floats:
-        # Seeded by the boards, so that the same match has the same games.
+    def policy(boards: Boards) -> Floats:
+        # The seed comes from the boards, so that the same match has the same games.
         rng = np.random.default_rng(zlib.crc32(boards.tobytes()))
 
-        def guide(leaves: Boards) -> tuple[Floats, Floats]:
-            order = rng.random(leaves.shape) * rules.legal(leaves)  # in which to try the moves
-            return order, (random_winners(leaves, rules, rng) * movers(leaves)).astype(np.float64)
+        def priors_and_values(leaves: Boards) -> tuple[Floats, Floats]:
+            # UCT tries every move once. Random priors make it do so in a random order.
+            priors = rng.random(leaves.shape) * rules.legal(leaves)
+            # A leaf's value is the result of one random game, for the side to move.
+            results = random_winners(leaves, rules, rng) * movers(leaves)
+            return priors, results.astype(np.float64)
 
-        visits = search(boards, rules, guide, uct, simulations)
-        return np.asarray(np.eye(rules.cells)[visits.argmax(axis=1)])
+        visit_counts = search(boards, rules, priors_and_values, uct, simulations)
+        most_visited = visit_counts.argmax(axis=1)
+        one_hot_rows = np.eye(rules.cells)
+        return np.asarray(one_hot_rows[most_visited])
 
-    return Function(
-        weigh, rules, deterministic=False, searches=True, batch_size=search_batch_size(simulations)
-    )
+    batch_size = search_batch_size(simulations)
+    return Function(policy, rules, deterministic=False, searches=True, batch_size=batch_size)

@@ -1,4 +1,4 @@
-"""Which files hold a player."""
+"""Save a player as a .json or a .joblib, without losing a file that is in the way."""
 
 from pathlib import Path
 
@@ -10,33 +10,46 @@ from ttt_data.system.storage import check_closed, write_atomically
 
 
 def player_files(player: Player, path: Path) -> dict[Path, bytes]:
-    """The contents to write for `path`. A .joblib always gets its .json beside it."""
+    """Return the contents to write, by path. A .joblib always gets a .json beside it."""
     if path.suffix.lower() == ".json":
         return {path: to_json(player)}
-    from ttt_data.players.joblib_format import fingerprint, to_joblib
 
-    content = to_joblib(player)
-    return {path: content, path.with_suffix(".json"): to_json(player, twin=fingerprint(content))}
+    from ttt_data.players.joblib_format import checksum, to_joblib
+
+    joblib_content = to_joblib(player)
+    json_content = to_json(player, joblib_checksum=checksum(joblib_content))
+    return {path: joblib_content, path.with_suffix(".json"): json_content}
 
 
 def save_player(player: Player, path: Path) -> list[Path]:
-    """Of a file that the user did not name, only this player or the old one's twin is replaced."""
+    """Write the player's files, and return their paths.
+
+    A user who names a .joblib may not expect its .json to be replaced too. So if that .json holds
+    an unrelated player, it is kept under another name.
+    """
     files = player_files(player, path)
     check_closed(files)
-    beside, spare = list(files)[-1], []
-    if beside.is_file() and beside.stat().st_size:
-        if not holds_a_player(beside):
-            raise ValueError(f"{beside} is in the way, and is not a player. Choose another name.")
-        if beside != path and not _is_replaceable(beside, player, path):
-            spare.append(beside)
-    write_atomically(files, spare)
+
+    json_path = list(files)[-1]
+    files_to_keep = []
+    if json_path.is_file() and json_path.stat().st_size > 0:
+        if not holds_a_player(json_path):
+            raise ValueError(
+                f"{json_path} is in the way, and is not a player. Choose another name."
+            )
+        if json_path != path and not _is_replaceable(json_path, player, joblib_path=path):
+            files_to_keep.append(json_path)
+
+    write_atomically(files, files_to_keep)
     return list(files)
 
 
-def _is_replaceable(beside: Path, player: Player, path: Path) -> bool:
-    from ttt_data.players.joblib_format import are_twins
+def _is_replaceable(json_path: Path, player: Player, joblib_path: Path) -> bool:
+    """Return whether a .json holds this very player, or belongs to the .joblib being replaced."""
+    from ttt_data.players.joblib_format import were_saved_together
 
     try:
-        return to_json(read_json(beside)) == to_json(player) or are_twins(path, beside)
+        is_same_player = to_json(read_json(json_path)) == to_json(player)
+        return is_same_player or were_saved_together(joblib_path, json_path)
     except (ValueError, OSError):
         return False

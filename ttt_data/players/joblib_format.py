@@ -1,4 +1,4 @@
-"""A player as a plain scikit-learn estimator, with its .json beside it."""
+"""A player as a .joblib: a plain scikit-learn classifier, which loads without this package."""
 
 import copy
 import hashlib
@@ -6,18 +6,20 @@ import io
 import json
 import pickle
 import zlib
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import joblib
 
 from ttt_data.players.estimators import mlp_of, on_standard_inputs
-from ttt_data.players.json_format import MAX_BYTES, read_json
+from ttt_data.players.json_format import JOBLIB_CHECKSUM_KEY, MAX_FILE_BYTES, read_json
 from ttt_data.players.player import Player
+
+CHECKSUM_DIGITS = 16
 
 
 def to_joblib(player: Player) -> bytes:
+    """Return the contents of the player's .joblib file."""
     if not player.is_classifier:
         raise ValueError(
             f"A .joblib holds a classifier on the standard inputs, and {player.name} is none. "
@@ -27,19 +29,24 @@ def to_joblib(player: Player) -> bytes:
 
 
 def plain_classifier(player: Player) -> Any:
-    """On the standard inputs, with nothing in it from this package."""
+    """Return the player's classifier on the standard inputs, made of scikit-learn's parts alone."""
     estimator = copy.copy(player.estimator)
-    if player.network:
-        has_every_move = len(getattr(estimator, "classes_", ())) == player.rules.cells
-        if not has_every_move or hasattr(estimator, "feature_names_in_"):
-            estimator = mlp_of(player.network)
-        vars(estimator).pop("_optimizer", None)  # of no use once trained, and twice the weights
-    else:
-        estimator = on_standard_inputs(estimator, player.rules)
+    if player.network is None:
+        return on_standard_inputs(estimator, player.rules)
+
+    # The original MLP will do only if it has an output for every cell, and takes a plain array.
+    has_every_move = len(getattr(estimator, "classes_", ())) == player.rules.cells
+    expects_named_columns = hasattr(estimator, "feature_names_in_")
+    if not has_every_move or expects_named_columns:
+        estimator = mlp_of(player.network)
+
+    # The optimizer's state is of no use after training, and is twice the size of the weights.
+    vars(estimator).pop("_optimizer", None)
     return estimator
 
 
 def pickled(estimator: Any) -> bytes:
+    """Return the bytes that `joblib.dump` writes for an estimator."""
     buffer = io.BytesIO()
     try:
         joblib.dump(estimator, buffer, compress=3)
@@ -51,17 +58,28 @@ def pickled(estimator: Any) -> bytes:
     return buffer.getvalue()
 
 
-def fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+def checksum(content: bytes) -> str:
+    """Return the start of the SHA-256 hash, by which a .json names the .joblib saved with it."""
+    return hashlib.sha256(content).hexdigest()[:CHECKSUM_DIGITS]
 
 
-def are_twins(path: Path, beside: Path) -> bool:
-    """Whether a .joblib and a .json were saved together, found without running the .joblib."""
-    content = path.read_bytes()
-    if json.loads(beside.read_bytes()).get("twin") == fingerprint(content):
+def were_saved_together(joblib_path: Path, json_path: Path) -> bool:
+    """Return whether the two files hold the same player.
+
+    The .joblib is never loaded, because that would run its code.
+    """
+    joblib_content = joblib_path.read_bytes()
+    document = json.loads(json_path.read_bytes())
+    if document.get(JOBLIB_CHECKSUM_KEY) == checksum(joblib_content):
         return True
-    network = read_json(beside).network  # older files have no mark, but the same weights
-    with suppress(zlib.error):
-        unpacked = zlib.decompressobj().decompress(content, MAX_BYTES)
-        return network is not None and network.layers[0][0].tobytes() in unpacked
-    return False
+
+    # An older .json has no checksum. Look for its first layer's weights inside the .joblib.
+    network = read_json(json_path).network
+    if network is None:
+        return False
+    try:
+        decompressed = zlib.decompressobj().decompress(joblib_content, max_length=MAX_FILE_BYTES)
+    except zlib.error:
+        return False
+    first_weights, _ = network.layers[0]
+    return first_weights.tobytes() in decompressed

@@ -1,6 +1,9 @@
-"""A player as JSON: data only, so loading one runs no code. docs/your-app.md has the format."""
+"""A player as a .json file, whose keys docs/your-app.md describes.
 
-import base64
+The file is data only, so loading it runs no code. The keys that hold the model's numbers are
+written and read by json_models.py.
+"""
+
 import json
 import math
 from dataclasses import replace
@@ -9,182 +12,182 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.game.encoding import ENCODINGS, STANDARD, count_inputs
-from ttt_data.game.graph import position_graph
+from ttt_data.game.encoding import STANDARD, count_inputs
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import check_fits_a_table
-from ttt_data.game.text import board_texts
 from ttt_data.players.estimate import Estimate
+from ttt_data.players.json_models import model_fields, read_model, require
+from ttt_data.players.json_models import pack_layers as pack_layers
 from ttt_data.players.lookahead import Lookahead
-from ttt_data.players.models import LARGEST, Table, checked, tabulate
-from ttt_data.players.network import ACTIVATIONS, Network, Weights
+from ttt_data.players.models import Table, tabulate
+from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 
-FORMAT = "ttt_data player"
-VERSION = 3
+FORMAT_NAME = "ttt_data player"
+NEWEST_VERSION = 3
 VERSION_1_ENCODINGS = ("text", STANDARD, "mover-opponent")
-MAX_BYTES = 200_000_000
-_ORIGIN = ("recipe", "settings", "seed", "generation", "games", "versions")
+MAX_FILE_BYTES = 200_000_000
+ORIGIN_KEYS = ("recipe", "settings", "seed", "generation", "games", "versions")
+JOBLIB_CHECKSUM_KEY = "twin"
 
 
-def to_document(player: Player) -> dict[str, Any]:
-    rules, model = player.rules, saveable(player).base
-    encoding = model.encoding if isinstance(model, Network) else "text"
-    # A file has the lowest version that holds it, so that earlier releases can read it.
-    is_new = rules.misere or rules.gravity or encoding not in VERSION_1_ENCODINGS
-    return {
-        "format": FORMAT,
-        "version": 3 if player.lookahead else 2 if is_new else 1,
-        "name": player.name,
-        "board": str(rules),
-        "encoding": encoding,
-        "gamma": "inf" if player.gamma == math.inf else float(player.gamma),
-        "randomness": float(player.randomness),
-        **({"lookahead": int(player.lookahead)} if player.lookahead else {}),
-        **{key: player.origin.get(key) for key in _ORIGIN},
-        "holds": model.holds,
-        **(_network_fields(model) if isinstance(model, Network) else _table_fields(model)),
-    }
+# Writing.
 
 
-def saveable(player: Player) -> Player:
-    """A file holds no code, so a function is saved as a table of its answers."""
-    if isinstance(player.base, Network | Table):
-        return player
-    model = _as_numbers(replace(player, model=player.base, gamma=1, randomness=0))
-    return replace(player, model=Lookahead(model, player.lookahead) if player.lookahead else model)
+def to_json(player: Player, joblib_checksum: str | None = None) -> bytes:
+    """Return the contents of the player's .json file.
 
+    Each key has a line to itself, so that a person can read the top of the file.
+    `joblib_checksum` identifies the .joblib that is saved beside it, if there is one.
+    """
+    document = to_document(player)
+    if joblib_checksum:
+        document[JOBLIB_CHECKSUM_KEY] = joblib_checksum
 
-def _as_numbers(plain: Player) -> Network | Table:
-    rules = plain.rules
-    if plain.is_uniform:  # equal outputs, on a board of any size
-        zeros = np.zeros((count_inputs(STANDARD, rules), rules.cells), dtype=np.float32)
-        return Network(((zeros, zeros[0]),), rules)
-    check_fits_a_table(rules)
-    if not plain.is_deterministic:
-        raise ValueError(f"{plain.name} answers differently each time, so it cannot be saved.")
-    return tabulate(plain, rules)
-
-
-def to_json(player: Player, twin: str | None = None) -> bytes:
-    """One key to a line, so that the head can be read. `twin` marks the .joblib beside it."""
-    lines = [
-        f"{json.dumps(key)}: {json.dumps(value, separators=(',', ':'), allow_nan=False)}"
-        for key, value in (to_document(player) | ({"twin": twin} if twin else {})).items()
-    ]
+    lines = []
+    for key, value in document.items():
+        compact_value = json.dumps(value, separators=(",", ":"), allow_nan=False)
+        lines.append(f"{json.dumps(key)}: {compact_value}")
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
+def to_document(player: Player) -> dict[str, Any]:
+    """Return the player as a dict of plain values, with the keys in the file's order."""
+    model = saveable(player).base
+    encoding = model.encoding if isinstance(model, Network) else "text"
+
+    document = {
+        "format": FORMAT_NAME,
+        "version": _lowest_version(player, encoding),
+        "name": player.name,
+        "board": str(player.rules),
+        "encoding": encoding,
+        "gamma": "inf" if player.gamma == math.inf else float(player.gamma),  # JSON has no infinity
+        "randomness": float(player.randomness),
+    }
+    if player.lookahead:
+        document["lookahead"] = int(player.lookahead)
+    for key in ORIGIN_KEYS:
+        document[key] = player.origin.get(key)
+    document.update(model_fields(model))
+    return document
+
+
+def _lowest_version(player: Player, encoding: str) -> int:
+    """Return the lowest format version that holds the player, so that old releases can read it."""
+    if player.lookahead:
+        return 3
+    if player.rules.misere or player.rules.gravity or encoding not in VERSION_1_ENCODINGS:
+        return 2
+    return 1
+
+
+def saveable(player: Player) -> Player:
+    """Return the same player with a network or a table as its model, since a file holds no code."""
+    if isinstance(player.base, Network | Table):
+        return player
+
+    # The file keeps gamma, randomness and lookahead apart, so they must not get into the table.
+    plain_player = replace(player, model=player.base, gamma=1, randomness=0)
+    model = _as_network_or_table(plain_player)
+    if player.lookahead:
+        return replace(player, model=Lookahead(model, player.lookahead))
+    return replace(player, model=model)
+
+
+def _as_network_or_table(player: Player) -> Network | Table:
+    """Return a model made of numbers that answers as the player's function does."""
+    rules = player.rules
+    if player.is_uniform:
+        # A network of zeros gives equal outputs, and unlike a table it fits a board of any size.
+        weights = np.zeros((count_inputs(STANDARD, rules), rules.cells), dtype=np.float32)
+        biases = np.zeros(rules.cells, dtype=np.float32)
+        only_layer = (weights, biases)
+        return Network(layers=(only_layer,), rules=rules)
+
+    check_fits_a_table(rules)
+    if not player.is_deterministic:
+        raise ValueError(f"{player.name} answers differently each time, so it cannot be saved.")
+    return tabulate(player, rules)
+
+
+# Reading.
+
+
 def holds_a_player(path: Path) -> bool:
-    """Whether a file is one of ours, whole or damaged."""
-    return (
-        path.is_file() and path.stat().st_size <= MAX_BYTES and FORMAT.encode() in path.read_bytes()
-    )
+    """Return whether a file is a player's .json, whole or damaged."""
+    if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+        return False
+    return FORMAT_NAME.encode() in path.read_bytes()
 
 
-def check_size(path: Path) -> None:
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"{path} is over {MAX_BYTES // 10**6} MB, too large to be a player.")
+def check_file_size(path: Path) -> None:
+    """Raise a ValueError if a file is too large to be a player, before it fills the memory."""
+    if path.stat().st_size > MAX_FILE_BYTES:
+        megabytes = MAX_FILE_BYTES // 10**6
+        raise ValueError(f"{path} is over {megabytes} MB, too large to be a player.")
 
 
 def read_json(path: Path) -> Player:
-    check_size(path)
+    """Return the player in a .json file, or raise a ValueError that says what is wrong with it."""
+    document = _read_document(path)
+    try:
+        return _from_document(document)
+    except KeyError as error:
+        raise ValueError(f"{path} is damaged or unusable: it lacks {error}.") from error
+    except (ValueError, TypeError, AttributeError, OverflowError) as error:
+        cause = str(error).rstrip(".")
+        raise ValueError(f"{path} is damaged or unusable: {cause}.") from error
+
+
+def _read_document(path: Path) -> dict[str, Any]:
+    """Parse a file, and check that it is in our format and not from a later release."""
+    check_file_size(path)
     try:
         document = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
         raise ValueError(f"{path} is cut short, or is not JSON. Export it again.") from None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
+
+    if not isinstance(document, dict) or document.get("format") != FORMAT_NAME:
         raise ValueError(f"{path} is not a player. Give a file that ttt train or export wrote.")
+
     version = document.get("version")
-    if isinstance(version, int) and version > VERSION:
+    if isinstance(version, int) and version > NEWEST_VERSION:
         raise ValueError(
-            f"{path} has format version {version}, newer than this ttt_data reads ({VERSION}). "
-            "Upgrade ttt_data."
+            f"{path} has format version {version}, newer than this ttt_data reads "
+            f"({NEWEST_VERSION}). Upgrade ttt_data."
         )
-    try:
-        return _from_document(document)
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
-        raise ValueError(f"{path} is damaged or unusable: {cause}.") from error
+    return document
 
 
 def _from_document(document: dict[str, Any]) -> Player:
-    _require(document["version"] in range(1, VERSION + 1), "its version is unknown")
+    """Build the player that a document describes. This undoes `to_document`."""
+    known_versions = range(1, NEWEST_VERSION + 1)
+    require(document["version"] in known_versions, "its version is unknown")
     rules = Rules.parse(document["board"])
-    base = (_read_table if "table" in document else _read_network)(document, rules)
-    model = Lookahead(base, document["lookahead"]) if "lookahead" in document else base
-    origin = {key: document[key] for key in _ORIGIN if document.get(key) is not None}
-    counts = [origin.get("generation", 0), origin.get("games", 0)]
-    _require(all(isinstance(n, int) and n >= 0 for n in counts), "its counts are no numbers")
-    gamma, randomness = float(document["gamma"]), float(document["randomness"])
-    estimate = Estimate.from_settings(origin.get("settings"))
-    return Player(str(document["name"]), model, rules, gamma, randomness, origin, estimate=estimate)
+
+    model: Network | Table | Lookahead = read_model(document, rules)
+    if "lookahead" in document:
+        model = Lookahead(model, simulations=document["lookahead"])
+
+    origin = _read_origin(document)
+    gamma = float(document["gamma"])
+    randomness = float(document["randomness"])
+    return Player(
+        name=str(document["name"]),
+        model=model,
+        rules=rules,
+        gamma=gamma,
+        randomness=randomness,
+        origin=origin,
+        estimate=Estimate.from_settings(origin.get("settings")),
+    )
 
 
-def _network_fields(network: Network) -> dict[str, Any]:
-    coach = {"coach": pack_layers(network.value_network)} if network.value_network else {}
-    return {"activation": network.activation, "layers": pack_layers(network), **coach}
-
-
-def pack_layers(network: Network) -> list[dict[str, str]]:
-    return [{"weights": _pack(w), "biases": _pack(b)} for w, b in network.layers]
-
-
-def _read_layers(packed: Any, width: int, outputs: int) -> tuple[tuple[Weights, Weights], ...]:
-    layers = []
-    for layer in packed:
-        weights, biases = _unpack(layer["weights"]), _unpack(layer["biases"])
-        _require(len(weights) == width * len(biases) > 0, "its layers do not fit together")
-        layers.append((weights.reshape(width, -1), biases))
-        width = len(biases)
-    _require(layers and width == outputs, "it has the wrong number of outputs")
-    return tuple(layers)
-
-
-def _read_network(document: dict[str, Any], rules: Rules) -> Network:
-    _require(document["encoding"] in ENCODINGS, "its encoding is unknown")
-    width = count_inputs(document["encoding"], rules)
-    _require(document["activation"] in ACTIVATIONS, "its activation is unknown")
-    _require(document["holds"] in ("logits", "values"), "its outputs are of an unknown kind")
-    kind = document["activation"], document["encoding"], document["holds"]
-    network = checked(Network(_read_layers(document["layers"], width, rules.cells), rules, *kind))
-    if "coach" not in document:
-        return network
-    coach = replace(network, layers=_read_layers(document["coach"], width, 1), holds="values")
-    return replace(network, value_network=checked(coach))
-
-
-def _table_fields(table: Table) -> dict[str, Any]:
-    graph = position_graph(table.rules)
-    texts, rows = board_texts(graph.unfinished()), table.rows[~graph.finished]
-    short = [[number or 0 for number in row] for row in rows.tolist()]
-    return {"table": dict(zip(texts, short, strict=True))}
-
-
-def _read_table(document: dict[str, Any], rules: Rules) -> Table:
-    check_fits_a_table(rules)
-    graph = position_graph(rules)
-    texts = board_texts(graph.unfinished())
-    listed = np.array([document["table"][text] for text in texts], dtype=np.float64)
-    _require(listed.shape == (len(texts), rules.cells), "it has not one number per cell")
-    _require((abs(listed) < LARGEST).all(), "its table holds something that is huge, or no number")
-    is_chances = document["holds"] == "probabilities" and listed.min() >= 0
-    _require(is_chances or document["holds"] == "values", "its table is of an unknown kind")
-    rows = np.zeros(graph.boards.shape)
-    rows[~graph.finished] = listed
-    return Table(rows, rules, document["holds"])
-
-
-def _pack(numbers: Weights) -> str:
-    return base64.b64encode(numbers.astype("<f4").tobytes()).decode()
-
-
-def _unpack(text: str) -> Weights:
-    numbers = np.frombuffer(base64.b64decode(text, validate=True), dtype="<f4")
-    _require(np.isfinite(numbers).all(), "a weight is no number")
-    return numbers.astype(np.float32)
-
-
-def _require(condition: object, problem: str) -> None:
-    if not condition:
-        raise ValueError(problem)
+def _read_origin(document: dict[str, Any]) -> dict[str, Any]:
+    """Return what the document says of how the player was made."""
+    origin = {key: document[key] for key in ORIGIN_KEYS if document.get(key) is not None}
+    for key in ("generation", "games"):
+        count = origin.get(key, 0)
+        require(isinstance(count, int) and count >= 0, "its counts are no numbers")
+    return origin

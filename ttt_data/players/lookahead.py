@@ -1,7 +1,8 @@
-"""A model with a search behind it, as in AlphaZero.
+"""A model that guides a tree search, as in AlphaZero (Silver et al., 2018).
 
-The model says which moves to try first, and what a position is worth. The tree search does the
-rest. Nothing in it is random, so a board always gets the same answer.
+The model gives the search two things: priors, which say which moves to try first, and the value
+of each new position. The search is PUCT, in selfplay/tree_search.py. Nothing in it is random, so
+a board always gets the same answer.
 """
 
 from dataclasses import dataclass, field
@@ -15,16 +16,18 @@ from ttt_data.players.network import Network
 from ttt_data.policy import mask, sharpen, softmax
 from ttt_data.selfplay.tree_search import check_simulations, puct, search, search_batch_size
 
-PRIOR_GAMMA = 0.5  # the prior's gamma: a classifier is too sure of its favourite
+# Priors are raised to this power. It flattens them: a classifier is too sure of its best move.
+PRIOR_GAMMA = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class Lookahead:
-    """Weighs each move by how often the search visited it."""
+    """A model whose weight for each move is how often the search visited it."""
 
-    base: Any  # a steady Model
+    base: Any  # the deterministic Model that guides the search
     simulations: int
-    _answers: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False)
+    # Visit counts that are already known, by the bytes of the board.
+    _cache: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False)
     holds: ClassVar[str] = "probabilities"
     is_deterministic: ClassVar[bool] = True
 
@@ -33,47 +36,77 @@ class Lookahead:
 
     @property
     def searches(self) -> bool:
+        """Whether moves are costly. On a tiny board they are not: the cache soon holds them all."""
         return not is_tiny(self.base.rules)
 
     @property
     def batch_size(self) -> int:
+        """How many boards can be searched together at little more cost than one."""
         return search_batch_size(self.simulations)
 
     def outputs(self, boards: Boards) -> Floats:
-        """Each board is searched once. On a small board, the answers are kept for next time."""
-        rules, keys = self.base.rules, [board.tobytes() for board in boards]
-        answers = self._answers if fits_a_table(rules) else {}
-        new = {key: board for key, board in zip(keys, boards, strict=True) if key not in answers}
-        if new:
-            visits = search(np.array([*new.values()]), rules, self.guide, puct, self.simulations)
-            answers.update(zip(new, visits, strict=True))
-        return np.array([answers[key] for key in keys])
+        """Return the visit count of each move: (boards, cells). Equal boards are searched once."""
+        rules = self.base.rules
+        # A large board has too many positions to keep, so its results last for this call only.
+        cache = self._cache if fits_a_table(rules) else {}
 
-    def guide(self, boards: Boards) -> tuple[Floats, Floats]:
-        """The prior (boards, cells), and what each board is worth to its mover (boards,)."""
-        outputs, legal = self._ask(self.base, boards), self.base.rules.legal(boards)
-        chances = (mask if self.base.holds == "probabilities" else softmax)(outputs, legal)
-        if coach := getattr(self.base, "value_network", None):
-            values = self._ask(coach, boards)[:, 0]
-        elif self.base.holds == "values":
+        keys = [board.tobytes() for board in boards]
+        unseen = {key: board for key, board in zip(keys, boards, strict=True) if key not in cache}
+        if unseen:
+            roots = np.array(list(unseen.values()))
+            visit_counts = search(roots, rules, self.priors_and_values, puct, self.simulations)
+            cache.update(zip(unseen.keys(), visit_counts, strict=True))
+
+        return np.array([cache[key] for key in keys])
+
+    def priors_and_values(self, boards: Boards) -> tuple[Floats, Floats]:
+        """Return the priors (boards, cells), and each board's value for its mover (boards,)."""
+        legal = self.base.rules.legal(boards)
+        outputs = self._run_model(self.base, boards)
+        if self.base.holds == "probabilities":
+            probabilities = mask(outputs, legal)
+        else:
+            probabilities = softmax(outputs, legal)
+
+        value_network = getattr(self.base, "value_network", None)
+        if value_network is not None:
+            values = self._run_model(value_network, boards)[:, 0]
+        elif self.base.holds == "values":  # a position is worth as much as its best move
             values = np.where(legal, outputs, -np.inf).max(axis=1)
         else:
-            values = self.finish(boards, chances) * movers(boards)
-        return sharpen(chances, PRIOR_GAMMA), values.clip(-1, 1)
+            values = self._greedy_rollout(boards, probabilities) * movers(boards)
 
-    def finish(self, boards: Boards, scores: Floats) -> Floats:
-        """Who wins if the model plays its favourite move for both sides: X, O, or 0."""
-        rules, winners, live = self.base.rules, np.zeros(len(boards)), np.arange(len(boards))
+        priors = sharpen(probabilities, PRIOR_GAMMA)
+        return priors, values.clip(-1, 1)
+
+    def _greedy_rollout(self, boards: Boards, move_scores: Floats) -> Floats:
+        """Finish each game with the model's best move for both sides, and return the winners.
+
+        `move_scores` (boards, cells) ranks the first moves, since the caller has them already.
+        A winner is +1 for X, -1 for O or 0 for a draw.
+        """
+        rules = self.base.rules
+        winners = np.zeros(len(boards))
+        running_games = np.arange(len(boards))
         while True:
-            boards = place(boards, np.where(rules.legal(boards), scores, -np.inf).argmax(axis=1))
-            winners[live], going = rules.winners(boards), ~rules.finished(boards)
-            if not going.any():
-                return winners
-            boards, live = boards[going], live[going]
-            scores = self._ask(self.base, boards)
+            best_moves = np.where(rules.legal(boards), move_scores, -np.inf).argmax(axis=1)
+            boards = place(boards, best_moves)
+            winners[running_games] = rules.winners(boards)
 
-    def _ask(self, model: Any, boards: Boards) -> Floats:
-        """Where no score can be exact anyway, float32 will do, and is twice as quick."""
-        is_hasty = isinstance(model, Network) and not can_be_listed(model.rules)
-        outputs = model.outputs(boards, np.float32) if is_hasty else model.outputs(boards)
+            is_unfinished = ~rules.finished(boards)
+            if not is_unfinished.any():
+                return winners
+
+            boards = boards[is_unfinished]
+            running_games = running_games[is_unfinished]
+            move_scores = self._run_model(self.base, boards)
+
+    @staticmethod
+    def _run_model(model: Any, boards: Boards) -> Floats:
+        """Return a model's outputs, as float64."""
+        if isinstance(model, Network) and not can_be_listed(model.rules):
+            # No score on such a board is exact anyway, so float32 will do. It is twice as quick.
+            outputs = model.outputs(boards, dtype=np.float32)
+        else:
+            outputs = model.outputs(boards)
         return np.asarray(outputs, dtype=np.float64)

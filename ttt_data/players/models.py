@@ -1,7 +1,12 @@
-"""What a player knows: a network, a table or a function. Each gives a number to every cell.
+"""The three kinds of model inside a player: a network, a table or a function.
 
-`holds` says what those are: probabilities, or else logits or move values, whose softmax gives the
-probabilities. No model needs to know which moves are legal.
+Each has a method `outputs(boards)`, which gives a number to every cell: (boards, cells). Its
+attribute `holds` says what those numbers are:
+
+- "probabilities": weights from 0 up, which need not sum to 1;
+- "logits" or "values" (of moves): numbers of any sign, whose softmax gives the probabilities.
+
+No model needs to know which moves are legal, because `Player` masks the others.
 """
 
 from collections.abc import Callable
@@ -18,13 +23,16 @@ from ttt_data.players.network import Network as Network
 from ttt_data.policy import Policy
 from ttt_data.selfplay.games import random_positions
 
-MAX_WIDTH, MAX_DEPTH = 8192, 32  # of a network; the recipes' limits are a quarter of these
-LARGEST = 1e300  # past this, sums of outputs overflow
+# The largest network that may be loaded. The recipes' own limits are a quarter of these.
+MAX_UNITS_PER_LAYER = 8192
+MAX_HIDDEN_LAYERS = 32
+
+MAX_OUTPUT = 1e300  # past this, sums of outputs overflow
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """One row of numbers for each position of the graph."""
+    """A model that looks its outputs up, in one row for each position of the position graph."""
 
     rows: Floats  # (positions, cells)
     rules: Rules
@@ -33,27 +41,34 @@ class Table:
     searches: ClassVar[bool] = False
 
     def outputs(self, boards: Boards) -> Floats:
-        return self.rows[position_graph(self.rules).find(boards)]
+        """Return the row of each board: (boards, cells)."""
+        positions = position_graph(self.rules).find(boards)
+        return self.rows[positions]
 
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    """Code that weighs the cells of a batch of boards."""
+    """A model that calls a function to get its outputs."""
 
-    weigh: Callable[[Boards], Any]
+    weigh: Callable[[Boards], Any]  # from a batch of boards to weights: (boards, cells)
     rules: Rules
-    deterministic: bool | None = None  # whether a board always gets the same answer; None finds out
-    searches: bool = False  # anew for every move, so that few games can be afforded
+    deterministic: bool | None = None  # whether a board always gets the same answer, if known
+    searches: bool = False  # whether each move costs a search, so that few games can be afforded
     batch_size: int = 1  # how many boards cost it little more than one
-    is_stateful: bool = False  # it may, so it must be shown one game at a time, in order
+    is_stateful: bool = False  # whether it may remember moves, and so must see one game at a time
     holds: ClassVar[str] = "probabilities"
 
     def __call__(self, boards: Boards) -> Floats:
+        """Return `outputs(boards)`, so that the model can stand in for its function."""
         return self.outputs(boards)
 
     def outputs(self, boards: Boards) -> Floats:
+        """Return the function's weights, after checking them: (boards, cells)."""
         weights = np.asarray(self.weigh(boards), dtype=np.float64)
-        if weights.shape != boards.shape or not 0 <= weights.min() <= weights.max() < LARGEST:
+        is_valid = (
+            weights.shape == boards.shape and weights.min() >= 0 and weights.max() < MAX_OUTPUT
+        )
+        if not is_valid:
             raise ValueError(
                 "A model must give each board a row with a weight for every cell, from 0 up. "
                 "For a function of one board, use as_player."
@@ -62,35 +77,54 @@ class Function:
 
     @cached_property
     def is_deterministic(self) -> bool:
+        """Whether a board always gets the same answer. If that was not declared, it is tested."""
         if self.deterministic is not None:
             return self.deterministic
-        rules = self.rules
-        boards = (
-            position_graph(rules).unfinished() if is_tiny(rules) else random_positions(rules, 50)
-        )
-        # The opening is in every game, so a coin tossed only there must show too.
-        boards = np.concatenate([boards, rules.empty(100)])
-        return np.allclose(self.outputs(boards), self.outputs(boards[::-1].copy())[::-1], atol=1e-6)
+
+        # Ask twice, the second time in reverse order, and compare the answers.
+        boards = _test_boards(self.rules)
+        first_answers = self.outputs(boards)
+        reversed_answers = self.outputs(boards[::-1].copy())
+        return np.allclose(first_answers, reversed_answers[::-1], atol=1e-6)
 
 
 Model = Network | Table | Function
 
 
+def _test_boards(rules: Rules) -> Boards:
+    """Return the boards on which a function is tested for randomness."""
+    if is_tiny(rules):
+        positions = position_graph(rules).unfinished()
+    else:
+        positions = random_positions(rules, n_games=50)
+
+    # Every game has a first move, so a function that is random only there must be caught too.
+    empty_boards = rules.empty(100)
+    return np.concatenate([positions, empty_boards])
+
+
 def checked(network: Network) -> Network:
-    """Refuses a network from outside that would exhaust the memory, or overflow."""
-    if max(network.hidden, default=0) > MAX_WIDTH or len(network.hidden) > MAX_DEPTH:
-        raise ValueError(f"A network can have {MAX_DEPTH} layers of {MAX_WIDTH:,} units at most.")
-    largest = float(network.rules.cells)  # no input is larger
+    """Return a network from outside, unless it could exhaust the memory or overflow."""
+    widest_layer = max(network.hidden, default=0)
+    if widest_layer > MAX_UNITS_PER_LAYER or len(network.hidden) > MAX_HIDDEN_LAYERS:
+        raise ValueError(
+            f"A network can have {MAX_HIDDEN_LAYERS} layers of {MAX_UNITS_PER_LAYER:,} units "
+            "at most."
+        )
+
+    # Carry an upper bound on the size of the activations from layer to layer.
+    bound = float(network.rules.cells)  # no input is larger
     for weights, biases in network.layers:
-        gain = float(abs(weights).sum(axis=0, dtype=np.float64).max())
-        largest = max(largest, 1.0) * gain + float(abs(biases).max())
-        if not largest < LARGEST:
+        largest_gain = float(abs(weights).sum(axis=0, dtype=np.float64).max())
+        largest_bias = float(abs(biases).max())
+        bound = max(bound, 1.0) * largest_gain + largest_bias
+        if not bound < MAX_OUTPUT:  # written so, NaN is refused too
             raise ValueError("The network's weights are so large that it overflows, or no numbers.")
     return network
 
 
 def tabulate(policy: Policy, rules: Rules) -> Table:
-    """Any policy as a table of its answers."""
+    """Ask a policy about every unfinished position, and return its answers as a table."""
     check_fits_a_table(rules)
     graph = position_graph(rules)
     rows = np.zeros(graph.boards.shape)

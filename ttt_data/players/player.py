@@ -1,9 +1,8 @@
-"""The one kind of object that users hold."""
+"""`Player`: a model, and the steps that turn its outputs into a move."""
 
-import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -19,30 +18,72 @@ from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board
 from ttt_data.system.plain_text import printable
 
-DEFAULT_GAMMA = 3.0
+DEFAULT_GAMMA = 3.0  # with which a classifier plays, unless it is given another
 
 
 @dataclass(frozen=True, eq=False)
 class Player:
-    """A model, and how boldly it is played. It never changes, so threads can share one."""
+    """A policy: it gives a probability to each move on a board, and can draw a move from those.
+
+    Its model gives a number to every cell. The player drops the illegal moves, sharpens the rest
+    by `gamma`, and mixes in random moves. A player never changes, so threads can share one.
+    Players usually come from `load`, `train` or `as_player`.
+
+    Parameters
+    ----------
+    name : str
+        What it is called in tables and messages.
+    model : callable or model
+        A network, a table, or a function from boards to weights from 0 up. Both arrays have
+        shape (n_boards, n_cells), and a board holds +1 for X, -1 for O and 0 for empty.
+    rules : Rules or str, default="3x3x3"
+        The game that it plays.
+    gamma : float, default=1.0
+        The power to which its probabilities are raised, which is 1 / temperature. At 0 it plays
+        uniformly at random, and at ``math.inf`` greedily. This is not a discount factor.
+    randomness : float, default=0.0
+        The share of its moves that are uniformly random: the epsilon of epsilon-greedy.
+    origin : dict, default={}
+        How it was made: recipe, settings, seed, generation, games and library versions.
+    estimator : scikit-learn classifier, default=None
+        The fitted classifier behind the model, where there is one at hand.
+    failures : dict, default=None
+        For scoring a faulty agent: what it did wrong, by the text of the board. A row of
+        probabilities may then sum to less than 1, and the rest is the chance of making no move.
+    estimate : Estimate, default=None
+        How many samples the model rests on, if it is a table of sampled frequencies. The
+        player's scores are then not exact.
+
+    See Also
+    --------
+    load : Get a player by its name, or from a file.
+    as_player : Make a player of a function of one board, or of a fitted model.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> player = ttt.load("L")
+    >>> player.name, player.gamma
+    ('L', 3.0)
+    >>> player.move("XX.OO....", seed=0)
+    2
+    """
 
     name: str
-    model: Any = field(repr=False)  # a Model, or a function from a batch of boards to weights
+    model: Any = field(repr=False)
     rules: Rules = TIC_TAC_TOE
     gamma: float = 1.0
     randomness: float = 0.0
-    # How it was made: recipe, settings, seed, generation, games and library versions.
     origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
-    # The scikit-learn classifier behind the model, where there is one at hand.
     estimator: Any = field(default=None, repr=False)
-    # For the judge alone: what an agent did wrong, by board. Its rows may then sum to under 1.
     failures: Mapping[str, str] | None = field(default=None, repr=False)
-    # What its table rests on, if that holds sampled frequencies. Its scores are then not exact.
     estimate: Estimate | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         policy.check_gamma(self.gamma)
         policy.check_randomness(self.randomness)
+
+        # The dataclass is frozen, so its fields can be set only through object.__setattr__.
         object.__setattr__(self, "name", printable(str(self.name)))
         object.__setattr__(self, "rules", Rules.parse(self.rules))
         if not isinstance(self.model, Model | Lookahead):
@@ -51,77 +92,181 @@ class Player:
             object.__setattr__(self, "model", Function(self.model, self.rules))
 
     def __call__(self, boards: Boards) -> Floats:
-        """The policy, on arrays as the package keeps them. No model can get past its mask."""
+        """Return the move probabilities for an int8 array of boards: (boards, cells).
+
+        Every move in the package comes through here, so no model can play an illegal one.
+        """
         legal = self.rules.legal(boards)
-        if self.is_uniform or not len(boards):
+        if self.is_uniform or len(boards) == 0:
             return policy.normalise(legal)
-        to_chances = policy.mask if self.model.holds == "probabilities" else policy.softmax
+
         outputs = self.model.outputs(boards)
-        chances = policy.sharpen(to_chances(outputs, legal), self.gamma)
-        chances = policy.explore(chances, self.randomness, legal)
-        return chances if self.failures is None else chances * outputs.sum(axis=1, keepdims=True)
+        if self.model.holds == "probabilities":
+            probabilities = policy.mask(outputs, legal)
+        else:
+            probabilities = policy.softmax(outputs, legal)
+        probabilities = policy.sharpen(probabilities, self.gamma)
+        probabilities = policy.explore(probabilities, self.randomness, legal)
+
+        if self.failures is not None:
+            chance_of_moving = outputs.sum(axis=1, keepdims=True)
+            probabilities = probabilities * chance_of_moving
+        return probabilities
 
     def probabilities(
         self, boards: Iterable[BoardLike] | Board, to_move: str | None = None
     ) -> Floats:
-        """The chance of each move on each of a list of boards: (boards, cells)."""
-        return self(self._positions(boards, to_move))
+        """Return the probability of each move on each board, like `predict_proba`.
+
+        Parameters
+        ----------
+        boards : list of boards, or one board
+            Unfinished positions, each as text such as "XX.OO....", a `Board` or a list of marks.
+        to_move : {"x", "o"}, default=None
+            Who is to move. By default it is the side with fewer marks, or X if they are level.
+
+        Returns
+        -------
+        ndarray of shape (n_boards, n_cells)
+            A row for each board, which sums to 1. Illegal moves get 0.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.load("U").probabilities(["XX.OO...."])
+        array([[0. , 0. , 0.2, 0. , 0. , 0.2, 0.2, 0.2, 0.2]])
+        """
+        return self(self._parse_boards(boards, to_move))
 
     def move(self, board: BoardLike, to_move: str | None = None, seed: Seed = None) -> int:
-        """Draw a move: a cell, counted row by row from 0."""
-        boards = self._positions([board], to_move)
-        chances = self(boards)
-        if self.failures and not chances.any():
-            [text] = board_texts(boards)
+        """Draw one move from the player's probabilities.
+
+        Parameters
+        ----------
+        board : str, Board or list
+            An unfinished position, such as "XX.OO....".
+        to_move : {"x", "o"}, default=None
+            Who is to move. By default it is the side with fewer marks, or X if they are level.
+        seed : int or numpy.random.Generator, default=None
+            Makes the draw repeatable.
+
+        Returns
+        -------
+        int
+            The cell, counted row by row from 0.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.load("minimax").move("XX.OO....")
+        2
+        >>> ttt.load("minimax").move("XX.OO....", to_move="o")
+        5
+        """
+        positions = self._parse_boards([board], to_move)
+        probabilities = self(positions)
+        if self.failures and not probabilities.any():
+            text = board_texts(positions)[0]
             raise ValueError(f"On board {text}, {self.name} {self.failures[text]}.")
-        return int(policy.sample(chances, make_rng(seed))[0])
+
+        cells = policy.sample(probabilities, make_rng(seed))
+        return int(cells[0])
 
     def values(self, boards: Iterable[BoardLike] | Board, to_move: str | None = None) -> Floats:
-        """What each move is worth to Q, a DQN or a coach; NaN where illegal: (boards, cells)."""
+        """Return what the player thinks each move is worth: its action values, or Q-values.
+
+        Only a player that learned values has them: Q, the DQNs, and one with a value network,
+        such as P-connect-four. For any other, `has_values` is False and this raises ValueError.
+
+        Parameters
+        ----------
+        boards : list of boards, or one board
+            Unfinished positions, each as text such as "XX.OO....", a `Board` or a list of marks.
+        to_move : {"x", "o"}, default=None
+            Who is to move. By default it is the side with fewer marks, or X if they are level.
+
+        Returns
+        -------
+        ndarray of shape (n_boards, n_cells)
+            Values for the side to move, where higher is better. Illegal moves get NaN.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> values = ttt.load("Q").values(["XX.OO...."])
+        >>> values[0, [2, 5, 8]].round(1).tolist()  # a win, a block that draws, and a loss
+        [1.0, 0.0, -1.0]
+        """
         if not self.has_values:
             raise ValueError(f"{self.name} has no move values. Ask for its probabilities.")
-        positions = self._positions(boards, to_move)
-        legal, coach = self.rules.legal(positions), getattr(self.base, "value_network", None)
-        values = move_values(coach, positions, legal) if coach else self.base.outputs(positions)
+        positions = self._parse_boards(boards, to_move)
+        legal = self.rules.legal(positions)
+
+        if self._value_network is not None:
+            values = move_values(self._value_network, positions, legal)
+        else:
+            values = self.base.outputs(positions)
         return np.where(legal, values, np.nan)
 
     def show(self, board: BoardLike, to_move: str | None = None) -> Board:
-        """The board with this player's probabilities as a heat map, for a notebook."""
+        """Return the board with the player's probabilities on it, as a heat map.
+
+        Parameters
+        ----------
+        board : str, Board or list
+            An unfinished position, such as "XX.OO....".
+        to_move : {"x", "o"}, default=None
+            Who is to move. By default it is the side with fewer marks, or X if they are level.
+
+        Returns
+        -------
+        Board
+            It draws itself in a notebook. Elsewhere, `save` writes the picture to a file.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.load("L").show("X...O....").save("heat-map.svg")
+        """
         heat = self.probabilities([board], to_move)[0]
         caption = f"{self.name}, gamma {self.gamma:g}"
         return Board(board, rules=self.rules, to_move=to_move, heat=heat, caption=caption)
 
-    # What a player declares about itself, so that nobody need ask what kind its model is.
+    # The player declares these facts, so that other code need not ask what kind its model is.
 
     @property
     def lookahead(self) -> int:
-        """The simulations of the search behind it, or 0."""
+        """The simulations per move of the tree search that its model guides, or 0 if none."""
         return self.model.simulations if isinstance(self.model, Lookahead) else 0
 
     @property
     def base(self) -> Any:
-        """Its model without that search."""
+        """Its model without the lookahead."""
         return self.model.base if self.lookahead else self.model
 
     @property
     def network(self) -> Network | None:
+        """Its model if that is a neural network with no lookahead, and otherwise None."""
         return self.model if isinstance(self.model, Network) else None
 
     @property
     def is_uniform(self) -> bool:
-        is_flat = self.gamma == 0 or getattr(self.model, "weigh", None) is policy.uniform
-        return is_flat and self.failures is None
+        """Whether it is known to give every legal move the same probability."""
+        if self.failures is not None:
+            return False
+        return self.gamma == 0 or getattr(self.model, "weigh", None) is policy.uniform
 
     @property
     def is_classifier(self) -> bool:
-        """Whether it can be a .joblib: a classifier on the standard inputs."""
-        if self.network:
-            return (self.network.holds, self.network.encoding) == ("logits", STANDARD)
+        """Whether it is a classifier on the standard inputs, and so can be saved as a .joblib."""
+        if self.network is not None:
+            return self.network.holds == "logits" and self.network.encoding == STANDARD
         return self.estimator is not None
 
     @property
     def has_values(self) -> bool:
-        return self.base.holds == "values" or getattr(self.base, "value_network", None) is not None
+        """Whether it can say what each move is worth, so that `values` works."""
+        return self.base.holds == "values" or self._value_network is not None
 
     @property
     def is_deterministic(self) -> bool:
@@ -140,41 +285,32 @@ class Player:
 
     @property
     def batch_size(self) -> int:
-        """How many games are worth playing side by side, however slow it is."""
+        """For a slow player, how many boards cost it little more than one."""
         return int(getattr(self.model, "batch_size", 1))
 
     @property
     def is_stateful(self) -> bool:
-        """Whether it may keep notes between moves, as a user's function can."""
+        """Whether it may remember earlier moves, as a user's function can."""
         return bool(getattr(self.model, "is_stateful", False))
 
     @property
     def asks(self) -> int:
-        """How many answers per position estimate a user's function; 0 if nothing is estimated."""
+        """The most answers sampled on one position to estimate its probabilities, or 0 if none."""
         return self.estimate.asks if self.estimate else 0
 
-    def _positions(self, boards: Iterable[BoardLike] | Board, to_move: str | None) -> Boards:
-        is_one = isinstance(boards, str | Board) or not isinstance(boards, Iterable)
-        listed = [boards] if is_one else list(cast(Iterable[BoardLike], boards))
-        return parse_positions(listed, self.rules, to_move)
+    @property
+    def _value_network(self) -> Network | None:
+        return getattr(self.base, "value_network", None)
 
-
-def with_lookahead(player: Player, simulations: int) -> Player:
-    """The player with a search behind it, in place of any that it had. With 0, with none."""
-    name = player.name.removesuffix(f"@{player.lookahead}") if player.lookahead else player.name
-    alone = replace(player, name=name, model=player.base)
-    if simulations == 0:
-        return alone
-    if not alone.model.is_deterministic or alone.searches or alone.failures:
-        raise ValueError(
-            f"{name} cannot guide a search. That takes a player that answers every board at once, "
-            "and the same way each time, as a trained one does."
-        )
-    model, name = Lookahead(alone.model, simulations), f"{name}@{simulations}"
-    return replace(alone, name=name, model=model, gamma=math.inf, estimator=None)
+    def _parse_boards(self, boards: Iterable[BoardLike] | Board, to_move: str | None) -> Boards:
+        """Return one board, or several, as an array of unfinished positions: (boards, cells)."""
+        if isinstance(boards, str | Board) or not isinstance(boards, Iterable):
+            boards = [boards]
+        return parse_positions(list(boards), self.rules, to_move)
 
 
 def shared_rules(first: Player, second: Player) -> Rules:
+    """Return the rules by which both players play, or raise a ValueError if they differ."""
     if first.rules != second.rules:
         raise ValueError(
             f"{first.name} plays on {first.rules} and {second.name} on {second.rules}. "

@@ -1,0 +1,57 @@
+"""The players that need no training, and so can be made for any board: a model for each name."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ttt_data.game.rules import Boards, Floats, Rules
+from ttt_data.game.sizes import check_can_be_listed
+from ttt_data.opponents.alphabeta import alphabeta_model
+from ttt_data.opponents.heuristic import heuristic_model
+from ttt_data.opponents.levels import easy_model, hard_model, medium_model
+from ttt_data.opponents.mcts import mcts_model
+from ttt_data.opponents.solver import perfect_policy
+from ttt_data.players.models import Function
+from ttt_data.policy import normalise, uniform
+
+
+def uniform_model(rules: Rules) -> Function:
+    """Return the model of "U", to which every move is equally good."""
+    return Function(uniform, rules, deterministic=True)
+
+
+def simple_model(rules: Rules) -> Function:
+    """Return the model of "simple": half the time the first legal cell, otherwise a random one."""
+
+    def weights(boards: Boards) -> Floats:
+        legal = rules.legal(boards)
+        first_legal_cells = legal.argmax(axis=1)
+        always_first = np.eye(rules.cells)[first_legal_cells]
+        always_random = normalise(legal)
+        return np.asarray(always_first + always_random)  # Player scales each row to sum to 1
+
+    return Function(weights, rules, deterministic=True)
+
+
+def minimax_model(rules: Rules) -> Function:
+    """Return the model of "minimax", which looks its moves up in the solver's table."""
+    check_can_be_listed(rules, "is too large for minimax", "Use alphabeta, which limits its depth.")
+    return Function(perfect_policy(rules), rules, deterministic=True)
+
+
+# These also take a strength, as in "heuristic@5": a depth in moves, or a number of simulations.
+SEARCHES: dict[str, Callable[..., Function]] = {
+    "alphabeta": alphabeta_model,
+    "heuristic": heuristic_model,
+    "mcts": mcts_model,
+}
+
+BUILT_IN: dict[str, Callable[[Rules], Function]] = {
+    "U": uniform_model,
+    "simple": simple_model,
+    "minimax": minimax_model,
+    **SEARCHES,
+    "easy": easy_model,
+    "medium": medium_model,
+    "hard": hard_model,
+}

@@ -1,0 +1,65 @@
+"""The names of the players, and what a name or a path tells before anything is loaded."""
+
+import os
+import re
+from pathlib import Path
+
+from ttt_data.game.rules import TIC_TAC_TOE, Rules
+from ttt_data.opponents.built_in import BUILT_IN
+from ttt_data.players.player import Player
+from ttt_data.system.storage import PathLike
+
+PlayerLike = Player | PathLike  # a player, or its name, or the path of its file
+
+# The trained players that come with the package. Each is a .json in the folder SHIPPED.
+TRAINED = ("S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4", "P-connect-four")
+SHIPPED = Path(__file__).parents[1] / "shipped"
+
+ALL_NAMES = (*BUILT_IN, *TRAINED)
+
+_NAMES_BY_LOWER_CASE = {name.lower(): name for name in ALL_NAMES}
+_NAMES_BY_LOWER_CASE["random"] = "U"
+
+
+def standard_name(player: PlayerLike) -> str | None:
+    """Return the name as ALL_NAMES spells it, such as "DQN" for "dqn", or None if it is not one."""
+    if not isinstance(player, str):  # a Path means a file, even if it is called L
+        return None
+    return _NAMES_BY_LOWER_CASE.get(player.lower())
+
+
+def split_strength(player: PlayerLike) -> tuple[PlayerLike, int | None]:
+    """Split "mcts@100" into ("mcts", 100). With no such number, return (player, None)."""
+    if isinstance(player, str | os.PathLike):
+        match = re.fullmatch(r"(?P<name>.+)@(?P<strength>[0-9]{1,9})", str(player))
+        if match:
+            return match["name"], int(match["strength"])
+    return player, None
+
+
+def is_named(player: PlayerLike) -> bool:
+    """Return whether this names a built-in or a shipped player, and not a file."""
+    if not isinstance(player, str):
+        return False
+    name, _ = split_strength(player)
+    return standard_name(name) is not None
+
+
+def fits_any_board(player: PlayerLike) -> bool:
+    """Return whether the player has no board of its own: it is built in, or a Python function."""
+    name, _ = split_strength(player)
+    text = str(name)
+    if text.endswith(".py") or ".py:" in text:
+        return True
+    return isinstance(player, str) and standard_name(text) in BUILT_IN
+
+
+def shipped_for(rules: Rules) -> list[str]:
+    """Return the names of the shipped players that were trained for these rules."""
+    return [name for name in TRAINED if _rules_in_name(name) == rules]
+
+
+def _rules_in_name(name: str) -> Rules:
+    """Return the rules after the dash, as in "P-4x4x4". A name with no dash is for 3x3."""
+    _, _, board = name.partition("-")
+    return Rules.parse(board) if board else TIC_TAC_TOE
