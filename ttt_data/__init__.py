@@ -1,7 +1,50 @@
 """Teach a classifier tic-tac-toe from its own games, and then prove how good it is.
 
-The names below are the public interface. Each is imported at first use, so that asking a player
-for a move needs NumPy alone.
+Every player is a policy: it gives a probability to each move on a board. A board is text, row by
+row, with a dot for an empty cell. A move is a cell, counted from 0.
+
+The main names are below. Each has its own help, as in ``help(ttt.train)``.
+
+Players
+    `load` one by its name or from a file, make one of your own function or model with
+    `as_player`, and save one with `export`.
+Data
+    `play_games` plays, `to_frame` makes a DataFrame of the moves, and `read_moves` reads your own.
+Training
+    `train` runs a whole recipe, such as "classic" or "q-learning", and `sweep` compares settings.
+    `training_set` and `fit` are the steps for doing it by hand.
+Judging
+    `score`, `match` and `tournament` say how good players are, and `weaknesses` where one fails.
+Showing
+    `Board` draws a position, `widget` lets you play in a notebook, and the `plot_` functions
+    draw charts.
+
+Examples
+--------
+Ask a trained player for a move. X completes the top row:
+
+>>> import ttt_data as ttt
+>>> ttt.load("P").move("XX.OO....")
+2
+
+Now train a player of your own. Let the random player U play itself, keep the winners' moves, and
+fit any scikit-learn classifier to them:
+
+>>> from sklearn.tree import DecisionTreeClassifier
+>>> games = ttt.play_games("U", "U", n_games=5000, seed=0)
+>>> moves = ttt.winning_moves(ttt.to_frame(games))
+>>> inputs, cells, weights = ttt.training_set(moves)
+>>> tree = ttt.fit(DecisionTreeClassifier(random_state=0), inputs, cells, weights)
+>>> player = ttt.as_player(tree, "tree")
+
+Score it against U. As X, it wins more often than U itself does, but it can still be beaten:
+
+>>> print(f"{ttt.score('U').as_x.win:.0%}")
+58%
+>>> print(ttt.score(player).as_x.win > 0.7)
+True
+>>> ttt.weaknesses(player).unbeatable
+False
 """
 
 from importlib import import_module
@@ -11,6 +54,7 @@ from ttt_data.system.version import VERSION
 
 __version__ = VERSION
 
+# Type checkers and editors read these imports. At run time, __getattr__ below does their work.
 if TYPE_CHECKING:
     from ttt_data.course.course import Course as Course
     from ttt_data.datasets.frames import best_moves as best_moves
@@ -51,41 +95,45 @@ if TYPE_CHECKING:
     from ttt_data.yours.agents.adapting import as_player as as_player
     from ttt_data.yours.files.reader import read_moves as read_moves
 
-_HOMES = {
-    "opponents.catalog": ["load", "play_games"],
-    "show.board": ["Board", "Gallery"],
-    "show.charts": ["plot_generations", "plot_matrix", "plot_ratings"],
-    "experiments.charts": ["plot_lines", "plot_sweep"],
-    "judge.comparisons": ["compare"],
+# The public interface: each module, and the names that it defines.
+_PUBLIC_NAMES = {
     "course.course": ["Course"],
-    "grading.grade": ["grade"],
     "datasets.frames": ["best_moves", "to_frame", "training_set", "winning_moves"],
-    "yours.files.reader": ["read_moves"],
+    "experiments.charts": ["plot_lines", "plot_sweep"],
     "experiments.sweeps": ["sweep"],
     "experiments.training": ["train"],
+    "grading.grade": ["grade"],
+    "judge.comparisons": ["compare"],
+    "judge.scores": ["match", "score"],
+    "judge.tables": ["ceilings", "generalisation", "positions", "score_table"],
+    "judge.tournament": ["tournament"],
+    "judge.weaknesses": ["weaknesses"],
+    "opponents.alphabeta": ["search"],
+    "opponents.catalog": ["load", "play_games"],
+    "play.exports.export": ["export"],
     "play.exports.openspiel": ["from_openspiel", "openspiel_bot", "openspiel_game"],
     "play.exports.pettingzoo": ["pettingzoo_agent"],
-    "judge.tournament": ["tournament"],
-    "judge.scores": ["match", "score"],
-    "opponents.alphabeta": ["search"],
-    "judge.tables": ["ceilings", "generalisation", "positions", "score_table"],
-    "judge.weaknesses": ["weaknesses"],
-    "play.exports.export": ["export"],
     "play.replay": ["replay"],
     "play.widget": ["widget"],
-    "yours.agents.adapting": ["as_player"],
     "players.fitting": ["fit"],
     "players.player": ["Player"],
+    "show.board": ["Board", "Gallery"],
+    "show.charts": ["plot_generations", "plot_matrix", "plot_ratings"],
+    "yours.agents.adapting": ["as_player"],
+    "yours.files.reader": ["read_moves"],
 }
-__all__ = sorted(name for names in _HOMES.values() for name in names)
+__all__ = sorted(name for names in _PUBLIC_NAMES.values() for name in names)
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
+    """Import a public name when it is used, so that asking for a move loads NumPy alone."""
+    for module_name, names in _PUBLIC_NAMES.items():
         if name in names:
-            return getattr(import_module(f"ttt_data.{home}"), name)
+            module = import_module(f"ttt_data.{module_name}")
+            return getattr(module, name)
     raise AttributeError(f"module 'ttt_data' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
+    """List the public names, for help() and tab completion."""
     return __all__

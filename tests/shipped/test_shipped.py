@@ -1,5 +1,6 @@
 """What the docs claim of the shipped players."""
 
+import doctest
 import runpy
 
 import numpy as np
@@ -10,14 +11,19 @@ from common import ROOT
 import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
-from ttt_data.opponents.catalog import SHIPPED, TRAINED
+from ttt_data.opponents.names import SHIPPED, TRAINED
 from ttt_data.opponents.solver import solve
 
 
+def test_the_tour_in_the_package_docstring_runs():
+    tour = doctest.DocTestParser().get_doctest(ttt.__doc__, {}, "ttt_data", None, 0)
+    result = doctest.DocTestRunner().run(tour)
+    assert result.attempted and not result.failed
+
+
 def test_the_3x3_players():
-    table = ttt.score_table(map(ttt.load, ["S", "L", "M", "P", "Q", "DQN", "DDQN"])).set_index(
-        "player"
-    )
+    players = [ttt.load(name) for name in ("S", "L", "M", "P", "Q", "DQN", "DDQN")]
+    table = ttt.score_table(players).set_index("player")
     assert (table["win"][["S", "L", "DQN"]] >= [0.78, 0.91, 0.90]).all()
     assert (table["optimal_share"][["P", "Q"]] == 1).all()
     assert not table.filter(like="worst_case").loc[["M", "P", "Q", "DDQN"]].any(axis=None)

@@ -1,16 +1,19 @@
-"""Retrain shipped players at their defaults and seed 0: python -m ttt_data.shipped [NAME ...]"""
+"""Retrain the shipped players, each at its recipe's defaults and seed 0.
+
+In a clone, run `python -m ttt_data.shipped [NAME ...]`. With no names, it retrains them all.
+"""
 
 import sys
 from pathlib import Path
 
 from ttt_data.datasets.seen import seen_file
 from ttt_data.experiments.training import train
-from ttt_data.opponents.catalog import SHIPPED
+from ttt_data.opponents.names import SHIPPED
 from ttt_data.players.json_format import to_json
 from ttt_data.system.storage import write_atomically
 
-# The file's name: its recipe, its board, and the player's name in that run.
-SOURCES = {
+# The name of each file -> its recipe, its board, and what that recipe calls the player.
+TRAINING_RUNS = {
     "S": ("classic", "3x3x3", "S"),
     "L": ("classic", "3x3x3", "L"),
     "M": ("monte-carlo", "3x3x3", "M"),
@@ -25,17 +28,28 @@ SOURCES = {
 
 
 def main(names: list[str]) -> None:
-    if not set(names) <= set(SOURCES):
-        sys.exit(f"Choose from: {', '.join(SOURCES)}.")
-    for name in names or SOURCES:
-        recipe, board, player = SOURCES[name]
-        run = train(recipe, board=board)
-        files = {SHIPPED / f"{name}.json": to_json(run.players[player])}
-        if name == "P-4x4x4":  # the one player that does not see every position
-            files[Path("data") / f"{name}-seen.npz"] = seen_file(run.seen)
-        write_atomically(files)
-        games, generations = run.scores["games"].iloc[-1], len(run.scores) - 1
-        print(f"{name}: {generations} generations, {games:,} games, {run.seconds:.0f} s")
+    """Retrain the players with these names, or all of them if the list is empty."""
+    if any(name not in TRAINING_RUNS for name in names):
+        sys.exit(f"Choose from: {', '.join(TRAINING_RUNS)}.")
+
+    for name in names or TRAINING_RUNS:
+        retrain(name)
+
+
+def retrain(name: str) -> None:
+    """Train one shipped player, replace its file, and print what the training took."""
+    recipe, board, name_in_run = TRAINING_RUNS[name]
+    run = train(recipe, board=board)
+
+    files = {SHIPPED / f"{name}.json": to_json(run.players[name_in_run])}
+    if name == "P-4x4x4":
+        # Its generalisation is measured on the positions that it never saw, so record the rest.
+        files[Path("data") / f"{name}-seen.npz"] = seen_file(run.seen)
+    write_atomically(files)
+
+    n_generations = len(run.scores) - 1  # the first row is the player before training
+    n_games = run.scores["games"].iloc[-1]
+    print(f"{name}: {n_generations} generations, {n_games:,} games, {run.seconds:.0f} s")
 
 
 if __name__ == "__main__":
