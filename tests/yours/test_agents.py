@@ -18,7 +18,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import ttt_data as ttt
 from ttt_data.game.encoding import one_hot
-from ttt_data.yours.agents.stateful import CHECKED_GAMES
+from ttt_data.yours.agents.tabulating import MAX_CHECKED_GAMES
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -273,20 +273,22 @@ open("trained", "x")
 def test_repeats_are_spent_only_where_answers_vary_and_are_cheap(monkeypatch):
     asked = Counter()
 
-    def choose(board, dice, work=0):
+    def choose(board, random_from, work=0):
         asked[board] += 1
         [abs(n) for n in range(work * (board == plain.EMPTY))]
-        return random.choice(plain.free(board)) if board.count(".") >= dice else board.index(".")
+        if board.count(".") >= random_from:  # empty cells
+            return random.choice(plain.free(board))
+        return board.index(".")
 
-    in_order = 2 * CHECKED_GAMES * 5  # the moves of the games that show whether it remembers
-    assert ttt.score(ttt.as_player(partial(choose, dice=99))).exact
+    in_order = 2 * MAX_CHECKED_GAMES * 5  # the moves of the games that show whether it is stateful
+    assert ttt.score(ttt.as_player(partial(choose, random_from=99))).exact
     assert asked.total() < 6000 + in_order
     asked.clear()
-    score = ttt.score(ttt.as_player(partial(choose, dice=7)))
+    score = ttt.score(ttt.as_player(partial(choose, random_from=7)))
     assert f"{asked.total():,} in all" in score.method and asked.total() < 60_000
     asked.clear()
-    monkeypatch.setattr("ttt_data.yours.agents.tabulating.ALLOWANCE", 10_000)
-    assert not ttt.score(ttt.as_player(partial(choose, dice=9, work=10_000))).exact
+    monkeypatch.setattr("ttt_data.yours.agents.tabulating.MAX_BATCH_COST", 10_000)
+    assert not ttt.score(ttt.as_player(partial(choose, random_from=9, work=10_000))).exact
     assert asked[plain.EMPTY] == 2  # for the table, and in one game in order
 
 

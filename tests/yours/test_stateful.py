@@ -14,38 +14,40 @@ ORDERS = {"X": (4, 0, 2, 6, 8, 1, 3, 5, 7), "O": (7, 5, 3, 1, 8, 6, 2, 0, 4)}
 
 
 def side_of(board):
-    return "XO"[1 - board.count(".") % 2]
+    return "X" if board.count(".") % 2 else "O"
 
 
-def pick(board, side, turn, tosses):
+def pick(board, side, turn, is_random):
     free = [cell for cell in ORDERS[side] if board[cell] == "."]
-    return random.choice(free[:2]) if tosses and turn == 1 else free[turn % 2 * -1]
+    if is_random and turn == 1:
+        return random.choice(free[:2])
+    return free[-1] if turn % 2 else free[0]
 
 
-def remembering(tosses):
+def remembering(is_random):
     notes = {"side": "X", "turn": 0}
 
     def choose(board):
         notes["turn"] += 1
         if board.count(".") >= 8:
             notes.update(side=side_of(board), turn=0)
-        return pick(board, notes["side"], notes["turn"], tosses)
+        return pick(board, notes["side"], notes["turn"], is_random)
 
     return choose
 
 
-@pytest.mark.parametrize(("tosses", "margin"), [(False, 1e-12), (True, 0.03)])
-def test_an_agent_that_remembers_is_scored_as_it_plays(tosses, margin):
+@pytest.mark.parametrize(("is_random", "margin"), [(False, 1e-12), (True, 0.03)])
+def test_an_agent_that_remembers_is_scored_as_it_plays(is_random, margin):
     def plain(board):
-        return pick(board, side_of(board), board.count(side_of(board)), tosses)
+        return pick(board, side_of(board), board.count(side_of(board)), is_random)
 
-    found, truth = (ttt.score(ttt.as_player(agent)) for agent in (remembering(tosses), plain))
-    assert not found.exact and "remembers" in found.method and "is_stateful" not in truth.method
+    found, truth = (ttt.score(ttt.as_player(agent)) for agent in (remembering(is_random), plain))
+    assert not found.exact and "remembers" in found.method and "remembers" not in truth.method
     for key in ("win_x", "win_o", "optimal_share"):
         assert found.row()[key] == pytest.approx(truth.row()[key], abs=margin)
 
 
-def test_dice_of_its_own_are_not_taken_for_memory():
+def test_a_random_generator_of_its_own_is_not_taken_for_memory():
     rng = np.random.default_rng(0)
     player = ttt.as_player(
         lambda b: rng.choice([n for n in range(4) if b[n] == "."]), board="2x2x2"

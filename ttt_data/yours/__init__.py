@@ -1,1 +1,1 @@
-"""Other people's agents and files, adapted at the door."""
+"""Adapters that turn your own agents into players, and your own files into datasets."""

@@ -1,8 +1,7 @@
-"""A user's function or model as a player."""
+"""Make a player of a user's function or fitted model."""
 
 import copy
 import math
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +10,15 @@ from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.estimate import Estimate
 from ttt_data.players.models import Function, Table
-from ttt_data.players.player import DEFAULT_GAMMA, Player
+from ttt_data.players.player import Player
 from ttt_data.system.version import library_versions
 from ttt_data.yours.agents.conventions import Convention, Inputs
 from ttt_data.yours.agents.function_agent import FunctionAgent
-from ttt_data.yours.agents.predictors import gives_scores, predictor_model
+from ttt_data.yours.agents.predictors import default_gamma, predictor_model
 from ttt_data.yours.agents.tabulating import tabulate_answers
 
-HOPELESS = 0.9  # an agent that fails on this share of the boards gets an error, and no score
+# An agent that fails on a larger share of the positions gets an error, and no score.
+MAX_FAILURE_SHARE = 0.9
 
 
 def as_player(
@@ -32,21 +32,80 @@ def as_player(
     count_from: int | None = None,
     answers: str | None = None,
 ) -> Player:
-    """Make a player of a function of one board, or of a fitted model with `predict`.
+    """Make a player of your own function or fitted model.
 
-    `inputs` is how it takes a board: "text" such as "XX.OO...." (a function's default), "grid"
-    (rows of "X", "O" and None), an encoding ("x-o" is a model's default), or a function of a batch
-    of boards. A function of two arguments is a "kaggle" agent.
+    A function is asked about every position now, and the player keeps its answers. If they vary,
+    the player keeps their frequencies, and its scores are marked as estimates. On a board with too
+    many positions for that, such as 4x4x4, the function is asked as each position comes up.
 
-    It answers with a cell, (row, column), a probability per cell or a dict of them.
-    `count_from=1` is for squares, and `answers="scores"` for numbers of any sign.
+    Parameters
+    ----------
+    agent : callable or fitted model
+        A function of one board, or a model whose `predict` takes a batch of boards. A function
+        returns a cell, a (row, column) pair, a probability for each cell, or a dict from moves to
+        probabilities. Under gravity, a column will do for a cell.
+    name : str, default=None
+        The player's name. None takes the name of the function, or of the model's class.
+    gamma : float, default=None
+        The sharpening exponent: moves are drawn in proportion to ``probability ** gamma``. None
+        means 1 for a function, 3 for a classifier, and infinity (greedy) for a regressor or with
+        ``answers="scores"``.
+    board : str or Rules, default="3x3x3"
+        The rules that the agent plays by, such as "4x4x4" or "connect-four".
+    seed : int, default=0
+        Seeds the `random` and `numpy.random` modules while a function is asked about every
+        position. Their states are restored afterwards.
+    inputs : str or callable, default=None
+        The form in which the agent takes a board:
 
-    A function is asked about every position now. If its answers vary, their frequencies are kept,
-    and `seed` seeds the `random` and `numpy.random` modules meanwhile. Unless given, gamma is 1
-    for a function, 3 for a classifier, and infinite for scores.
+        - "text", such as "XX.OO....". This is the default for a function.
+        - "grid": a list of rows of "X", "O" and None.
+        - An encoding: "x-o", "mover-opponent", "signed" or "lines". "x-o" is the default for a
+          model.
+        - "kaggle": `obs` and `config`, as in Kaggle's ConnectX. This is the default for a function
+          of two arguments.
+        - A function that takes an array of shape (n_boards, n_cells), with 1 for X, -1 for O and
+          0 for empty, and returns one item for each board.
+    count_from : {0, 1}, default=None
+        The number of the agent's first cell, row or column. None means 0, unless a classifier's
+        classes show that they count from 1.
+    answers : {"probabilities", "scores"}, default=None
+        What the agent's numbers for the cells are. Scores, such as logits or move values, may have
+        any sign. None means scores for a scikit-learn regressor, and otherwise probabilities.
+
+    Returns
+    -------
+    Player
+        A player that you can score, match or export like any other.
+
+    Raises
+    ------
+    ValueError
+        If the agent raises an error, or its answer is not a legal move. Where another value of
+        `inputs`, `count_from` or `answers` would help, the message names it.
+
+    See Also
+    --------
+    load : Load a player by name or from a file, such as "agent.py:choose".
+    score : Measure how well a player plays.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> def first_empty_cell(board):
+    ...     return board.index(".")
+    >>> player = ttt.as_player(first_empty_cell)
+    >>> player.name
+    'first_empty_cell'
+    >>> player.move("XO.......")
+    2
     """
-    player = adapt(agent, name, Rules.parse(board), Convention(inputs, count_from, answers), seed)
-    return player if gamma is None else replace(player, gamma=gamma)
+    rules = Rules.parse(board)
+    convention = Convention(inputs, count_from, answers)
+    player = adapt(agent, name, rules, convention, seed)
+    if gamma is None:
+        return player
+    return replace(player, gamma=gamma)
 
 
 def adapt(
@@ -58,72 +117,108 @@ def adapt(
     *,
     allow_failures: bool = False,
 ) -> Player:
-    name = getattr(agent, "__name__", type(agent).__name__) if name is None else name
+    """Make a player of a function or a fitted model.
+
+    With `allow_failures`, a function that fails on a board loses the games that reach it. Without,
+    its first failure raises a ValueError.
+    """
     if isinstance(agent, Player):
         raise ValueError(f"{agent.name} is a player already.")
-    if is_function(agent, rules, convention):
-        failures: dict[str, str] | None = {} if allow_failures else None
-        interview = FunctionAgent(agent, name, rules, convention, failures=failures)
-        try:
-            return function_player(interview, seed)
-        finally:
-            interview.output.report(name)
-    if hasattr(agent, "get_params"):
-        agent = copy.deepcopy(agent)  # or fitting it again would change the player
-    model, is_standard = predictor_model(agent, rules, convention)
-    gamma = math.inf if gives_scores(agent, convention) else DEFAULT_GAMMA
-    fitted_with = getattr(agent, "random_state", None)
-    origin = {
-        "recipe": "as_player",
-        "settings": {"classifier": " ".join(repr(agent).split())},
-        "seed": fitted_with if isinstance(fitted_with, int) else None,
-        "versions": library_versions(),
-    }
-    return Player(
-        name, model, rules, gamma, origin=origin, estimator=agent if is_standard else None
-    )
+    if name is None:
+        name = getattr(agent, "__name__", type(agent).__name__)
+
+    if not is_function(agent, rules, convention):
+        return _predictor_player(agent, name, rules, convention)
+
+    failures: dict[str, str] | None = {} if allow_failures else None
+    function_agent = FunctionAgent(agent, name, rules, convention, failures=failures)
+    try:
+        return function_player(function_agent, seed)
+    finally:
+        function_agent.output.report(name)
 
 
 def is_function(agent: Any, rules: Rules, convention: Convention) -> bool:
+    """Return whether the agent is to be called with one board, and not used as a fitted model."""
     if hasattr(agent, "fit") or not callable(agent):
         return False
-    with suppress(ValueError):  # a student's class may have a predict that takes no batch
+
+    # To have a predict method is not enough: that of a student's class may not take a batch.
+    try:
         predictor_model(agent, rules, convention)
-        return False
-    return True
+    except ValueError:
+        return True
+    return False
 
 
-def function_player(interview: FunctionAgent, seed: int) -> Player:
-    name, rules = interview.name, interview.rules
-    if not fits_a_table(rules):
-        if interview.failures is not None:
-            interview.check_convention()
-        return live_player(interview)
-    found = tabulate_answers(interview, seed)
-    if failures := interview.failures or None:
-        board, fault = next(reversed(failures.items()))
-        if interview.better_conventions():
-            raise interview.error(board, fault)
-        if len(failures) > HOPELESS * len(position_graph(rules).unfinished()):
-            raise ValueError(f"{name} fails on nearly every board: it {fault}.")
-    evidence = Estimate(found.most_asks, found.calls, found.games)
+def function_player(agent: FunctionAgent, seed: int) -> Player:
+    """Make a player from a table of the function's answers, or a live one if no table fits."""
+    if not fits_a_table(agent.rules):
+        if agent.failures is not None:
+            agent.check_convention()
+        return live_player(agent)
+
+    table = tabulate_answers(agent, seed)
+    _check_failures(agent)
+
+    estimate = Estimate(table.most_asks, table.total_asks, table.games_per_seat)
+    is_exact = table.most_asks == 0
     return Player(
-        name,
-        Table(found.rows, rules),
-        rules,
-        _gamma(interview),
-        origin={"settings": evidence.to_settings()},
-        failures=failures,
-        estimate=evidence if found.most_asks else None,
+        agent.name,
+        Table(table.mean_answers, agent.rules),
+        agent.rules,
+        gamma=_function_gamma(agent),
+        origin={"settings": estimate.to_settings()},
+        failures=agent.failures or None,
+        estimate=None if is_exact else estimate,
     )
 
 
-def live_player(interview: FunctionAgent) -> Player:
-    """Where there are too many positions: it is asked once, as each comes up in a game."""
-    name, rules = interview.name, interview.rules
-    model = Function(interview.ask_quietly, rules, deterministic=False, is_stateful=True)
-    return Player(name, model, rules, _gamma(interview), failures=interview.failures)
+def live_player(agent: FunctionAgent) -> Player:
+    """Make a player that calls the function each time a position comes up in a game."""
+    model = Function(agent.ask_quietly, agent.rules, deterministic=False, is_stateful=True)
+    gamma = _function_gamma(agent)
+    return Player(agent.name, model, agent.rules, gamma, failures=agent.failures)
 
 
-def _gamma(interview: FunctionAgent) -> float:
-    return math.inf if interview.convention.answers == "scores" else 1
+def _check_failures(agent: FunctionAgent) -> None:
+    """Raise a ValueError if another convention would mend the failures, or nearly all fail."""
+    if not agent.failures:
+        return
+
+    board, fault = next(reversed(agent.failures.items()))  # the latest failure
+    if agent.better_conventions():
+        raise agent.failure_error(board, fault)
+
+    n_positions = len(position_graph(agent.rules).unfinished())
+    if len(agent.failures) > MAX_FAILURE_SHARE * n_positions:
+        raise ValueError(f"{agent.name} fails on nearly every board: it {fault}.")
+
+
+def _function_gamma(agent: FunctionAgent) -> float:
+    """Return the gamma that plays the best of scores, and leaves probabilities as they are."""
+    return math.inf if agent.convention.answers == "scores" else 1
+
+
+def _predictor_player(predictor: Any, name: str, rules: Rules, convention: Convention) -> Player:
+    """Make a player of a fitted model, and record in its origin what that model was."""
+    if hasattr(predictor, "get_params"):
+        predictor = copy.deepcopy(predictor)  # or fitting it again would change the player
+    model, is_standard = predictor_model(predictor, rules, convention)
+
+    random_state = getattr(predictor, "random_state", None)
+    one_line_repr = " ".join(repr(predictor).split())
+    origin = {
+        "recipe": "as_player",
+        "settings": {"classifier": one_line_repr},
+        "seed": random_state if isinstance(random_state, int) else None,
+        "versions": library_versions(),
+    }
+    return Player(
+        name,
+        model,
+        rules,
+        gamma=default_gamma(predictor, convention),
+        origin=origin,
+        estimator=predictor if is_standard else None,
+    )

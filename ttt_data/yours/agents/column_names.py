@@ -1,48 +1,85 @@
-"""What the names of a fitted model's columns say about its inputs."""
+"""Work out a fitted model's inputs from the names of the columns that it was fitted on."""
 
 import re
-from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from ttt_data.game.encoding import Inputs
-from ttt_data.game.rules import Boards, Rules
+from ttt_data.game.rules import EMPTY, Boards, Integers, O, Rules, X
 from ttt_data.game.text import MARKS
 
-_MARKS = MARKS | {"1": 1, "-1": -1, "2": -1, "0": 0, " ": 0, "empty": 0, "none": 0, "nan": 0}
+# The ways in which a column's name, in lower case, may spell a mark.
+_MARK_SPELLINGS = {
+    **MARKS,
+    "1": X,
+    "-1": O,
+    "2": O,
+    "0": EMPTY,
+    " ": EMPTY,
+    "empty": EMPTY,
+    "none": EMPTY,
+    "nan": EMPTY,
+}
 _MARK_LAST = re.compile(r"(?P<cell>.+?)[_=](?P<mark>-?[012]|[a-z]+|[-._ ]?)(?:\.0)?")  # c0_O
 _MARK_FIRST = re.compile(r"(?P<mark>[xo])_?(?P<cell>\d+)")  # O_0
 
 
-def flags_by_name(names: list[str], rules: Rules) -> tuple[Callable[[Boards], Inputs], bool] | None:
-    """If each column says that one cell has one mark, as those of pd.get_dummies do: the inputs.
+@dataclass(frozen=True, eq=False)
+class DummyColumns:
+    """Columns that each say whether one cell has one mark, as those of `pd.get_dummies` do."""
 
-    Also whether the names settle it. If not, the cells are taken as they come, and 1 for X.
-    """
+    cells: list[int]  # the cell of each column
+    marks: Integers  # the mark of each column
+    is_certain: bool  # if not, we guessed: that the cells come in order, or that 1 is X
+
+    def encode(self, boards: Boards) -> Inputs:
+        """Return the values of the columns, shape (boards, columns)."""
+        return np.asarray(boards[:, self.cells] == self.marks, dtype=np.float32)
+
+
+def parse_dummy_columns(names: list[str], rules: Rules) -> DummyColumns | None:
+    """Read names such as c0_X or O_0, or return None if they are not all of one such form."""
     for pattern in (_MARK_LAST, _MARK_FIRST):
-        found = [pattern.fullmatch(name.lower()) for name in names]
-        parts = [
-            (each["cell"], _MARKS[each["mark"]])
-            for each in found
-            if each and each["mark"] in _MARKS
-        ]
-        places = list(dict.fromkeys(place for place, _ in parts))
-        if len(parts) == len(names) and len(places) == rules.cells:
-            ordered = in_numbered_order(places)
-            cells = [(ordered or places).index(place) for place, _ in parts]
-            marks = np.array([mark for _, mark in parts])
-            is_in_numbers = any(each and each["mark"] == "2" for each in found)  # is 1 really X?
-            return partial(_flags, cells, marks), bool(ordered) and not is_in_numbers
+        columns = _parse_with(pattern, names, rules)
+        if columns is not None:
+            return columns
     return None
 
 
-def _flags(cells: list[int], marks: Boards, boards: Boards) -> Inputs:
-    return np.asarray(boards[:, cells] == marks, dtype=np.float32)
+def _parse_with(pattern: re.Pattern[str], names: list[str], rules: Rules) -> DummyColumns | None:
+    """Return the columns if the pattern fits every name, and together they cover the board."""
+    cell_names = []
+    mark_names = []
+    for name in names:
+        match = pattern.fullmatch(name.lower())
+        if match is None or match["mark"] not in _MARK_SPELLINGS:
+            return None
+        cell_names.append(match["cell"])
+        mark_names.append(match["mark"])
 
-
-def in_numbered_order(names: list[str]) -> list[str] | None:
-    """Names that differ only in their numbers, such as c0, c1 or r0c0, r0c1, sorted by those."""
-    if len({re.sub(r"\d+", "#", name.lower()) for name in names}) > 1:
+    distinct_cells = list(dict.fromkeys(cell_names))
+    if len(distinct_cells) != rules.cells:
         return None
-    return sorted(names, key=lambda name: [int(number) for number in re.findall(r"\d+", name)])
+
+    sorted_cells = sort_by_numbers(distinct_cells)
+    cell_order = sorted_cells or distinct_cells
+    cells = [cell_order.index(name) for name in cell_names]
+    marks = np.array([_MARK_SPELLINGS[name] for name in mark_names])
+
+    # Where the marks are 1 and 2, nothing says which of them is X.
+    is_certain = sorted_cells is not None and "2" not in mark_names
+    return DummyColumns(cells, marks, is_certain)
+
+
+def sort_by_numbers(names: list[str]) -> list[str] | None:
+    """Sort names such as c0, c1 or r0c0, r0c1 by their numbers; None if they differ in more."""
+    without_numbers = {re.sub(r"\d+", "#", name.lower()) for name in names}
+    if len(without_numbers) > 1:
+        return None
+    return sorted(names, key=numbers_in)
+
+
+def numbers_in(name: str) -> list[int]:
+    """Return the numbers in a name: [0, 12] for "r0c12"."""
+    return [int(digits) for digits in re.findall(r"\d+", name)]

@@ -1,4 +1,4 @@
-"""How an agent wants its boards, and what its answers mean."""
+"""An agent's convention: the form in which it takes a board, and what its answers mean."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -21,26 +21,25 @@ ANSWERS = ("probabilities", "scores")
 
 @dataclass(frozen=True)
 class Convention:
-    """None is whatever the user did not say."""
+    """The three options of `as_player` that say how an agent works. None means "not given"."""
 
     inputs: Inputs | None = None
     count_from: int | None = None
     answers: str | None = None
 
     def __post_init__(self) -> None:
-        for name, allowed in (("inputs", INPUTS), ("count_from", (0, 1)), ("answers", ANSWERS)):
-            value = getattr(self, name)
-            is_known = isinstance(value, str | int) and value in allowed
-            if not (value is None or is_known or (name == "inputs" and callable(value))):
-                raise ValueError(f"{name} must be one of {allowed}, not {value!r:.80}.")
+        if not callable(self.inputs):
+            _check_option("inputs", self.inputs, allowed=INPUTS)
+        _check_option("count_from", self.count_from, allowed=(0, 1))
+        _check_option("answers", self.answers, allowed=ANSWERS)
 
-    def show(self, boards: Boards, rules: Rules) -> Any:
-        """The boards as the agent takes them: a new copy of each, which it may write on."""
+    def format_boards(self, boards: Boards, rules: Rules) -> Any:
+        """Return the boards as the agent takes them. Each is a new copy, which it may change."""
         if callable(self.inputs):
-            shown = self.inputs(boards.copy())
-            if not hasattr(shown, "__len__") or len(shown) != len(boards):
+            formatted = self.inputs(boards.copy())
+            if not hasattr(formatted, "__len__") or len(formatted) != len(boards):
                 raise ValueError("inputs gets a batch of boards, and must give one item for each.")
-            return shown
+            return formatted
         if self.inputs == "kaggle":
             return observations(boards, rules)
         if self.inputs == "grid":
@@ -50,62 +49,109 @@ class Convention:
             return board_texts(boards)
         return encode(boards, str(self.inputs), rules)
 
-    def read(self, answer: Any, legal: Flags, rules: Rules) -> int | Floats:
-        """A legal cell, or the chance of each. Raises ValueError with what is wrong."""
-        if type(answer) is not int:  # which is by far the commonest, and must be quick
+    def read_answer(self, answer: Any, legal: Flags, rules: Rules) -> int | Floats:
+        """Return the answer on one board as a legal cell, or as probabilities of shape (cells,).
+
+        Raise a ValueError that says what is wrong if it is neither.
+        """
+        # A plain int is by far the commonest answer, so it skips these slower tests.
+        if type(answer) is not int:
             if isinstance(answer, Mapping):
-                absent = -np.inf if self.answers == "scores" else 0.0
-                numbers = {self._cell(move, legal, rules): value for move, value in answer.items()}
-                return self._chances(
-                    [numbers.get(cell, absent) for cell in range(rules.cells)], legal
-                )
+                return self._read_dict(answer, legal, rules)
             size = np.asarray(answer, dtype=object).size
             if size == rules.cells:
-                return self._chances(answer, legal)
-            if size == rules.choices > 2:  # one for each column
-                return self._chances(rules.per_cell(np.ravel(answer)), legal)
-        cell = self._cell(answer, legal, rules)
+                return self._read_probabilities(answer, legal)
+            if size == rules.choices and size > 2:  # one per column, and not (row, column)
+                return self._read_probabilities(rules.per_cell(np.ravel(answer)), legal)
+
+        cell = self._read_move(answer, legal, rules)
         if cell < 0 or not legal[cell]:
             raise ValueError("that move has no room" if rules.gravity else "that cell is taken")
         return cell
 
-    def _cell(self, move: Any, legal: Flags, rules: Rules) -> int:
+    def _read_move(self, move: Any, legal: Flags, rules: Rules) -> int:
+        """Return the cell that a cell, column or (row, column) means; -1 for a full column."""
         is_kaggle = self.inputs == "kaggle"
-        first = 0 if is_kaggle else self.count_from or 0
-        numbers = [move] if type(move) is int else np.asarray(move, dtype=object).ravel().tolist()
-        is_whole = (isinstance(n, Real) and not isinstance(n, bool) and n % 1 == 0 for n in numbers)
-        if type(move) is not int and not (len(numbers) in (1, 2) and all(is_whole)):
-            raise ValueError(f"it must be a cell, (row, column), a dict, or {rules.cells} chances")
-        cell = int(numbers[0]) - first
-        if len(numbers) == 2:
-            column = int(numbers[1]) - first
-            is_inside = 0 <= cell < rules.rows and 0 <= column < rules.columns
-            if rules.gravity and not (is_inside and legal[cell * rules.columns + column]):
-                raise ValueError(
-                    "that pair was read as (row, column), where no mark can go. If it is a column "
-                    "and its value, return the column alone"
-                )
-            if not is_inside:
-                raise ValueError(f"that row and column, counted from {first}, are off the board")
-            return cell * rules.columns + column
-        noun, count = ("columns", rules.columns) if is_kaggle else ("cells", rules.cells)
-        if not 0 <= cell < count:
-            raise ValueError(f"{noun} run from {first} to {count - 1 + first}")
-        if cell < rules.choices < rules.cells:  # a column
-            return int(rules.landing(legal[None], np.array([cell]))[0])
-        return cell
+        count_from = self.count_from or 0
+        if is_kaggle:
+            count_from = 0
 
-    def _chances(self, answer: Any, legal: Flags) -> Floats:
+        numbers = _whole_numbers(move, rules)
+        if len(numbers) == 2:
+            return _cell_of_pair(numbers, count_from, legal, rules)
+
+        index = numbers[0] - count_from
+        count = rules.columns if is_kaggle else rules.cells
+        if not 0 <= index < count:
+            noun = "columns" if is_kaggle else "cells"
+            raise ValueError(f"{noun} run from {count_from} to {count - 1 + count_from}")
+
+        # Only under gravity are there fewer choices than cells. A small number is then a column.
+        is_column = index < rules.choices < rules.cells
+        if is_column:
+            return int(rules.landing(legal[None], np.array([index]))[0])
+        return index
+
+    def _read_dict(self, answer: Mapping[Any, Any], legal: Flags, rules: Rules) -> Floats:
+        """Return the probabilities that a dict of moves means. A move that it omits gets 0."""
+        by_cell = {self._read_move(move, legal, rules): value for move, value in answer.items()}
+        if_omitted = -np.inf if self.answers == "scores" else 0.0
+        numbers = [by_cell.get(cell, if_omitted) for cell in range(rules.cells)]
+        return self._read_probabilities(numbers, legal)
+
+    def _read_probabilities(self, answer: Any, legal: Flags) -> Floats:
+        """Turn a number for each cell into probabilities that sum to 1 over the legal moves."""
         try:
             numbers = np.array(answer, dtype=np.float64).ravel()
         except (ValueError, TypeError):
             raise ValueError("those are not all numbers") from None
+
         if self.answers == "scores":
             if not np.isfinite(numbers[legal].max()):
                 raise ValueError("the best score of a legal move must be a finite number")
             return np.asarray(softmax(numbers[None], legal[None])[0])
+
         if not (numbers.min() >= 0 and 0 < numbers.sum() < np.inf):
             raise ValueError("probabilities must be numbers from 0 up, and not all 0")
         if not numbers[legal].any():
             raise ValueError("that cell is taken")
         return np.asarray(numbers * legal / numbers[legal].sum())
+
+
+def _check_option(name: str, value: Any, allowed: tuple[str | int, ...]) -> None:
+    """Raise a ValueError unless the value is None or one of those allowed."""
+    is_allowed = isinstance(value, str | int) and value in allowed
+    if value is not None and not is_allowed:
+        raise ValueError(f"{name} must be one of {allowed}, not {value!r:.80}.")
+
+
+def _whole_numbers(move: Any, rules: Rules) -> list[int]:
+    """Return the one or two whole numbers of a move, such as 4, 4.0, [4] or (1, 1)."""
+    if type(move) is int:
+        return [move]
+
+    numbers = np.asarray(move, dtype=object).ravel().tolist()
+    if len(numbers) not in (1, 2) or not all(map(_is_whole, numbers)):
+        raise ValueError(f"it must be a cell, (row, column), a dict, or {rules.cells} chances")
+    return list(map(int, numbers))
+
+
+def _is_whole(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and value % 1 == 0
+
+
+def _cell_of_pair(pair: list[int], count_from: int, legal: Flags, rules: Rules) -> int:
+    """Return the cell at (row, column)."""
+    row = pair[0] - count_from
+    column = pair[1] - count_from
+    cell = row * rules.columns + column
+    is_on_board = 0 <= row < rules.rows and 0 <= column < rules.columns
+
+    if rules.gravity and not (is_on_board and legal[cell]):
+        raise ValueError(
+            "that pair was read as (row, column), where no mark can go. If it is a column "
+            "and its value, return the column alone"
+        )
+    if not is_on_board:
+        raise ValueError(f"that row and column, counted from {count_from}, are off the board")
+    return cell

@@ -1,26 +1,39 @@
-"""What went wrong in someone's code, and in which of their lines."""
+"""Say what went wrong in a user's code, and in which of their lines."""
 
 import sysconfig
 from pathlib import Path
 from traceback import walk_tb
 
-# Code that is not theirs: ours, Python's, and what has no file.
-OTHERS = (str(Path(__file__).parents[2]), sysconfig.get_path("stdlib"), "<")
+# A file name that starts with one of these is not the user's code.
+OTHER_CODE_PREFIXES = (
+    str(Path(__file__).parents[2]),  # this package
+    sysconfig.get_path("stdlib"),
+    "<",  # code with no file, such as <string>
+)
 
 
 def describe_error(error: BaseException) -> str:
-    """Such as "raised KeyError(3) in line 7 of agent.py"."""
-    places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
-    what = f"raised {error!r:.200}"
-    if isinstance(error, SyntaxError):
-        what = f"raised {type(error).__name__}({error.msg!r:.200})"
-        places.append((error.filename or "<", error.lineno or 0))
-    own = [f" in line {line} of {Path(file).name}" for file, line in places if _is_theirs(file)]
-    where = "".join(own[-1:])
+    """Return words such as "raised KeyError(3) in line 7 of agent.py"."""
+    location = _location_in_user_code(error)
     if isinstance(error, EOFError) and "reading a line" in str(error):
-        return f"waited for input(){where}, where nobody can type"
-    return what + where
+        return f"waited for input(){location}, where nobody can type"
+    if isinstance(error, SyntaxError):
+        return f"raised {type(error).__name__}({error.msg!r:.200}){location}"
+    return f"raised {error!r:.200}{location}"
 
 
-def _is_theirs(file: str) -> bool:
-    return not (file.startswith(OTHERS) or "-packages" in file)
+def _location_in_user_code(error: BaseException) -> str:
+    """Return " in line 7 of agent.py" for the user's innermost line, or "" if there is none."""
+    locations = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):  # its line never ran, and so is not in the traceback
+        locations.append((error.filename or "<unknown>", error.lineno or 0))
+
+    for file, line in reversed(locations):
+        if _is_user_code(file):
+            return f" in line {line} of {Path(file).name}"
+    return ""
+
+
+def _is_user_code(file: str) -> bool:
+    is_library = "-packages" in file  # site-packages or dist-packages
+    return not (is_library or file.startswith(OTHER_CODE_PREFIXES))

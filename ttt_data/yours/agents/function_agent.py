@@ -1,155 +1,167 @@
-"""Ask a function about boards, one at a time."""
+"""Ask a user's function about boards, one at a time, and keep track of where it fails."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
 
-from ttt_data.game.rules import Boards, Floats, Rules
+from ttt_data.game.rules import Boards, Flags, Floats, Rules
 from ttt_data.game.sizes import is_tiny
 from ttt_data.game.text import board_texts
 from ttt_data.policy import uniform
 from ttt_data.selfplay.games import play, random_positions
+from ttt_data.yours.agents.convention_search import Changes, find_best_changes
+from ttt_data.yours.agents.convention_search import advice_for as advice_for
 from ttt_data.yours.agents.conventions import Convention
 from ttt_data.yours.agents.errors import describe_error
-from ttt_data.yours.agents.kaggle import takes_two
+from ttt_data.yours.agents.kaggle import takes_two_arguments
 from ttt_data.yours.agents.printed_output import OutputCapture
 
-TRIED_GAMES, TRIED_BOARDS = 12, 30  # that show whether another convention fits: small, and large
-FAR_BETTER = 3  # another convention must fail so many times less. One small bug may remain.
-FIRST_LOOK = 8  # boards
-FIXES: dict[tuple[str, Any], str] = {
-    ("count_from", 1): "this looks like squares from 1: pass count_from=1 (--count-from 1)",
-    ("answers", "scores"): "these look like scores: pass answers='scores' (--answers scores)",
-} | {
-    ("inputs", name): f"it works on {words}: pass inputs='{name}' (--inputs {name})"
-    for name, words in {
-        "grid": "rows of marks",
-        "signed": "1, -1 and 0",
-        "x-o": "the one-hot inputs",
-        "mover-opponent": "one-hot inputs with the mover's first",
-    }.items()
-}
+FIRST_LOOK = 8  # boards. An agent that fails on all of these first ones is refused.
 
-Changes = dict[str, Any]  # to a convention
+# Conventions are compared on late positions of random games.
+TINY_BOARD_GAMES = 12  # on a board like 3x3, the late positions of this many games
+LARGE_BOARD_POSITIONS = 30  # on a larger one, a position from each of this many long games
 
 
 @dataclass
 class FunctionAgent:
+    """A user's function of one board, wrapped so that it answers a batch of boards.
+
+    The function *fails* on a board if it raises an error, or its answer is not a legal move. The
+    *fault* says how, in words that can follow its name: "returned 4: that cell is taken".
+    """
+
     function: Callable[[Any], Any]
     name: str
     rules: Rules
     convention: Convention
     output: OutputCapture = field(default_factory=OutputCapture)
-    batches: list[int] = field(default_factory=list)  # the size of each, also of those on trial
-    # What went wrong, by board. If this is None, the first failure raises an error.
+    # How many boards each call of `ask` was given. Trial copies add to the same list.
+    batch_sizes: list[int] = field(default_factory=list)
+    # The fault on each board that failed. If this is None, the first failure raises a ValueError.
     failures: dict[str, str] | None = None
 
     def __post_init__(self) -> None:
-        if takes_two(self.function) and (self.rules.gravity or self.convention.inputs is None):
+        may_be_kaggle = self.rules.gravity or self.convention.inputs is None
+        if may_be_kaggle and takes_two_arguments(self.function):
             self.convention = replace(self.convention, inputs="kaggle")
 
     def ask(self, boards: Boards) -> Floats:
-        """A row of chances for each board. That of a failure is all 0."""
-        rows, legal = np.zeros(boards.shape), self.rules.legal(boards)
-        shown = self.convention.show(boards, self.rules)
-        self.batches.append(len(boards))
-        for number, board in enumerate(shown.to_numpy() if hasattr(shown, "iloc") else shown):
+        """Return move probabilities of shape (boards, cells). The row of a failure is all 0."""
+        probabilities = np.zeros(boards.shape)
+        legal = self.rules.legal(boards)
+        inputs = self.convention.format_boards(boards, self.rules)
+        if hasattr(inputs, "iloc"):  # a loop over a DataFrame would give its column names
+            inputs = inputs.to_numpy()
+        self.batch_sizes.append(len(boards))
+
+        for row, board_input in enumerate(inputs):
             try:
-                answer = self._answer(board, legal[number])
+                answer = self._call_function(board_input, legal[row])
             except ValueError as fault:
-                self._fail(boards[number], fault)
+                self._record_failure(boards[row], fault)
                 continue
             if isinstance(answer, int):
-                rows[number, answer] = 1
+                probabilities[row, answer] = 1
             else:
-                rows[number] = answer
-        return rows
+                probabilities[row] = answer
+        return probabilities
 
     def ask_quietly(self, boards: Boards) -> Floats:
+        """Do as `ask` does, and capture what the function prints."""
         with self.output.capturing():
             return self.ask(boards)
 
-    def on_trial(self, **changes: Any) -> "FunctionAgent":
-        """The same agent, perhaps read in another way, with its failures and prints kept apart."""
+    def trial_copy(self, **changes: Any) -> "FunctionAgent":
+        """Return a copy with its own failures and output, and these changes to its convention."""
         convention = replace(self.convention, **changes)
         return replace(self, convention=convention, output=OutputCapture(), failures={})
 
     def check_convention(self) -> None:
-        """Refuse an agent that is misread, or hopeless, where not every board can be asked."""
-        trial, boards = self.on_trial(), random_positions(self.rules, 1)[:FIRST_LOOK]
-        if trial.ask_quietly(boards).any():
-            trial = self.on_trial()
-            trial.ask_quietly(_telling_boards(self.rules))
-            if not (trial.failures and self.better_conventions()):
-                return
-        raise self.error(*next(iter((trial.failures or {}).items())))
+        """Raise a ValueError if the function never moves, or another convention fits it better.
+
+        This looks at a few positions only, for boards that have too many to ask about them all.
+        """
+        trial = self.trial_copy()
+        first_boards = random_positions(self.rules, n_games=1)[:FIRST_LOOK]
+        if not trial.ask_quietly(first_boards).any():
+            raise self._error_for_first(trial.failures or {})
+
+        trial = self.trial_copy()
+        trial.ask_quietly(_late_positions(self.rules))
+        if trial.failures and self.better_conventions():
+            raise self._error_for_first(trial.failures)
 
     def better_conventions(self) -> list[Changes]:
-        """If it fails as it is read now: the readings under which it fails far less, and least."""
-        boards = _telling_boards(self.rules)
-
-        def failures(changes: Changes, allowed: int) -> int:
-            """Counts no further than needed: a search that misreads its board can take minutes."""
-            trial = self.on_trial(**changes)
-            failed = (board for board in boards if not trial.ask_quietly(board[None]).any())
-            return len([*islice(failed, allowed + 1)])
-
-        if not (now := failures({}, len(boards))):
+        """Return the best changes to the convention, or [] if none makes it fail far less often."""
+        n_boards = len(_late_positions(self.rules))
+        n_failures = self._count_failures(changes={}, limit=n_boards)
+        if n_failures == 0:
             return []
-        fixes = [fix for fix in FIXES if getattr(self.convention, fix[0]) is None]
-        chosen = [fixed for size in (1, 2) for fixed in combinations(fixes, size)]
-        best: list[Changes] = []
-        least = now // FAR_BETTER
-        for changes in (dict(fixed) for fixed in chosen if len(dict(fixed)) == len(fixed)):
-            if best and not least and changes.get("inputs") == "x-o":
-                break  # it is flawless on one input per cell, so it was not written for two
-            allowed = least - bool(best and len(changes) > len(best[0]))  # the simpler wins a tie
-            if allowed >= 0 and (count := failures(changes, allowed)) <= allowed:
-                best, least = [*best, changes] if count == least else [changes], count
-        return best
+        return find_best_changes(self.convention, n_failures, self._count_failures)
 
-    def _answer(self, board: Any, legal: Any) -> int | Floats:
+    def failure_error(self, board: str, fault: str) -> ValueError:
+        """Return the error for a failure, with advice if another convention would help."""
+        message = f"On board {board}, {self.name} {fault}."
+        best_changes = self.better_conventions()
+        if best_changes:
+            message += f" But {advice_for(best_changes)}."
+        return ValueError(message)
+
+    def _error_for_first(self, failures: dict[str, str]) -> ValueError:
+        board, fault = next(iter(failures.items()))
+        return self.failure_error(board, fault)
+
+    def _call_function(self, board_input: Any, legal: Flags) -> int | Floats:
+        """Return the function's cell or probabilities, or raise a ValueError with the fault."""
         try:
-            is_pair = self.convention.inputs == "kaggle"
-            answer = self.function(*board) if is_pair else self.function(board)
+            if self.convention.inputs == "kaggle":
+                answer = self.function(*board_input)  # obs and config
+            else:
+                answer = self.function(board_input)
         except (Exception, SystemExit) as error:
             raise ValueError(describe_error(error)) from error
+
         try:
-            return self.convention.read(answer, legal, self.rules)
+            return self.convention.read_answer(answer, legal, self.rules)
         except ValueError as error:
-            raise ValueError(f"returned {' '.join(repr(answer).split()):.200}: {error}") from None
+            one_line_repr = " ".join(repr(answer).split())
+            raise ValueError(f"returned {one_line_repr:.200}: {error}") from None
 
-    def _fail(self, board: Boards, fault: ValueError) -> None:
-        [text] = board_texts(board[None])
+    def _record_failure(self, board: Boards, fault: ValueError) -> None:
+        """Keep the first fault on each board, or raise an error if failures are not allowed."""
+        [board_text] = board_texts(board[None])
         if self.failures is None:
-            raise self.error(text, str(fault)) from fault.__cause__
-        self.failures.setdefault(text, str(fault))
+            raise self.failure_error(board_text, str(fault)) from fault.__cause__
+        self.failures.setdefault(board_text, str(fault))
 
-    def error(self, board: str, fault: str) -> ValueError:
-        advice = f" But {advice_for(fits)}." if (fits := self.better_conventions()) else ""
-        return ValueError(f"On board {board}, {self.name} {fault}.{advice}")
+    def _count_failures(self, changes: Changes, limit: int) -> int:
+        """Count the late positions on which the function fails under a changed convention.
 
-
-def advice_for(fits: list[Changes]) -> str:
-    """Where several readings fit, all are named: they may well play differently."""
-    shared = [fix for fix in fits[0].items() if all(fix in other.items() for other in fits)]
-    own = [" and ".join(FIXES[fix] for fix in each.items() if fix not in shared) for each in fits]
-    either = [f"either {', or '.join(own)}; choose the one that it was written for"] * (
-        len(fits) > 1
-    )
-    return ", and ".join([FIXES[fix] for fix in shared] + either)
+        Stop once the count is past `limit`, as a search that misreads its board can take minutes.
+        """
+        trial = self.trial_copy(**changes)
+        count = 0
+        for board in _late_positions(self.rules):
+            if not trial.ask_quietly(board[None]).any():
+                count += 1
+            if count > limit:
+                break
+        return count
 
 
 @cache
-def _telling_boards(rules: Rules) -> Boards:
-    """Late ones, on which a misread move is likely to be illegal."""
+def _late_positions(rules: Rules) -> Boards:
+    """Return crowded boards, on which a move that is misread is likely to be illegal."""
     if is_tiny(rules):
-        return random_positions(rules, TRIED_GAMES, rules.shortest_game - 1)
-    games = play(uniform, uniform, 10 * TRIED_BOARDS, 0, rules)
+        return random_positions(rules, TINY_BOARD_GAMES, first_ply=rules.shortest_game - 1)
+
+    # Take the longest tenth of some random games, each two moves before its end.
+    games = play(uniform, uniform, n_games=10 * LARGE_BOARD_POSITIONS, seed=0, rules=rules)
     lengths = (games.moves >= 0).sum(axis=1)
-    longest = np.argsort(lengths, kind="stable")[-TRIED_BOARDS:]
-    return np.asarray(games.boards()[longest, lengths[longest] - 2])
+    longest = np.argsort(lengths, kind="stable")[-LARGE_BOARD_POSITIONS:]
+    plies = lengths[longest] - 2
+    return np.asarray(games.boards()[longest, plies])

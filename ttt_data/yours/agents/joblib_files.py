@@ -1,6 +1,5 @@
-"""Open a .joblib, ours or anyone's. This runs the code in it."""
+"""Load a player from a .joblib file, ours or anyone's. Loading one runs the code in it."""
 
-import math
 import warnings
 from dataclasses import replace
 from pathlib import Path
@@ -14,75 +13,73 @@ from sklearn.exceptions import InconsistentVersionWarning
 from ttt_data.game.rules import Rules
 from ttt_data.players.json_format import holds_a_player, read_json
 from ttt_data.players.models import Model
-from ttt_data.players.player import DEFAULT_GAMMA, Player
+from ttt_data.players.player import Player
 from ttt_data.selfplay.games import random_positions
 from ttt_data.yours.agents.conventions import Convention
-from ttt_data.yours.agents.predictors import gives_scores, predictor_model
+from ttt_data.yours.agents.predictors import default_gamma, predictor_model
 from ttt_data.yours.agents.scripts import Script
+
+# A classifier gets a warning if its favourite move is legal on a smaller share of boards.
+MIN_LEGAL_SHARE = 0.6
 
 
 def read_joblib(path: Path, rules: Rules, convention: Convention) -> Player:
-    """`rules` is the board to assume if no .json says."""
-    beside, twin = path.with_suffix(".json"), None
+    """Load the fitted model in a .joblib file as a player.
+
+    We save a .json of the same name beside each .joblib. If it is there, it gives the player's
+    name, rules and gamma, and stands in for a .joblib that cannot be trusted. If not, `rules` and
+    `convention` say how the model plays.
+    """
+    json_path = path.with_suffix(".json")
+    json_player = _read_json_if_any(json_path, path)
+
     try:
-        twin = read_json(beside) if holds_a_player(beside) else None
+        estimator, version_note = _unpickle(path)
+        if version_note and json_player is not None:  # the .json is right under any version
+            raise ValueError(version_note)
     except ValueError as error:
-        warnings.warn(f"{error} Reading {path} without it.", stacklevel=2)
-    try:
-        estimator, mismatch = _unpickle(path)
-        if mismatch and twin:  # the .json is sure to be right
-            raise ValueError(mismatch)
-    except ValueError as error:
-        if twin is None:
+        if json_player is None:
             raise ValueError(f"{error} Load the .json that was saved with it.") from error
-        warnings.warn(f"{error} Using {beside} instead.", stacklevel=2)
-        return twin
-    rules = twin.rules if twin else rules
+        warnings.warn(f"{error} Using {json_path} instead.", stacklevel=2)
+        return json_player
+
     try:
-        model, is_standard = predictor_model(estimator, rules, Convention() if twin else convention)
-    except Exception as error:  # from another version, it can break in any way
-        raise ValueError(f"{path} is not a player. {error} {mismatch}".strip()) from error
-    if mismatch:
-        warnings.warn(f"{mismatch} It works, and exporting it again ends this note.", stacklevel=2)
-    if twin and not _play_alike(twin, replace(twin, model=model)):
-        warnings.warn(
-            f"{beside} holds another player than {path}, so it is not used.", stacklevel=2
-        )
-        twin = None
-    gamma = math.inf if gives_scores(estimator, convention) else DEFAULT_GAMMA
-    is_classifier = hasattr(estimator, "classes_")
-    estimator = estimator if is_standard else None
-    if twin is None:
-        if is_classifier:
-            _check_sees_the_board(model, path)
-        return Player(path.stem, model, rules, gamma, estimator=estimator)
-    return replace(twin, model=model, estimator=estimator)
+        if json_player is None:
+            model, is_standard = predictor_model(estimator, rules, convention)
+        else:
+            rules = json_player.rules
+            model, is_standard = predictor_model(estimator, rules, Convention())
+    except Exception as error:  # an estimator from another version can break in any way
+        raise ValueError(f"{path} is not a player. {error} {version_note}".strip()) from error
+    if version_note:
+        message = f"{version_note} It works, and exporting it again ends this note."
+        warnings.warn(message, stacklevel=2)
+    standard_estimator = estimator if is_standard else None
+
+    if json_player is not None:
+        if _opens_alike(json_player, model):
+            return replace(json_player, model=model, estimator=standard_estimator)
+        message = f"{json_path} holds another player than {path}, so it is not used."
+        warnings.warn(message, stacklevel=2)
+
+    if hasattr(estimator, "classes_"):
+        _warn_if_often_illegal(model, path)
+    gamma = default_gamma(estimator, convention)
+    return Player(path.stem, model, rules, gamma, estimator=standard_estimator)
 
 
-def _check_sees_the_board(model: Model, path: Path) -> None:
-    """Unnamed inputs in another order look like a model that cannot see which squares are taken."""
-    boards = random_positions(model.rules, 100, first_ply=3)
-    if not len(boards):
-        return
-    favourites = model.outputs(boards).argmax(axis=1)
-    is_legal = model.rules.legal(boards)[np.arange(len(boards)), favourites]
-    if is_legal.mean() < 0.6:
-        warnings.warn(
-            f"The favourite move of {path} is illegal on {1 - is_legal.mean():.0%} of boards. "
-            "It is weak, or takes its inputs in another order than X's squares and then O's.",
-            stacklevel=2,
-        )
-
-
-def _play_alike(first: Player, second: Player) -> bool:
-    rules = first.rules
-    openings = np.eye(rules.cells, dtype=np.int8)[rules.legal(rules.empty())[0]]
-    one, other = (replace(player, gamma=1, randomness=0)(openings) for player in (first, second))
-    return np.allclose(one, other, atol=1e-4)
+def _read_json_if_any(json_path: Path, joblib_path: Path) -> Player | None:
+    """Return the player in the .json, or None if there is none. A broken one gets a warning."""
+    try:
+        if holds_a_player(json_path):
+            return read_json(json_path)
+    except ValueError as error:
+        warnings.warn(f"{error} Reading {joblib_path} without it.", stacklevel=3)
+    return None
 
 
 def _unpickle(path: Path) -> tuple[Any, str]:
-    """The estimator, and a sentence if it is from another scikit-learn."""
+    """Return the estimator, and a sentence if another scikit-learn saved it (else it is empty)."""
     with path.open("rb") as file, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", InconsistentVersionWarning)
         try:
@@ -93,10 +90,41 @@ def _unpickle(path: Path) -> tuple[Any, str]:
                 f"{path} is cut short, is not a model, or needs other code or library versions "
                 f"({type(error).__name__}: {error!s:.200})."
             ) from error
+
     for warning in caught:
-        if saved := getattr(warning.message, "original_sklearn_version", None):
-            return (
-                estimator,
-                f"{path} was saved under scikit-learn {saved}, and this is {sklearn.__version__}.",
+        saved_version = getattr(warning.message, "original_sklearn_version", None)
+        if saved_version:
+            version_note = (
+                f"{path} was saved under scikit-learn {saved_version}, "
+                f"and this is {sklearn.__version__}."
             )
+            return estimator, version_note
     return estimator, ""
+
+
+def _opens_alike(player: Player, model: Model) -> bool:
+    """Return whether the player and the model reply alike to every first move."""
+    rules = player.rules
+    [is_legal_first_move] = rules.legal(rules.empty())
+    boards = np.eye(rules.cells, dtype=np.int8)[is_legal_first_move]
+
+    unsharpened = replace(player, gamma=1, randomness=0)
+    with_model = replace(unsharpened, model=model)
+    return np.allclose(unsharpened(boards), with_model(boards), atol=1e-4)
+
+
+def _warn_if_often_illegal(model: Model, path: Path) -> None:
+    """Warn if the model often prefers an illegal move, as it does if its inputs are mixed up."""
+    boards = random_positions(model.rules, n_games=100, first_ply=3)
+    if len(boards) == 0:
+        return
+
+    favourite_moves = model.outputs(boards).argmax(axis=1)
+    is_legal = model.rules.legal(boards)[np.arange(len(boards)), favourite_moves]
+    legal_share = is_legal.mean()
+    if legal_share < MIN_LEGAL_SHARE:
+        warnings.warn(
+            f"The favourite move of {path} is illegal on {1 - legal_share:.0%} of boards. "
+            "It is weak, or takes its inputs in another order than X's squares and then O's.",
+            stacklevel=2,
+        )

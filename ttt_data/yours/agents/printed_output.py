@@ -1,4 +1,4 @@
-"""What an agent prints: the first few lines are shown, and the rest only counted."""
+"""Capture what an agent prints. The first few lines are shown, and the rest are only counted."""
 
 import io
 import sys
@@ -8,38 +8,53 @@ from typing import Any
 
 from ttt_data.system.plain_text import printable
 
-SHOWN_LINES, SHOWN_LETTERS = 5, 500
+MAX_SHOWN_LINES = 5
+MAX_KEPT_CHARACTERS = 500  # of one write. With this many in all, later writes are not kept.
 
 
-class _Drain(io.BytesIO):
+class _DiscardingBuffer(io.BytesIO):
+    """A binary stream that throws away whatever is written to it."""
+
     def write(self, content: Any) -> int:
         return len(content)
 
 
 class OutputCapture(io.TextIOWrapper):
+    """A stand-in for `sys.stdout` that keeps the start of the output, and counts its lines.
+
+    It is a real text stream, because an agent may use `sys.stdout.buffer` or `reconfigure`.
+    """
+
     def __init__(self) -> None:
-        super().__init__(_Drain(), "utf-8")  # a real stream, with all that an agent may expect
-        self.start, self.lines = "", 0
+        super().__init__(_DiscardingBuffer(), encoding="utf-8")
+        self._kept_text = ""
+        self._n_lines = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), ()  # another process starts afresh
+        return type(self), ()  # a copy that is pickled for another process starts empty
 
     def write(self, text: str) -> int:
-        if self.lines < SHOWN_LINES and len(self.start) < SHOWN_LETTERS:
-            self.start += text[:SHOWN_LETTERS]
-        self.lines += text.count("\n")
+        """Count the lines of the text, and keep it if there is still room."""
+        if self._n_lines < MAX_SHOWN_LINES and len(self._kept_text) < MAX_KEPT_CHARACTERS:
+            self._kept_text += text[:MAX_KEPT_CHARACTERS]
+        self._n_lines += text.count("\n")
         return len(text)
 
     @contextmanager
     def capturing(self) -> Iterator[None]:
+        """Send standard output and standard error here, within a `with` block."""
         with redirect_stdout(self), redirect_stderr(self):
             yield
 
     def summary(self) -> str:
-        shown = printable(self.start).splitlines()[:SHOWN_LINES]
-        more = self.lines - len(shown)
-        return "\n".join([*shown, f"... and {more:,} more lines"] if more > 0 else shown)
+        """Return the first few lines, and how many more there were."""
+        lines = printable(self._kept_text).splitlines()[:MAX_SHOWN_LINES]
+        n_more = self._n_lines - len(lines)
+        if n_more > 0:
+            lines.append(f"... and {n_more:,} more lines")
+        return "\n".join(lines)
 
     def report(self, name: str) -> None:
-        if self.start.strip():
+        """Print the summary to standard error, if the agent called `name` has printed anything."""
+        if self._kept_text.strip():
             print(f"{name} printed:\n{self.summary()}", file=sys.stderr)

@@ -1,144 +1,154 @@
-"""Run a user's .py file, with the files beside it as its own modules and nobody else's."""
+"""Run a user's .py file or notebook, so that it imports the files beside it and nobody else's."""
 
 import ast
 import importlib
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ttt_data.yours.agents.definitions import statements_needed_by
 from ttt_data.yours.agents.errors import describe_error
 from ttt_data.yours.agents.notebooks import code_cells
 
 
 class Script:
+    """A user's file, together with the modules in its folder.
+
+    Two students may each have a helpers.py, but Python keeps one module per name. So a script's
+    own modules are in `sys.modules` only while that script is in use.
+    """
+
     def __init__(self, path: Path) -> None:
-        self.path, self._folder = path, path.resolve().parent
-        self._modules: dict[str, ModuleType] = {}
-        beside = {
-            file.stem for file in self._folder.iterdir() if file.suffix == ".py" or file.is_dir()
-        }
-        self._names = {name for name in beside if not _is_installed(name)}
-        self._own_name = path.stem.replace(".", "_") + "_" * _is_installed(path.stem)
-        self._names.add(self._own_name)
+        self.path = path
+        self._folder = path.resolve().parent
+
+        self._module_name = path.stem.replace(".", "_")
+        if _is_library(path.stem):
+            self._module_name += "_"  # so that a file such as code.py does not replace Python's
+
+        self._own_module_names = _module_names_in(self._folder) | {self._module_name}
+        self._own_modules: dict[str, ModuleType] = {}  # those imported so far, kept between uses
 
     def run(self, only: str | None = None) -> dict[str, Any]:
-        """The names that it defines. With `only`, just what that name needs is run."""
+        """Run the file, and return the names that it defines, each with its value.
+
+        With `only`, run just the statements of a .py file that this one name needs.
+        """
         importlib.invalidate_caches()
-        module = ModuleType(self._own_name)
+        module = ModuleType(self._module_name)
         module.__file__ = str(self.path.resolve())
-        sys.modules[self._own_name] = module  # where pickle and dataclasses look for it
-        if self.path.suffix.lower() != ".ipynb":
+        sys.modules[self._module_name] = module  # where pickle and dataclasses look for it
+
+        if self.path.suffix.lower() == ".ipynb":
+            self._run_notebook(module)
+        else:
             self._execute(self.path.read_bytes(), str(self.path), module, only)
-            return vars(module)
-        vars(module)["display"] = print
-        for number, cell in enumerate(code_cells(self.path), start=1):
-            try:
-                self._execute(cell, f"code cell {number}", module)
-            except ValueError as error:  # such as one that plays against a person
-                warnings.warn(f"{error} The rest of that cell was skipped.", stacklevel=2)
         return vars(module)
-
-    def _execute(
-        self, code: str | bytes, name: str, module: ModuleType, only: str | None = None
-    ) -> None:
-        try:
-            tree = ast.parse(code, name)
-            tree.body = _needed_by(only, tree.body) if only else tree.body
-            with _main_also_has(partial(getattr, module)):
-                exec(compile(tree, name, "exec"), vars(module))
-        except (Exception, SystemExit) as error:
-            guard = ' Put that part under if __name__ == "__main__".' * isinstance(error, EOFError)
-            raise ValueError(f"Running {self.path} {describe_error(error)}.{guard}") from error
-
-    @contextmanager
-    def own_classes(self) -> Iterator[None]:
-        """For loading a .joblib, whose classes and functions may be from a .py file beside it."""
-        with self.own_modules(), _main_also_has(self._find):
-            yield
-
-    def _find(self, name: str) -> Any:
-        pattern = re.compile(rf"^(class|def) {name}\b".encode(), re.MULTILINE)
-        homes = [file for file in self._folder.glob("*.py") if pattern.search(file.read_bytes())]
-        homes = [file for file in homes if file.stem == self.path.stem] or homes
-        if len(homes) != 1:
-            raise AttributeError(f"put the code of {name} in {self.path.stem}.py, beside the model")
-        return Script(homes[0]).run(only=name)[name]
 
     @contextmanager
     def own_modules(self) -> Iterator[None]:
-        """Within this, `import helpers` means the one beside this file."""
-        others = self._take_out()
-        sys.modules.update(self._modules)
+        """Make `import helpers` mean the helpers.py beside this file, within a `with` block."""
+        displaced_modules = self._pop_modules_with_own_names()
+        sys.modules.update(self._own_modules)
         sys.path.insert(0, str(self._folder))
         try:
             yield
         finally:
             sys.path.remove(str(self._folder))
-            self._modules = self._take_out()
-            sys.modules.update(others)
+            self._own_modules = self._pop_modules_with_own_names()
+            sys.modules.update(displaced_modules)
 
-    def _take_out(self) -> dict[str, ModuleType]:
-        names = [name for name in list(sys.modules) if name.partition(".")[0] in self._names]
-        return {name: sys.modules.pop(name) for name in names}
+    @contextmanager
+    def own_classes(self) -> Iterator[None]:
+        """Let a .joblib find its classes and functions in the .py files beside it, as it loads."""
+        with self.own_modules(), _fallback_for_main(self._find_definition):
+            yield
+
+    def _run_notebook(self, module: ModuleType) -> None:
+        """Run each code cell in the module. A cell that fails gets a warning, and the next runs."""
+        vars(module)["display"] = print
+        for number, cell in enumerate(code_cells(self.path), start=1):
+            try:
+                self._execute(cell, f"code cell {number}", module)
+            except ValueError as error:  # such as from a cell that plays against a person
+                warnings.warn(f"{error} The rest of that cell was skipped.", stacklevel=3)
+
+    def _execute(
+        self, source: str | bytes, file_name: str, module: ModuleType, only: str | None = None
+    ) -> None:
+        """Run source code in the module, and turn any error into a ValueError that words it."""
+        try:
+            tree = ast.parse(source, file_name)
+            if only:
+                tree.body = statements_needed_by(only, tree.body)
+            with _fallback_for_main(partial(getattr, module)):
+                exec(compile(tree, file_name, "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            message = f"Running {self.path} {describe_error(error)}."
+            if isinstance(error, EOFError):  # it called input()
+                message += ' Put that part under if __name__ == "__main__".'
+            raise ValueError(message) from error
+
+    def _find_definition(self, name: str) -> Any:
+        """Return the class or function of this name from the one .py file that defines it."""
+        definition = re.compile(rf"^(class|def) {name}\b".encode(), re.MULTILINE)
+        files = [file for file in self._folder.glob("*.py") if definition.search(file.read_bytes())]
+
+        named_like_the_model = [file for file in files if file.stem == self.path.stem]
+        if named_like_the_model:
+            files = named_like_the_model
+        if len(files) != 1:
+            raise AttributeError(f"put the code of {name} in {self.path.stem}.py, beside the model")
+        return Script(files[0]).run(only=name)[name]
+
+    def _pop_modules_with_own_names(self) -> dict[str, ModuleType]:
+        """Remove from `sys.modules`, and return, all that is named like a module of this folder."""
+        popped = {}
+        for name in list(sys.modules):
+            top_level_name = name.partition(".")[0]
+            if top_level_name in self._own_module_names:
+                popped[name] = sys.modules.pop(name)
+        return popped
 
 
 @contextmanager
-def _main_also_has(find: Callable[[str], Any]) -> Iterator[None]:
-    """Pickle looks for what a script defined in __main__, which is now another program."""
-    main, stand_in = sys.modules["__main__"], ModuleType("__main__")
+def _fallback_for_main(find: Callable[[str], Any]) -> Iterator[None]:
+    """Within a `with` block, look up with `find` any name that the module `__main__` lacks.
+
+    A script that pickles its own class records it as part of `__main__`. When we load that pickle,
+    `__main__` is another program.
+    """
+    real_main = sys.modules["__main__"]
 
     def look_up(name: str) -> Any:
-        is_mains = name.startswith("__") or name in vars(main)
-        return getattr(main, name) if is_mains else find(name)
+        if name.startswith("__") or name in vars(real_main):
+            return getattr(real_main, name)
+        return find(name)
 
+    stand_in = ModuleType("__main__")
     vars(stand_in)["__getattr__"] = look_up
     sys.modules["__main__"] = stand_in
     try:
         yield
     finally:
-        sys.modules["__main__"] = main
+        sys.modules["__main__"] = real_main
 
 
-def _needed_by(name: str, statements: list[ast.stmt]) -> list[ast.stmt]:
-    """The definitions that `name` rests on, and not the training that the script may do."""
-    wanted, kept = {name}, set[ast.stmt]()
-    imports = [each for each in statements if isinstance(each, ast.Import | ast.ImportFrom)]
-    libraries = {name for each in imports for name in _defined_by(each)}
-    defined = {statement: _defined_by(statement, libraries) for statement in statements}
-    for _ in statements:  # until nothing more can be added
-        for statement in statements:
-            if statement not in kept and defined[statement] & (wanted | {"*"}):
-                kept.add(statement)
-                nodes = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-                local = {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
-                local |= {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
-                wanted |= {node.id for node in nodes} - local
-    return [statement for statement in statements if statement in kept]
+def _module_names_in(folder: Path) -> set[str]:
+    """Return the names that can be imported from a folder, other than those of libraries."""
+    names = {path.stem for path in folder.iterdir() if path.suffix == ".py" or path.is_dir()}
+    return {name for name in names if not _is_library(name)}
 
 
-def _defined_by(statement: ast.stmt, libraries: Set[str] = frozenset()) -> set[str]:
-    """The names that a statement sets or changes. Calling a library does not change it."""
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        return {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return {statement.name}
-    names = set()
-    for node in ast.walk(statement):  # W = ..., W[i] = ... and W.append(...), also in a loop
-        is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-        if is_call or isinstance(getattr(node, "ctx", None), ast.Store):
-            root = re.match(r"\w*", ast.unparse(node))
-            names.add(root[0] if root and (not is_call or root.string[root.end()] == ".") else "")
-    return names - libraries
-
-
-def _is_installed(name: str) -> bool:
-    """A library that is in use must not be swapped, even if a file beside has its name."""
+def _is_library(name: str) -> bool:
+    """Return whether this is a module of Python or a library in use, which must not be swapped."""
+    if name in sys.stdlib_module_names or name in ("ttt_data", "__main__"):
+        return True
     file = getattr(sys.modules.get(name), "__file__", None) or ""
-    is_library = "site-packages" in file or "dist-packages" in file
-    return is_library or name in sys.stdlib_module_names or name in ("ttt_data", "__main__")
+    return "site-packages" in file or "dist-packages" in file

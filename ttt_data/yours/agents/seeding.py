@@ -1,29 +1,35 @@
-"""Users' agents draw from generators that we cannot pass in. This is where those are seeded."""
+"""Seed the random generators that users' agents draw from, since we cannot pass them an `rng`."""
 
+import itertools
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from typing import Any
 
 import numpy as np
 
 from ttt_data.system.checks import check_whole_number
 
+MAX_SEED = 2**32 - 1  # the largest that np.random.seed takes
+
 
 def generator_states() -> tuple[Any, ...]:
-    state: Any = np.random.get_state()  # noqa: NPY002
-    return random.getstate(), state[1].tobytes(), state[2]
+    """Return a snapshot of the two global generators. Compare two to see if anything was drawn."""
+    numpy_state: Any = np.random.get_state()  # noqa: NPY002
+    _, keys, position, *_ = numpy_state
+    return random.getstate(), keys.tobytes(), position
 
 
 @contextmanager
 def seeded(seed: int | None) -> Iterator[None]:
-    """Seed the global generators, and restore them afterwards."""
+    """Seed `random` and `np.random` for a `with` block, then restore them. None does nothing."""
     if seed is None:
         yield
         return
-    check_whole_number("seed", seed, low=0, high=2**32 - 1)
-    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    check_whole_number("seed", seed, low=0, high=MAX_SEED)
+
+    python_state = random.getstate()
+    numpy_state = np.random.get_state()  # noqa: NPY002
     random.seed(int(seed))
     np.random.seed(seed)  # noqa: NPY002
     try:
@@ -34,15 +40,28 @@ def seeded(seed: int | None) -> Iterator[None]:
 
 
 def seed_new_generators(seed: int) -> None:
-    """Make `default_rng()` and `Random()` repeatable too, for the rest of an exam's process."""
-    new_rng, reseed, seeds = np.random.default_rng, random.Random.seed, count(seed + 1)
+    """Make `default_rng()` and `Random()` repeatable: with no seed, they get seed + 1, + 2, ...
 
-    def seed_numpy(seed: Any = None) -> np.random.Generator:
-        return new_rng(next(seeds) if seed is None else seed)
+    This patches both libraries for good, so it is only for a process that grades one submission.
+    """
+    original_default_rng = np.random.default_rng
+    original_seed_method = random.Random.seed
+    next_seeds = itertools.count(seed + 1)
 
-    def seed_python(self: random.Random, a: Any = None, version: int = 2) -> None:
-        reseed(self, next(seeds) if a is None else a, version)
+    # The parameters are named as in the originals, because an agent may pass them by keyword.
+    def default_rng(seed: Any = None) -> np.random.Generator:
+        if seed is None:
+            seed = next(next_seeds)
+        return original_default_rng(seed)
 
-    vars(np.random)["default_rng"] = seed_numpy
-    random.Random.seed = seed_python  # type: ignore[method-assign]
-    vars(random)["seed"] = vars(random)["_inst"].seed
+    def seed_method(self: random.Random, a: Any = None, version: int = 2) -> None:
+        if a is None:
+            a = next(next_seeds)
+        original_seed_method(self, a, version)
+
+    vars(np.random)["default_rng"] = default_rng
+    random.Random.seed = seed_method  # type: ignore[method-assign]
+
+    # random.seed is still the old method of the module's hidden generator, so bind it again.
+    global_generator = vars(random)["_inst"]
+    vars(random)["seed"] = global_generator.seed

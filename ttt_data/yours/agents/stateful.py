@@ -1,73 +1,139 @@
-"""A function may remember its side, or count its turns. Then it must be shown games in order."""
+"""Detect a stateful function, and collect its answers from whole games.
+
+A stateful function remembers something between its moves, such as its side or a count of its
+turns. Its answers make sense only if it is shown each game in order, from the start.
+"""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from ttt_data.game.graph import Graph, position_graph
-from ttt_data.game.rules import Floats, O, X, mover_at
+from ttt_data.game.rules import Floats, Integers, O, X, mover_at
 from ttt_data.policy import sample
 from ttt_data.system.progress import progress
 from ttt_data.yours.agents.function_agent import FunctionAgent
 from ttt_data.yours.agents.seeding import seeded
 
-CHECKED_GAMES, SCORED_GAMES = 100, 1000  # per seat
-
-Asked = list[tuple[int, Floats]]  # positions in the order of asking, each with its answer
-
-
-def remembers(interview: FunctionAgent, table: Floats, seats: list[int], rolls_dice: bool) -> bool:
-    """Whether its answers in real games, one for each of `seats`, differ from its table."""
-    graph, trial = position_graph(interview.rules), interview.on_trial()
-
-    def ask(position: int) -> Floats:
-        with seeded(position if rolls_dice else None):  # the same dice, whenever it is asked
-            return np.asarray(trial.ask_quietly(graph.boards[[position]])[0])
-
-    def agrees(asked: Asked) -> bool:
-        return all(np.allclose(ask(position), answer) for position, answer in asked)
-
-    asked = _play(ask, graph, seats)
-    if all(np.allclose(table[position], answer) for position, answer in asked):
-        return False
-    if rolls_dice and agrees(sorted(asked, key=lambda each: -each[0])):
-        return False
-    return agrees(2 * asked)  # if not, it has dice of its own, which we cannot hold still
+SCORED_GAMES = 1000  # per seat, from which the table of a stateful function is made
+EMPTY_BOARD = 0  # its number in the position graph
 
 
-def answers_in_order(interview: FunctionAgent) -> Floats:
-    """Its mean answers in games against U. Any other position is asked after a game up to it."""
-    graph, trial = position_graph(interview.rules), interview.on_trial()
+class _Turn(NamedTuple):
+    position: int
+    answer: Floats  # (cells,)
+
+
+def is_stateful(
+    agent: FunctionAgent, first_answers: Floats, seats: list[int], uses_global_rng: bool
+) -> bool:
+    """Return whether the function's answers depend on what it was asked before.
+
+    `first_answers`, of shape (positions, cells), were given out of order. They are compared with
+    the answers in real games, one for each of `seats`. Randomness also makes answers differ, so
+    that has to be ruled out.
+    """
+    graph = position_graph(agent.rules)
+    trial = agent.trial_copy()
 
     def ask(position: int) -> Floats:
-        return np.asarray(interview.ask_quietly(graph.boards[[position]])[0])
+        # With its own seed, a position gets the same random numbers whenever it is asked.
+        with seeded(position if uses_global_rng else None):
+            return _ask_about(trial, graph, position)
 
-    totals, asks = np.zeros(graph.boards.shape), np.zeros(len(graph))
-    for position, answer in _play(ask, graph, [X, O] * SCORED_GAMES):
-        totals[position] += answer
-        asks[position] += 1
-    parents, (rows, cells) = np.full(len(graph), -1), np.nonzero(graph.children >= 0)
-    parents[graph.children[rows, cells]] = rows
-    unseen = np.flatnonzero(~graph.finished & (asks == 0)).tolist()
-    for position in progress(unseen, "Asking in order"):
-        path = [position]
-        while path[-1]:
-            path.append(parents[path[-1]])
-        if earlier_turns := path[2::2][::-1]:
+    def repeats_its_answers(turns: list[_Turn]) -> bool:
+        return all(np.allclose(ask(turn.position), turn.answer) for turn in turns)
+
+    turns = _play_against_random(ask, graph, seats)
+    if all(np.allclose(first_answers[turn.position], turn.answer) for turn in turns):
+        return False
+
+    # If the order makes no difference, then it was only the random numbers that differed.
+    if uses_global_rng:
+        latest_first = sorted(turns, key=lambda turn: turn.position, reverse=True)
+        if repeats_its_answers(latest_first):
+            return False
+
+    # A stateful function answers alike when the games are replayed, here twice. One that does not
+    # has a random generator of its own, which we cannot seed.
+    return repeats_its_answers(turns + turns)
+
+
+def mean_answers_in_order(agent: FunctionAgent) -> Floats:
+    """Return the mean answers in games against a random player, shape (positions, cells).
+
+    A position that those games miss is asked once, at the end of a game that leads to it.
+    """
+    graph = position_graph(agent.rules)
+    trial = agent.trial_copy()
+    answer_sums = np.zeros(graph.boards.shape)
+    ask_counts = np.zeros(len(graph))
+
+    def ask(position: int) -> Floats:
+        return _ask_about(agent, graph, position)
+
+    for turn in _play_against_random(ask, graph, seats=[X, O] * SCORED_GAMES):
+        answer_sums[turn.position] += turn.answer
+        ask_counts[turn.position] += 1
+
+    parents = _find_parents(graph)
+    missed = np.flatnonzero(~graph.finished & (ask_counts == 0)).tolist()
+    for position in progress(missed, "Asking in order"):
+        # The earlier turns only set the function's state, so a failure there is not recorded.
+        earlier_turns = _earlier_turns(position, parents)
+        if earlier_turns:
             trial.ask_quietly(graph.boards[earlier_turns])
-        totals[position] = ask(position)
-    return totals / np.maximum(asks, 1)[:, None]
+        answer_sums[position] = ask(position)
+
+    return answer_sums / np.maximum(ask_counts, 1)[:, None]
 
 
-def _play(ask: Callable[[int], Floats], graph: Graph, seats: list[int]) -> Asked:
-    rng, asked = np.random.default_rng(0), Asked()
+def _ask_about(agent: FunctionAgent, graph: Graph, position: int) -> Floats:
+    """Return the function's move probabilities in one position, shape (cells,)."""
+    batch_of_one = graph.boards[[position]]
+    return np.asarray(agent.ask_quietly(batch_of_one)[0])
+
+
+def _play_against_random(
+    ask: Callable[[int], Floats], graph: Graph, seats: list[int]
+) -> list[_Turn]:
+    """Play a game from each of `seats` against random moves. Return the function's turns."""
+    rng = np.random.default_rng(0)
+    turns = []
     for seat in progress(seats, "Playing in order"):
-        position = ply = 0
+        position = EMPTY_BOARD
+        ply = 0
         while not graph.finished[position]:
-            chances = (graph.children[position] >= 0).astype(np.float64)
             if mover_at(ply) == seat:
-                asked.append((position, chances := ask(position)))
-            if not chances.any():
+                weights = ask(position)
+                turns.append(_Turn(position, weights))
+            else:
+                is_legal = graph.children[position] >= 0
+                weights = is_legal.astype(np.float64)
+            if not weights.any():  # the function failed, which ends the game
                 break
-            position, ply = int(graph.children[position, sample(chances[None], rng)[0]]), ply + 1
-    return asked
+
+            [cell] = sample(weights[None], rng)
+            position = int(graph.children[position, cell])
+            ply += 1
+    return turns
+
+
+def _find_parents(graph: Graph) -> Integers:
+    """Return one parent of each position, and -1 for the empty board."""
+    parents = np.full(len(graph), -1)
+    positions, cells = np.nonzero(graph.children >= 0)
+    parents[graph.children[positions, cells]] = positions
+    return parents
+
+
+def _earlier_turns(position: int, parents: Integers) -> list[int]:
+    """Return the positions, in order, where the same side moved in a game that leads here."""
+    ancestors = []  # the parent, the grandparent, and so on
+    while position != EMPTY_BOARD:
+        position = int(parents[position])
+        ancestors.append(position)
+
+    same_side = ancestors[1::2]
+    return list(reversed(same_side))

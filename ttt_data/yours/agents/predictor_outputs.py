@@ -1,0 +1,110 @@
+"""Read what a user's fitted model predicts as a number for each cell."""
+
+import re
+import warnings
+from typing import Any
+
+import numpy as np
+
+from ttt_data.game.rules import Floats, Integers, Rules
+
+_CLASS_LABEL = re.compile(r"y?(?P<number>\d+)(\.0)?")  # 4, 4.0 or y5
+
+
+def cells_of_classes(predictor: Any, rules: Rules, count_from: int | None) -> Integers | None:
+    """Return the cell that each class stands for, or None if the model does not pick one class."""
+    classes = getattr(predictor, "classes_", None)
+    if classes is None:
+        return None
+    is_multi_output = any(np.ndim(entry) > 0 for entry in classes)  # a yes or no for each cell
+    if is_multi_output:
+        return None
+
+    kind = type(predictor).__name__
+    labels = np.asarray(classes).tolist()
+    label_texts = [str(label).lower() for label in labels]
+    numbers = np.array([_label_number(text) for text in label_texts])
+    has_y_labels = all(text.startswith("y") and _label_number(text) >= 0 for text in label_texts)
+
+    # What the classes show comes first: count_from may be meant for other agents in the folder.
+    if has_y_labels or numbers.max() == rules.cells:
+        count_from = 1
+    elif 0 in numbers and numbers.max() < rules.cells:
+        count_from = 0
+    elif count_from is None:
+        message = f"The classes of this {kind} could count from 1. Taking 0, or pass count_from=1."
+        warnings.warn(message, stacklevel=2)
+        count_from = 0
+
+    cells: Integers = numbers - count_from
+    if cells.min() < 0 or cells.max() >= rules.cells:
+        raise ValueError(
+            f"The classes of this {kind} must be cells from 0, squares from 1, "
+            f"or y1 to y{rules.cells}; not {labels}."
+        )
+    return cells
+
+
+def _label_number(label: str) -> int:
+    """Return the number in a class label, or -1 if the label does not name a move."""
+    match = _CLASS_LABEL.fullmatch(label)
+    return int(match["number"]) if match else -1
+
+
+def predict_per_cell(
+    predictor: Any, inputs: Any, class_cells: Integers | None, rules: Rules, count_from: int | None
+) -> Floats:
+    """Return the model's probabilities or scores for a batch, shape (boards, cells).
+
+    `class_cells` is from `cells_of_classes`. A model that predicts one move gives that cell a 1.
+    """
+    n_boards = len(inputs)
+    per_cell = np.zeros((n_boards, rules.cells))
+
+    if hasattr(predictor, "predict_proba") and hasattr(predictor, "classes_"):
+        output = predictor.predict_proba(inputs)
+        if class_cells is not None:
+            per_cell[:, class_cells] = output
+            return per_cell
+        if isinstance(output, list):
+            output = _probabilities_of_yes(output, predictor.classes_)
+    else:
+        output = np.asarray(predictor.predict(inputs))
+
+    output = output.reshape(n_boards, -1)
+    if output.shape[1] == rules.choices:  # which under gravity is one for each column
+        output = rules.per_cell(output)
+    if output.shape[1] == rules.cells:
+        return np.asarray(output, dtype=np.float64)
+
+    # What is left is a model that predicts one move for each board.
+    if class_cells is not None:
+        class_indices = (output == np.asarray(predictor.classes_)).argmax(axis=1)
+        moves = class_cells[class_indices]
+    else:
+        moves = output.ravel() - (count_from or 0)
+    _check_one_cell_each(output, moves, rules)
+    per_cell[np.arange(n_boards), moves.astype(int)] = 1
+    return per_cell
+
+
+def _probabilities_of_yes(probabilities: list[Floats], classes: list[Any]) -> Floats:
+    """Return each output's probability of class 1, shape (boards, outputs).
+
+    A multi-output classifier gives an array for each output, with a column for each class that it
+    saw there. An output that was never 1 has no such column, and gets 0.
+    """
+    columns = []
+    for output_probabilities, output_classes in zip(probabilities, classes, strict=True):
+        is_yes = output_classes == 1
+        columns.append(output_probabilities @ is_yes)
+    return np.column_stack(columns)
+
+
+def _check_one_cell_each(output: Any, moves: Any, rules: Rules) -> None:
+    """Raise a ValueError unless the output, read as `moves`, is one cell for each board."""
+    if output.shape[1] <= 1 and np.isin(moves, range(rules.cells)).all():
+        return
+    advice = "pass count_from=1" if moves.max() == rules.cells else "give one number per cell"
+    example = output[moves.argmax() % len(output)]
+    raise ValueError(f"it predicts {example!r:.80}, which is no cell: {advice}")
