@@ -2,12 +2,12 @@
 
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from ttt_data.course.answers import NotYet
-from ttt_data.course.exercises import EXERCISES
+from ttt_data.course import data_exercises, formula_exercises, game_exercises
+from ttt_data.course.answers import Solved, WrongAnswer
 from ttt_data.opponents.catalog import SHIPPED, load
 from ttt_data.players.player import Player
 from ttt_data.show.drawing import Picture
@@ -16,57 +16,201 @@ from ttt_data.system.plain_text import printable
 # A wheel has the examples beside the shipped players. A clone has them in data/.
 EXAMPLES = SHIPPED / "data" if (SHIPPED / "data").is_dir() else SHIPPED.parents[1] / "data"
 
+# The files that the notebooks save for L, L2, L3, ...
+GENERATION_FILE = re.compile(r"(?P<player>L\d*)(\.json|\.joblib|\.csv\.gz|-sample\.csv)")
+
+# The check of each exercise, in the order of the notebooks.
+EXERCISES: dict[str, Callable[[Any], Solved]] = {
+    "one-hot": data_exercises.check_one_hot,
+    "gamma": formula_exercises.check_gamma,
+    "beat L": game_exercises.check_beat_l,
+    "scrabble": game_exercises.check_scrabble,
+    "filter": data_exercises.check_filter,
+    "experiment": data_exercises.check_experiment,
+    "q-update": formula_exercises.check_q_update,
+    "minimax": game_exercises.check_minimax,
+    "unbeatable": game_exercises.check_unbeatable,
+    "opening": game_exercises.check_opening,
+    "feature": data_exercises.check_feature,
+    "next try": formula_exercises.check_next_try,
+}
+
 
 class Course:
-    """In a clone's notebooks/, its folders are the project's. Elsewhere they are made here."""
+    """The notebooks' folders, example files and exercise checks.
+
+    In the `notebooks` folder of a clone, it uses the project's own folders. Anywhere else, such as
+    on Colab, it makes `data` and `models` in the current folder.
+
+    Attributes
+    ----------
+    data : pathlib.Path
+        The folder for datasets and example files.
+    models : pathlib.Path
+        The folder for the players that you train.
+    cache : pathlib.Path
+        The folder to give `sweep` as its `cache`. It is not made until it is needed.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> course = ttt.Course()
+    >>> course
+    <Course with the folders data, models and runs/cache>
+    >>> course.models.is_dir()
+    True
+    """
 
     def __init__(self) -> None:
-        is_clone = Path.cwd().name == "notebooks" and Path("../ttt_data/__init__.py").is_file()
-        home = Path(".." if is_clone else ".")
-        self.data, self.models, self.cache = home / "data", home / "models", home / "runs/cache"
-        for folder in (self.data, self.models):
-            folder.mkdir(exist_ok=True)
+        is_in_clone = Path.cwd().name == "notebooks" and Path("../ttt_data/__init__.py").is_file()
+        root = Path("..") if is_in_clone else Path()
+        self.data = root / "data"
+        self.models = root / "models"
+        self.cache = root / "runs/cache"
+
+        self.data.mkdir(exist_ok=True)
+        self.models.mkdir(exist_ok=True)
+
+    def __repr__(self) -> str:
+        folders = f"{self.data.as_posix()}, {self.models.as_posix()} and {self.cache.as_posix()}"
+        return f"<Course with the folders {folders}>"
 
     def player(self, name: str) -> Player:
-        """The one in `models` if there is one, else the shipped one. It says which."""
+        """Load your own player of this name, or else the shipped one, and print which it is.
+
+        This lets each notebook run whether or not you have run the earlier ones.
+
+        Parameters
+        ----------
+        name : str
+            The name of a player, such as "L". Your own is the .json of that name in `models`.
+
+        Returns
+        -------
+        Player
+            The player that was loaded.
+
+        See Also
+        --------
+        load : Load a player by name or from any file.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> player = ttt.Course().player("L")
+        L is the shipped one, since you have no ...L.json.
+        >>> player.name
+        'L'
+        """
         file = self.models / f"{name}.json"
         if file.is_file():
             print(f"{name} is the one in {file}.")
             return load(file)
+
         shipped = load(name)
         print(f"{name} is the shipped one, since you have no {file}.")
         return shipped
 
     def example(self, name: str) -> Path:
-        """A file or folder of example data, which is copied to `data` if it is missing there."""
-        original, copy = EXAMPLES / name, self.data / name
-        if not copy.exists():
-            if original.is_dir():
-                copy.mkdir()
-                for file in original.glob("*.py"):
-                    shutil.copyfile(file, copy / file.name)
-            else:
-                shutil.copyfile(original, copy)
+        """Return the path of an example in `data`, and copy it there first if it is missing.
+
+        Parameters
+        ----------
+        name : str
+            The name of an example file or folder, such as "example-games.csv" or "example-class".
+
+        Returns
+        -------
+        pathlib.Path
+            Your copy. It is never overwritten, so you can edit it.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> path = ttt.Course().example("example-games.csv")
+        >>> path.as_posix()
+        'data/example-games.csv'
+        """
+        original = EXAMPLES / name
+        copy = self.data / name
+        if copy.exists():
+            return copy
+
+        if original.is_dir():
+            copy.mkdir()
+            for file in original.glob("*.py"):
+                shutil.copyfile(file, copy / file.name)
+        else:
+            shutil.copyfile(original, copy)
         return copy
 
     def set_aside_all_but(self, players: Iterable[Player]) -> None:
-        """Move the files of any other L, L2, ... to earlier/, so that none passes for new."""
-        names = {player.name for player in players}
+        """Move the files of every other L, L2, L3, ... into a subfolder, `earlier`.
+
+        A run with fewer generations than the last one leaves old files in `models` and `data`,
+        which could pass for new. A line is printed for each file that is moved.
+
+        Parameters
+        ----------
+        players : iterable of Player
+            The players whose files stay.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> course = ttt.Course()
+        >>> (course.models / "L9.json").touch()
+        >>> course.set_aside_all_but([ttt.load("L")])
+        models...L9.json is from an earlier run, and is now in models...earlier.
+        """
+        kept_names = {player.name for player in players}
         for file in sorted([*self.models.iterdir(), *self.data.iterdir()]):
-            found = re.fullmatch(r"(L\d*)(\.json|\.joblib|\.csv\.gz|-sample\.csv)", file.name)
-            if found and found[1] not in names:
-                earlier = file.parent / "earlier"
-                earlier.mkdir(exist_ok=True)
-                file.replace(earlier / file.name)
-                print(f"{file} is from an earlier run, and is now in {earlier}.")
+            match = GENERATION_FILE.fullmatch(file.name)
+            if match is None or match["player"] in kept_names:
+                continue
+
+            earlier = file.parent / "earlier"
+            earlier.mkdir(exist_ok=True)
+            file.replace(earlier / file.name)
+            print(f"{file} is from an earlier run, and is now in {earlier}.")
 
     def check(self, exercise: str, answer: Any) -> Picture | None:
-        """Say in one line whether an exercise is solved. Gives a board where one helps."""
+        """Print one line that says whether an exercise is solved, and if not, what is wrong.
+
+        Parameters
+        ----------
+        exercise : str
+            One of "one-hot", "gamma", "beat L", "scrabble", "filter", "experiment", "q-update",
+            "minimax", "unbeatable", "opening", "feature" and "next try".
+        answer : object
+            What the notebook asks for: a function, a number, a list or a dict. A function must do
+            the work itself, without calling this package.
+
+        Returns
+        -------
+        Board, Gallery or None
+            A position or game that shows the result, where one helps. A notebook draws it.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.Course().check("scrabble", 8)
+        Not yet: the 8 is taken already.
+        """
         if exercise not in EXERCISES:
-            raise ValueError(f"There is no exercise {exercise!r}. Choose from: {[*EXERCISES]}.")
+            raise ValueError(f"There is no exercise {exercise!r}. Choose from: {list(EXERCISES)}.")
+
+        check_answer = EXERCISES[exercise]
         try:
-            verdict, (words, picture) = "Solved", EXERCISES[exercise](answer)
-        except NotYet as fault:
-            verdict, words, picture = "Not yet", fault.words, fault.picture
-        print(f"{verdict}: {printable(' '.join(words.split()))}")
-        return picture
+            solved = check_answer(answer)
+        except WrongAnswer as wrong:
+            _print_verdict("Not yet", wrong.message)
+            return wrong.picture
+        _print_verdict("Solved", solved.message)
+        return solved.picture
+
+
+def _print_verdict(verdict: str, message: str) -> None:
+    """Print the message on one line, since it may quote an error or a value of several lines."""
+    one_line = " ".join(message.split())
+    print(f"{verdict}: {printable(one_line)}")

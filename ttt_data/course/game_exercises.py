@@ -1,0 +1,112 @@
+"""Check the exercises on playing the game: a winning line, a best move, minimax and an agent."""
+
+import math
+from typing import Any
+
+from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer, read_number
+from ttt_data.game.scrabble import CARDS
+from ttt_data.judge.tables import positions
+from ttt_data.judge.weaknesses import weaknesses
+from ttt_data.opponents.alphabeta import search
+from ttt_data.opponents.catalog import load
+from ttt_data.show.board import Board
+from ttt_data.yours.agents.adapting import as_player
+
+TAKEN_CARDS = (2, 8)  # in Number Scrabble, the student's first card and then the opponent's
+MAX_EMPTY_CELLS = 5  # on the boards that the student's minimax is tried on
+BOARDS_PER_KIND = 3  # for each value and number of empty cells, finished or not
+
+
+def check_beat_l(answer: Any) -> Solved:
+    """Check a list of squares with which X must beat L, when L plays greedily."""
+    if not isinstance(answer, list | tuple):
+        raise WrongAnswer("give your squares as a list, such as [1, 2, 3].")
+
+    greedy_l = load("L", gamma=math.inf)
+    board = Board()
+    for turn, square in enumerate(answer, start=1):
+        if board.winner:
+            break
+        cell = read_number(square, "square", highest=9) - 1
+        if cell not in board.legal_moves:
+            who_has = "you have" if str(board)[cell] == "X" else "L has"
+            message = f"your move {turn} is square {square}, which {who_has} taken already."
+            raise WrongAnswer(message, Board(board, ring=cell))
+
+        board = board.play(cell)
+        if not board.winner:
+            board = board.play(greedy_l.move(board, seed=0))
+
+    if board.winner == "X":
+        return Solved("you win, and you will every time.", board)
+    endings = {"O": "L wins.", "draw": "it is a draw.", None: "your list ends before the game."}
+    raise WrongAnswer(endings[board.winner], board)
+
+
+def check_scrabble(answer: Any) -> Solved:
+    """Check a card that must force a win in Number Scrabble."""
+    card = read_number(answer, "card", highest=9)
+    if card in TAKEN_CARDS:
+        raise WrongAnswer(f"the {card} is taken already.")
+
+    cells = [CARDS.index(played) for played in (*TAKEN_CARDS, card)]
+    board = Board().play(*cells)
+    reply = search(board)  # its value is for the opponent, who moves next
+    if reply.value >= 0:
+        raise WrongAnswer(
+            f"if you take the {card}, they take the {CARDS[reply.move]} and do not lose."
+        )
+    return Solved(f"after the {card} they are lost. Here is that game on the magic square.", board)
+
+
+def check_minimax(answer: Any) -> Solved:
+    """Check `minimax(board)`, which gives 1, 0 or -1 for the side that is to move."""
+    minimax = StudentFunction(answer)
+    cases = _minimax_cases()
+    outcomes = {1: "wins", 0: "draws", -1: "loses"}
+
+    for text, value in cases:
+        board = Board(text)
+        case = f'on "{text}"'
+        given = minimax.call_for_number(case, board)
+        if given != value:
+            truth = f"with best play {board.to_move}, whose turn it is, {outcomes[value]}"
+            raise WrongAnswer(f"{case}, {minimax.name} gives {given:g}, but {truth}.", board)
+    return Solved(f"it is right on all {len(cases)} boards that were tried.")
+
+
+def _minimax_cases() -> list[tuple[str, int]]:
+    """Return some late boards with their values.
+
+    The simplest come first, so that the board that is shown can be worked out by hand.
+    """
+    table = positions()
+    table["empty"] = table["board"].str.count(r"\.")
+    late = table[table["empty"] <= MAX_EMPTY_CELLS]
+    simplest_first = late.sort_values(["finished", "empty"], ascending=[False, True])
+    chosen = simplest_first.groupby(["finished", "empty", "value"]).head(BOARDS_PER_KIND)
+    return list(zip(chosen["board"], chosen["value"], strict=True))
+
+
+def check_unbeatable(answer: Any) -> Solved:
+    """Check an agent, which must not lose any game from either seat."""
+    agent = StudentFunction(answer)
+    try:
+        report = weaknesses(as_player(agent.function), count=1)
+    except ValueError as error:
+        raise WrongAnswer(str(error)) from None
+
+    if report.games:
+        game = report.games[0]
+        raise WrongAnswer(f"as {game.seat}, {agent.name} still loses this game.", game.gallery())
+    return Solved(report.verdict())
+
+
+def check_opening(answer: Any) -> Solved:
+    """Check a first move on 3x4x3, after which X must no longer be able to force a win."""
+    square = read_number(answer, "square", highest=12)
+    board = Board(rules="3x4x3").play(square - 1)
+    value_for_o = search(board, rules=board.rules, ordering=True, table=True).value
+    if value_for_o < 0:
+        raise WrongAnswer(f"after square {square}, X still wins by force.", board)
+    return Solved(f"after square {square}, X can no longer force a win.", board)
