@@ -79,7 +79,7 @@ def _read_json_if_any(json_path: Path, joblib_path: Path) -> Player | None:
 
 
 def _unpickle(path: Path) -> tuple[Any, str]:
-    """Return the estimator, and a sentence if another scikit-learn saved it (else it is empty)."""
+    """Return the estimator, and a note that is empty unless another scikit-learn saved it."""
     with path.open("rb") as file, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", InconsistentVersionWarning)
         try:

@@ -24,7 +24,7 @@ def cells_of_classes(predictor: Any, rules: Rules, count_from: int | None) -> In
     labels = np.asarray(classes).tolist()
     label_texts = [str(label).lower() for label in labels]
     numbers = np.array([_label_number(text) for text in label_texts])
-    has_y_labels = all(text.startswith("y") and _label_number(text) >= 0 for text in label_texts)
+    has_y_labels = numbers.min() >= 0 and all(text.startswith("y") for text in label_texts)
 
     # What the classes show comes first: count_from may be meant for other agents in the folder.
     if has_y_labels or numbers.max() == rules.cells:

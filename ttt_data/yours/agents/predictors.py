@@ -113,7 +113,7 @@ def _general_model(
 
         if _gives_scores(predictor, convention):
             return softmax(outputs, rules.legal(boards))
-        if not outputs.min() >= 0:  # written so, it also catches NaN
+        if not outputs.min() >= 0:  # unlike "< 0", this also catches NaN
             raise ValueError(
                 "its outputs are no probabilities: pass answers='scores' (--answers scores)"
             )

@@ -128,8 +128,8 @@ def _answers_vary(
 
 def _seats_of_checked_games(batches: list[_Batch], budget: int) -> list[int]:
     """Return the function's seat in each game that it can afford, and at least one game each."""
-    costs_from_first_ply = [batch.cost for batch in reversed(batches)]
-    game_costs = {X: sum(costs_from_first_ply[0::2]), O: sum(costs_from_first_ply[1::2])}
+    costs = [batch.cost for batch in reversed(batches)]  # from the empty board on
+    game_costs = {X: sum(costs[0::2]), O: sum(costs[1::2])}  # since the seats take turns
 
     seats = []
     for seat, game_cost in game_costs.items():
