@@ -29,7 +29,7 @@ def test_a_row_per_run_and_generation_equal_to_training_alone(table):
 
 
 def test_an_interrupted_sweep_goes_on_where_it_stopped(table, monkeypatch):
-    started, run = [], sweeps._run
+    started, run = [], sweeps._train_and_score
 
     def run_and_stop_once(plan, *rest):
         started.append((plan.settings.gamma, plan.settings.seed))
@@ -37,7 +37,7 @@ def test_an_interrupted_sweep_goes_on_where_it_stopped(table, monkeypatch):
             raise KeyboardInterrupt
         return run(plan, *rest)
 
-    monkeypatch.setattr(sweeps, "_run", run_and_stop_once)
+    monkeypatch.setattr(sweeps, "_train_and_score", run_and_stop_once)
     with pytest.raises(KeyboardInterrupt):
         ttt.sweep("classic", GRID, jobs=1, **TINY)
     assert ttt.sweep("classic", GRID, jobs=1, **TINY).equals(table)

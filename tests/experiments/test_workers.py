@@ -65,7 +65,7 @@ def check_only_the_faulty_are_lost(results):
 
 
 def test_a_killed_local_worker_loses_one_task():
-    check_only_the_faulty_are_lost(dict(workers.on_this_machine(TASKS, 2, fresh=False)))
+    check_only_the_faulty_are_lost(dict(workers.on_this_machine(TASKS, 2, restart=False)))
 
 
 def test_a_killed_or_lacking_dask_worker_loses_one_task(scheduler):
@@ -77,7 +77,7 @@ def test_a_killed_or_lacking_dask_worker_loses_one_task(scheduler):
 
 def test_a_cluster_with_no_workers_does_not_hang(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(workers, "PATIENCE", 0)
+    monkeypatch.setattr(workers, "MAX_SECONDS_WITHOUT_WORKERS", 0)
     with distributed.LocalCluster(
         n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:

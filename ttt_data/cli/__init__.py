@@ -1,4 +1,4 @@
-"""The `ttt` command."""
+"""The entry point of the `ttt` command, which turns errors into messages and exit statuses."""
 
 import os
 import sys
@@ -10,39 +10,47 @@ from ttt_data.system.plain_text import printable
 from ttt_data.system.signals import orderly_termination
 from ttt_data.system.version import VERSION
 
+EXIT_DONE = 0
+EXIT_REJECTED_ROWS = 1  # `ttt check` found wrong rows
+EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130  # what shells report after Ctrl-C
+
 
 def main(arguments: list[str] | None = None) -> None:
-    """Exits with 0 when done, 1 if `check` rejected rows, 2 on bad input and 130 on Ctrl-C."""
+    """Run `ttt` with these arguments, or else with those of the process, and then exit."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+
     # Our matrices are small. More threads gain little, and on a busy machine they lose tenfold.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    out, err = Forgiving(sys.stdout), Forgiving(sys.stderr)
+
+    stdout = Forgiving(sys.stdout)
+    stderr = Forgiving(sys.stderr)
     with (
         warnings.catch_warnings(),
-        redirect_stdout(out),
-        redirect_stderr(err),
+        redirect_stdout(stdout),
+        redirect_stderr(stderr),
         orderly_termination(),
     ):
-        warnings.showwarning = lambda message, *_, **__: _tell(f"Note: {message}")
+        warnings.showwarning = _show_warning
         try:
-            _run(sys.argv[1:] if arguments is None else arguments)
+            _run_command(arguments)
         except KeyboardInterrupt:
-            sys.exit(130)
+            sys.exit(EXIT_INTERRUPTED)
         except (ValueError, ImportError, OSError) as error:
-            _tell(f"Error: {_describe(error)}")
-            sys.exit(2)
+            _print_to_stderr(f"Error: {_describe_error(error)}")
+            sys.exit(EXIT_BAD_INPUT)
         except MemoryError:
-            _tell("Error: Out of memory. Try fewer games, a smaller board or a smaller network.")
-            sys.exit(2)
+            advice = "Try fewer games, a smaller board or a smaller network."
+            _print_to_stderr(f"Error: Out of memory. {advice}")
+            sys.exit(EXIT_BAD_INPUT)
         finally:
-            out.flush()
-    sys.exit(0)
+            stdout.flush()
+    sys.exit(EXIT_DONE)
 
 
-def _tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)
-
-
-def _run(arguments: list[str]) -> None:
+def _run_command(arguments: list[str]) -> None:
+    """Run the command that the arguments name. Imports are late, so that each starts quickly."""
     if arguments == ["--version"]:
         print(VERSION)
     elif arguments[:1] == ["move"]:
@@ -50,13 +58,24 @@ def _run(arguments: list[str]) -> None:
 
         move(arguments[1:])
     else:
-        from ttt_data.cli.app import run
+        from ttt_data.cli.app import run_app
 
-        run(arguments)
+        run_app(arguments)
 
 
-def _describe(error: Exception) -> str:
+def _show_warning(message: Warning | str, *_args: object, **_kwargs: object) -> None:
+    """Print a warning as a plain note, without the file and line that Python would add."""
+    _print_to_stderr(f"Note: {message}")
+
+
+def _print_to_stderr(message: str) -> None:
+    """Print a message on standard error, without any control codes that it holds."""
+    print(printable(message), file=sys.stderr)
+
+
+def _describe_error(error: Exception) -> str:
+    """Return an error's message. One from the operating system is put as a sentence."""
     if isinstance(error, OSError) and error.strerror:
-        where = error.filename or "the file"
-        return f"Cannot use {where}: {error.strerror}. Mend that, or choose another place."
+        file = error.filename or "the file"
+        return f"Cannot use {file}: {error.strerror}. Mend that, or choose another place."
     return str(error)

@@ -1,12 +1,12 @@
-"""The Typer application that holds the commands."""
+"""Build the Typer application that holds the commands, and run it."""
 
 from importlib import import_module
 
 from typer import Typer
 
-from ttt_data.cli.move import ABOUT
+from ttt_data.cli.move import MOVE_HELP
 
-# Only the module of the command in hand is imported, since training's libraries take seconds.
+# The module of each command. Each has a function `add_commands(app, arguments)`.
 MODULES = {
     "train": "training",
     "sweep": "sweeping",
@@ -15,7 +15,7 @@ MODULES = {
     "tournament": "judging",
     "beat": "judging",
     "play": "playing",
-    "export": "playing",
+    "export": "exporting",
     "check": "checking",
     "grade": "grading",
 }
@@ -24,12 +24,26 @@ HELP = """Teach a classifier tic-tac-toe from its own games, and then prove how 
 Example: ttt score L"""
 
 
-def run(arguments: list[str]) -> None:
+def run_app(arguments: list[str]) -> None:
+    """Let Typer parse the arguments and run their command."""
     app = Typer(
         help=HELP, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
-    app.command("move", help=ABOUT)(lambda: None)  # only to be listed: main runs it
-    wanted = [name for name in arguments[:1] if name in MODULES] or MODULES
-    for module in dict.fromkeys(MODULES[name] for name in wanted):
-        import_module(f"ttt_data.cli.{module}").add_commands(app, arguments)
+    # `main` runs `ttt move` without Typer. This stand-in only lists it in the help.
+    app.command("move", help=MOVE_HELP)(lambda: None)
+
+    for name in _modules_needed(arguments):
+        module = import_module(f"ttt_data.cli.{name}")
+        module.add_commands(app, arguments)
+
     app(arguments, prog_name="ttt")
+
+
+def _modules_needed(arguments: list[str]) -> list[str]:
+    """Return the module of the command that the arguments name, or else all, for the help.
+
+    We import no more than that, since training's libraries take seconds to load.
+    """
+    if arguments and arguments[0] in MODULES:
+        return [MODULES[arguments[0]]]
+    return list(dict.fromkeys(MODULES.values()))  # each once, in order

@@ -1,18 +1,46 @@
-"""ttt move. Scripts call it once per move, so it uses argparse: Typer takes too long to load."""
+"""The command `ttt move`, which prints one move.
+
+Scripts call it once per move, so it uses argparse: Typer takes too long to load.
+"""
 
 from argparse import ArgumentParser
 
 from ttt_data.opponents.catalog import load
 from ttt_data.yours.agents.conventions import INPUTS
 
-ABOUT = "Print the square (under gravity, the column) that a player chooses, counted from 1."
+MOVE_HELP = "Print the square (under gravity, the column) that a player chooses, counted from 1."
 
 
 def move(arguments: list[str]) -> None:
+    """Print the move that a player chooses, given the arguments that follow `ttt move`."""
+    parser = _make_parser()
+
+    # The board is whatever the parser leaves over, because one like --X-O---- looks like an option.
+    words = [word for word in arguments if word != "--"]
+    options, left_over = parser.parse_known_args(words)
+    if len(left_over) != 1:
+        parser.error(f"give one board, like XX.OO...., and only the options in --help: {left_over}")
+    board = left_over[0]
+
+    player = load(
+        options.player,
+        gamma=options.gamma,
+        randomness=options.randomness,
+        board=options.board,
+        inputs=options.inputs,
+        count_from=options.count_from,
+        answers=options.answers,
+    )
+    cell = player.move(board, to_move=options.to_move, seed=options.seed)
+    print(player.rules.number_of(cell))
+
+
+def _make_parser() -> ArgumentParser:
+    """Return the parser of every argument but the board."""
     parser = ArgumentParser(
-        "ttt move",
+        prog="ttt move",
         usage="ttt move PLAYER BOARD [options]",
-        description=f"{ABOUT} BOARD goes row by row, or lists the columns played: 4453.",
+        description=f"{MOVE_HELP} BOARD goes row by row, or lists the columns played: 4453.",
         epilog="Example: ttt move P XX.OO....",
         allow_abbrev=False,
     )
@@ -25,11 +53,4 @@ def move(arguments: list[str]) -> None:
     parser.add_argument("--inputs", help=f"How an agent takes a board: {', '.join(INPUTS)}.")
     parser.add_argument("--count-from", type=int, help="The number of an agent's first square.")
     parser.add_argument("--answers", help="scores, if an agent's numbers are no probabilities.")
-    # The board is what is left over, because one like --X-O---- looks like an option.
-    given, boards = parser.parse_known_args([word for word in arguments if word != "--"])
-    if len(boards) != 1:
-        parser.error(f"give one board, like XX.OO...., and only the options in --help: {boards}")
-    loading = vars(given)
-    name, to_move, seed = (loading.pop(key) for key in ("player", "to_move", "seed"))
-    player = load(name, **loading)
-    print(player.rules.number_of(player.move(boards[0], to_move, seed)))
+    return parser

@@ -1,6 +1,11 @@
-"""Arguments and options that several commands share."""
+"""Define the arguments and options that several commands share.
+
+Typer builds a command from its function: each parameter becomes an argument or an option, as its
+annotation says, and the docstring becomes the text of --help.
+"""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,40 +13,48 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ttt_data.opponents.catalog import BUILT_IN, TRAINED
+from ttt_data.system.storage import new_folder
 from ttt_data.yours.agents.conventions import INPUTS
+
+Command = Callable[..., None]
+Options = dict[str, Any]  # the annotation of each option, by the name of its parameter
 
 PLAYER_HELP = (
     f"A .json or .joblib file, file.py:function, or a name: {', '.join([*BUILT_IN, *TRAINED])}. "
     "PLAYER@N searches N simulations; alphabeta@N and heuristic@N look N moves deep."
 )
+
 PlayerName = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
 Seed = Annotated[int | None, Option(help="Makes the random choices repeatable.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, with shares as fractions of 1.")]
 Out = Annotated[Path | None, Option(help="The folder to write. Default: a new one in runs/.")]
 Force = Annotated[bool, Option("--force", help="Overwrite an earlier run in that folder.")]
 
-Command = Callable[..., None]
-Options = dict[str, Any]
+
+def option(kind: type, help_text: str, *flags: str, metavar: str | None = None) -> Any:
+    """Return the annotation of an option that may be left out.
+
+    Without `flags`, Typer names it after its parameter: `count_from` becomes --count-from.
+    """
+    return Annotated[kind | None, Option(*flags, help=help_text, metavar=metavar)]
 
 
-def option(kind: type, about: str, *names: str, metavar: str | None = None) -> Any:
-    """One that may be left out."""
-    return Annotated[kind | None, Option(*names, help=about, metavar=metavar)]
+GAMMA_OPTION = {"gamma": option(float, "Play at this gamma: 0 is uniform, inf is greedy.")}
+RANDOMNESS_OPTION = {"randomness": option(float, "Make this share of the moves at random.")}
+BOARD_OPTION = {"board": option(str, "Such as 4x4x4 or 3x3x3-misere, for players of any board.")}
 
-
-GAMMA = {"gamma": option(float, "Play at this gamma: 0 is uniform, inf is greedy.")}
-BOARD = {"board": option(str, "Such as 4x4x4 or 3x3x3-misere, for players of any board.")}
-# How to read someone's function or model.
-AGENT = {
+# How to call someone's function or model, and how to read its answer.
+AGENT_OPTIONS = {
     "inputs": option(str, f"How an agent takes a board: {', '.join(INPUTS)}."),
     "count_from": option(int, "The number of an agent's first square: 0 or 1."),
     "answers": option(str, "scores, if an agent's numbers are no probabilities."),
 }
-# All that `load` takes.
-PLAYER = GAMMA | {"randomness": option(float, "Make this share of the moves at random.")}
-PLAYER |= BOARD | AGENT
+
+# How to load a player. These are passed on to `load`.
+PLAYER_OPTIONS = GAMMA_OPTION | RANDOMNESS_OPTION | BOARD_OPTION | AGENT_OPTIONS
+
 # How to read a file of moves.
-FILE = {
+FILE_OPTIONS = {
     "columns": option(str, "Which column is what, like board=1-9,move=10. Names will do."),
     "marks": option(str, "The file's marks, like 1,0,-1.", metavar="X,O,EMPTY"),
     "mover": option(str, "The mark that moves in every row.", metavar="MARK"),
@@ -54,16 +67,30 @@ FILE = {
 
 
 def with_options(options: Options) -> Callable[[Command], Command]:
-    """Give a command these options too. It gets them in its **keywords, None if left out."""
+    """Return a decorator that gives a command these options, after its own.
 
-    def extend(command: Command) -> Command:
-        *own, _ = signature(command).parameters.values()
-        more = [
-            Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-            for name, annotation in options.items()
-        ]
-        vars(command).update(__signature__=Signature([*own, *more]))
-        command.__annotations__ = {each.name: each.annotation for each in (*own, *more)}
+    The command's last parameter must be `**keywords`. The options arrive there, as None if they
+    were left out.
+    """
+
+    def add_options(command: Command) -> Command:
+        parameters = list(signature(command).parameters.values())
+        parameters.pop()  # the `**keywords`, whose place the options take
+        for name, annotation in options.items():
+            parameters.append(
+                Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+            )
+
+        # Typer reads both of these.
+        command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        command.__annotations__ = {each.name: each.annotation for each in parameters}
         return command
 
-    return extend
+    return add_options
+
+
+def output_folder(out: Path | None, default_name: str) -> AbstractContextManager[Path]:
+    """Return, for a `with` block, the folder that --out names, or else a new one in runs/."""
+    if out:
+        return nullcontext(out)
+    return new_folder(Path("runs") / default_name)

@@ -1,13 +1,18 @@
-"""Standard output that never costs the work."""
+"""Wrap an output stream, so that a failure to print does not end a long run."""
 
 import errno
 import io
 import os
 from typing import Any, TextIO
 
+CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL)  # Windows reports a closed pipe as EINVAL
+
 
 class Forgiving:
-    """Goes on when its reader has gone, as `head` does, and escapes what it cannot encode."""
+    """A text stream that survives a closed pipe, and escapes characters that it cannot encode.
+
+    A pipe closes when its reader has had enough, as in `ttt train classic | head -1`.
+    """
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
@@ -15,23 +20,27 @@ class Forgiving:
             stream.reconfigure(errors="backslashreplace")
 
     def write(self, text: str) -> int:
+        """Write the text, or drop it if the pipe is closed. Return its length."""
         try:
             self._stream.write(text)
         except OSError as error:
-            self._forgive(error)
+            self._handle_error(error)
         return len(text)
 
     def flush(self) -> None:
+        """Flush the stream, unless the pipe is closed."""
         try:
             self._stream.flush()
         except OSError as error:
-            self._forgive(error)
+            self._handle_error(error)
 
-    def _forgive(self, error: OSError) -> None:
-        """Discard the rest if the pipe is closed, which Windows reports as EINVAL."""
-        if error.errno not in (errno.EPIPE, errno.EINVAL):
+    def _handle_error(self, error: OSError) -> None:
+        """Discard all further output if the pipe is closed. Raise any other error."""
+        if error.errno not in CLOSED_PIPE_ERRORS:
             raise error
-        os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+        null_device = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(null_device, self._stream.fileno())
 
     def __getattr__(self, name: str) -> Any:
+        """Leave all else, such as `isatty`, to the wrapped stream."""
         return getattr(self._stream, name)

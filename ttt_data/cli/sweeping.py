@@ -1,14 +1,13 @@
-"""ttt sweep."""
+"""The command `ttt sweep`, which trains over a grid of settings and compares the results."""
 
 import sys
-from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
 from typer import Argument, Option, Typer
 
-from ttt_data.cli.options import AGENT, Force, Out, with_options
+from ttt_data.cli.options import AGENT_OPTIONS, Force, Out, output_folder, with_options
 from ttt_data.experiments import sweeps
 from ttt_data.experiments.charts import plot_sweep
 from ttt_data.experiments.recipes import RECIPES
@@ -22,14 +21,15 @@ from ttt_data.judge.comparisons import (
 )
 from ttt_data.opponents.catalog import load
 from ttt_data.system.plain_text import to_csv
-from ttt_data.system.storage import check_closed, locked_folder, new_folder, write_atomically
+from ttt_data.system.storage import check_closed, locked_folder, write_atomically
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
+    """Add `sweep` to the application."""
     app.command()(sweep)
 
 
-@with_options(AGENT)
+@with_options(AGENT_OPTIONS)
 def sweep(
     recipe: Annotated[str, Argument(help=f"One of {', '.join(RECIPES)}.")],
     settings: Annotated[
@@ -42,73 +42,124 @@ def sweep(
     cache: Annotated[Path, Option(help="Where finished runs are kept.")] = Path("runs/cache"),
     out: Out = None,
     force: Force = False,
-    **agent: Any,
+    **agent_options: Any,
 ) -> None:
     """Run a recipe over a grid of settings and seeds. If stopped, run it again to go on.
 
     Example: ttt sweep classic gamma=1,3 games=5000 --seeds 2
     """
-    grid = _grid(settings or [])
-    if (given := grid.get("opponent")) and any(agent.values()):
-        named = given if isinstance(given, dict) else {who: who for who in given}
-        agent["board"] = next(iter(grid.get("board", [])), None)
-        grid["opponent"] = {
-            name: who if who == "self" else load(who, **agent) for name, who in named.items()
-        }
-    with (
-        nullcontext(out) if out else new_folder(Path("runs") / f"sweep-{recipe}") as folder,
-        locked_folder(folder),
-    ):
-        files = folder / "sweep.csv", folder / "sweep.png"
-        if not force and any(file.exists() for file in files):
+    grid = _parse_grid(settings or [])
+    if "opponent" in grid and any(agent_options.values()):
+        grid["opponent"] = _load_opponents(grid, agent_options)
+
+    with output_folder(out, f"sweep-{recipe}") as folder, locked_folder(folder):
+        table_file = folder / "sweep.csv"
+        chart_file = folder / "sweep.png"
+        if not force and (table_file.exists() or chart_file.exists()):
             raise ValueError(
                 f"{folder} holds a finished sweep. Choose another folder, or use --force."
             )
-        check_closed(files)
-        options: dict[str, Any] = {"judge_gamma": judge_gamma, "jobs": jobs, "scheduler": scheduler}
-        table = sweeps.sweep(recipe, grid, seeds=seeds, cache=cache, **options)
-        for row in table[table["error"] != ""].to_dict("records"):
-            run = ", ".join(f"{name}={row[name]}" for name in [*swept_settings(table), "seed"])
-            print(f"Failed: {run}: {row['error']}", file=sys.stderr)
-        write_atomically({files[0]: to_csv(table), files[1]: plot_sweep(table).png()})
-    measure = measures(table, MEASURES)[0]
-    what = "Wins against U" if measure == "win" else "Points on the ladder"
-    print(f"{what} at the last generation: the mean over seeds, and its 95% interval.")
-    print("The gain over the first row is paired by seed.")
-    print(_summary(table, measure))
+        check_closed([table_file, chart_file])
+
+        table = sweeps.sweep(
+            recipe,
+            grid,
+            seeds=seeds,
+            judge_gamma=judge_gamma,
+            cache=cache,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
+        _print_failures(table)
+        write_atomically({table_file: to_csv(table), chart_file: plot_sweep(table).png()})
+
+    _print_summary(table)
     print(f"Saved the table and its chart in {folder}.")
 
 
-def _grid(settings: list[str]) -> dict[str, Any]:
-    grid: dict[str, Any] = {}
+def _parse_grid(settings: list[str]) -> dict[str, Any]:
+    """Return the grid for arguments such as gamma=1,3, or with labels, gamma=soft=1,sharp=10."""
+    values_by_name: dict[str, list[str]] = {}
     for text in settings:
         name, _, values = text.partition("=")
         if not values:
             raise ValueError(
                 f"Write each setting as NAME=VALUE,VALUE, like gamma=1,3, not {text!r}."
             )
-        grid.setdefault(name.replace("-", "_"), []).extend(values.split(","))
-    for name, listed in grid.items():
-        parts = [value.partition("=") for value in listed]
-        named = {label: value for label, _, value in parts if label and value}
-        if len(named) == len(listed) and not any(Path(value).exists() for value in listed):
-            grid[name] = named
-    return grid
+        name = name.replace("-", "_")
+        values_by_name.setdefault(name, []).extend(values.split(","))
+
+    return {name: _parse_labels(values) for name, values in values_by_name.items()}
 
 
-def _summary(table: pd.DataFrame, measure: str) -> str:
+def _parse_labels(values: list[str]) -> dict[str, str] | list[str]:
+    """Return the values by label if each is LABEL=VALUE, and otherwise as they are."""
+    labelled = {}
+    for text in values:
+        label, _, value = text.partition("=")
+        if label and value:
+            labelled[label] = value
+
+    if len(labelled) < len(values):
+        return values
+    if any(Path(text).exists() for text in values):  # the = is only part of a file's name
+        return values
+    return labelled
+
+
+def _load_opponents(grid: dict[str, Any], agent_options: dict[str, Any]) -> dict[str, Any]:
+    """Return the grid's opponents by label, loaded here because `sweep` takes no agent options."""
+    sources = grid["opponent"]
+    if not isinstance(sources, dict):
+        sources = {source: source for source in sources}
+    first_board = next(iter(grid.get("board", [])), None)
+
+    opponents: dict[str, Any] = {}
+    for label, source in sources.items():
+        if source == "self":
+            opponents[label] = source
+        else:
+            opponents[label] = load(source, board=first_board, **agent_options)
+    return opponents
+
+
+def _print_failures(table: pd.DataFrame) -> None:
+    """Print the settings and the error of each run that failed, on standard error."""
+    failed = table[table["error"] != ""]
+    for row in failed.to_dict("records"):
+        run = ", ".join(f"{name}={row[name]}" for name in [*swept_settings(table), "seed"])
+        print(f"Failed: {run}: {row['error']}", file=sys.stderr)
+
+
+def _print_summary(table: pd.DataFrame) -> None:
+    """Print each combination's mean score, with its interval and its gain over the first."""
+    measure = measures(table, MEASURES)[0]
+    heading = "Wins against U" if measure == "win" else "Points on the ladder"
+    print(f"{heading} at the last generation: the mean over seeds, and its 95% interval.")
+    print("The gain over the first row is paired by seed.")
+
     swept = swept_settings(table)
     summary = summarise(last_generations(table), swept or ["player"], measure)
-    arms = summary[swept].to_dict("records")
-    gains = [_gain(table, arm, arms[0], measure) for arm in arms[1:]]
-    summary["gain"] = ["", *gains] if swept else ""
-    formats: Any = dict.fromkeys(["mean", "low", "high"], "{:.1%}".format)
     summary = summary.rename(columns={"count": "seeds"})
-    return str(summary.to_string(index=False, formatters=formats, na_rep="-"))
+    if swept:
+        baseline, *others = summary[swept].to_dict("records")
+        gains = [_describe_gain(table, arm, baseline, measure) for arm in others]
+        summary["gain"] = ["", *gains]
+    else:
+        summary["gain"] = ""
+
+    as_percent = "{:.1%}".format
+    formatters: Any = {"mean": as_percent, "low": as_percent, "high": as_percent}
+    print(summary.to_string(index=False, formatters=formatters, na_rep="-"))
 
 
-def _gain(table: pd.DataFrame, arm: Any, baseline: Any, measure: str) -> str:
-    with suppress(ValueError):  # no seed on which both finished
+def _describe_gain(table: pd.DataFrame, arm: Any, baseline: Any, measure: str) -> str:
+    """Return by how much an arm beats the baseline, as text such as "+2.0% (+1.1% to +2.9%)"."""
+    try:
         gain, low, high, seeds = compare(table, arm, baseline, measure).iloc[0]
-        return f"{gain:+.1%}" + (f" ({low:+.1%} to {high:+.1%})" if seeds > 1 else "")
-    return "-"
+    except ValueError:  # there is no seed on which both finished
+        return "-"
+
+    if seeds > 1:
+        return f"{gain:+.1%} ({low:+.1%} to {high:+.1%})"
+    return f"{gain:+.1%}"

@@ -1,123 +1,176 @@
-"""ttt train."""
+"""The command `ttt train`, with a subcommand for each recipe and an option for each setting."""
 
 import sys
-from contextlib import nullcontext
-from dataclasses import Field, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from typer import Exit, Typer
 
-from ttt_data.cli.options import AGENT, FILE, Command, Force, Out, option, with_options
-from ttt_data.experiments import training
-from ttt_data.experiments.recipes import RECIPES, plan
+from ttt_data.cli import EXIT_INTERRUPTED
+from ttt_data.cli.options import (
+    AGENT_OPTIONS,
+    FILE_OPTIONS,
+    Command,
+    Force,
+    Options,
+    Out,
+    option,
+    output_folder,
+    with_options,
+)
+from ttt_data.experiments.recipe_help import DEFAULTS_NOTE, INPUT_HELP, describe_settings
+from ttt_data.experiments.recipes import RECIPES, Recipe, plan
+from ttt_data.experiments.runs import run_in_folder
 from ttt_data.judge.results import RESULTS
 from ttt_data.judge.tables import unbeatable_rows
-from ttt_data.learners.settings import plain_value, setting_type
+from ttt_data.learners.settings import setting_type
 from ttt_data.opponents.catalog import load
 from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
-from ttt_data.system.storage import new_folder
 from ttt_data.yours.files.reader import read_moves
 
 # The options for each input that a recipe may take.
-INPUTS = {
-    "resume": {"resume": option(str, "Go on from this player.", metavar="PLAYER")},
-    "opponent": {"opponent": option(str, "Play it, not itself.", metavar="PLAYER"), **AGENT},
+INPUT_OPTIONS = {
+    "resume": {"resume": option(str, INPUT_HELP["resume"], metavar="PLAYER")},
+    "opponent": {
+        "opponent": option(str, INPUT_HELP["opponent"], metavar="PLAYER"),
+        **AGENT_OPTIONS,
+    },
     "data": {
-        "file": option(Path, "Moves for the first generation.", "--from"),
-        **FILE,
+        "file": option(Path, INPUT_HELP["data"], "--from"),
+        **FILE_OPTIONS,
         "skip_bad_rows": option(bool, "Leave wrong rows out.", "--skip-bad-rows"),
     },
 }
+# What the help shows for the value of a setting, by its type. None is any other type.
+METAVARS: dict[type | None, str] = {int: "N", float: "NUMBER", None: "TEXT"}
+PRINTED_STATISTICS = ("exploration", "training_loss", "misses")
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
-    recipes = Typer(help="Train by a recipe.\n\nExample: ttt train classic", no_args_is_help=True)
-    for name in [name for name in arguments[1:2] if name in RECIPES] or RECIPES:
+    """Add `train` to the application, with the recipe that the arguments name, or else with all."""
+    # Building a recipe's command imports its learner, which can take a second.
+    names = list(RECIPES)
+    if len(arguments) > 1 and arguments[1] in RECIPES:
+        names = [arguments[1]]
+
+    train_app = Typer(help="Train by a recipe.\n\nExample: ttt train classic", no_args_is_help=True)
+    for name in names:
         about = RECIPES[name].about
-        details = f"{about} The defaults shown are for 3x3.\n\nExample: ttt train {name} --seed 1"
-        recipes.command(name, help=details, short_help=about)(_train_command(name))
-    app.add_typer(recipes, name="train")
+        full_help = f"{about} {DEFAULTS_NOTE}\n\nExample: ttt train {name} --seed 1"
+        train_app.command(name, help=full_help, short_help=about)(_make_command(name))
+    app.add_typer(train_app, name="train")
 
 
-def _train_command(name: str) -> Command:
-    """A command with one option for each of the recipe's settings."""
+def _make_command(name: str) -> Command:
+    """Return the function behind `ttt train NAME`."""
     recipe = RECIPES[name]
-    options = {spec.name: _option(spec) for spec in fields(recipe.settings)}
-    options |= {"out": Out, "force": Force}
-    for wanted, more in INPUTS.items():
-        options |= more if recipe.takes(wanted) else {}
+    options = _setting_options(recipe) | {"out": Out, "force": Force}
+    for input_name, input_options in INPUT_OPTIONS.items():
+        if recipe.takes(input_name):
+            options |= input_options
 
     @with_options(options)
-    def command(**given: Any) -> None:
-        _train(name, **{key: value for key, value in given.items() if value is not None})
+    def command(**values: Any) -> None:
+        given = {key: value for key, value in values.items() if value is not None}
+        _train(name, **given)
 
     return command
 
 
-def _option(spec: Field[Any]) -> Any:
-    about = f"{spec.metadata['about']} Default: {plain_value(spec.default)}."
-    kind = setting_type(spec)
-    if kind is bool:
-        return option(bool, about)
-    metavars: dict[type | None, str] = {int: "N", float: "NUMBER", None: "TEXT"}
-    return option(str, about, metavar=metavars[kind])
+def _setting_options(recipe: Recipe) -> Options:
+    """Return an option for each of a recipe's settings."""
+    descriptions = describe_settings(recipe)
+
+    options = {}
+    for setting in fields(recipe.settings):
+        help_text = descriptions[setting.name]
+        kind = setting_type(setting)
+        if kind is bool:
+            options[setting.name] = option(bool, help_text)
+        else:  # even a number is taken as text, which the settings class parses and checks
+            options[setting.name] = option(str, help_text, metavar=METAVARS[kind])
+    return options
 
 
 def _train(recipe: str, out: Path | None = None, force: bool = False, **given: Any) -> None:
-    if "opponent" in given and given.keys() & AGENT:
-        agent = {key: given.pop(key, None) for key in AGENT}
-        given["opponent"] = load(given["opponent"], board=given.get("board"), **agent)
-    reading = {key: given.pop(key) for key in INPUTS["data"] if given.get(key) is not None}
-    if "file" in reading:
+    """Train with the options that the user gave, loading the opponent and the data first."""
+    if "opponent" in given:
+        agent_options = _pop_options(given, AGENT_OPTIONS)
+        if agent_options:  # otherwise `plan` loads it
+            given["opponent"] = load(given["opponent"], board=given.get("board"), **agent_options)
+
+    file_options = _pop_options(given, INPUT_OPTIONS["data"])
+    file = file_options.pop("file", None)
+    if file is not None:
         rules = plan(recipe, **given).settings.rules
-        given["data"] = read_moves(reading.pop("file"), board=rules, **reading)
-        if "moves_of" in reading:  # a second generation would play like somebody else
-            given.setdefault("generations", 1)
+        given["data"] = read_moves(file, board=rules, **file_options)
         print(printable("\n".join(given["data"].attrs["notes"])))
-    elif any(value is not False for value in reading.values()):
+        if "moves_of" in file_options:  # a second generation would play like somebody else
+            given.setdefault("generations", 1)
+    elif any(value is not False for value in file_options.values()):
         raise ValueError("The options for reading a file need --from FILE.")
-    with nullcontext(out) if out else new_folder(Path("runs") / recipe) as folder:
-        _train_into(folder, recipe, force, given)
+
+    with output_folder(out, recipe) as folder:
+        _train_and_report(recipe, given, folder, force=force)
 
 
-def _train_into(out: Path, recipe: str, force: bool, given: dict[str, Any]) -> None:
+def _pop_options(given: dict[str, Any], options: Options) -> dict[str, Any]:
+    """Remove these options from `given`, and return the values of those that were there."""
+    return {name: given.pop(name) for name in options if name in given}
+
+
+def _train_and_report(recipe: str, given: dict[str, Any], folder: Path, *, force: bool) -> None:
+    """Train into a folder, printing a line for each generation and then what was saved."""
     console = Console(highlight=False, markup=False, soft_wrap=True)
 
     def report(row: dict[str, Any]) -> None:
-        console.print(_describe(row))
+        console.print(_describe_generation(row))
 
     try:
         with console.status(f"Training by the {recipe} recipe"):
-            run = training.train_into(out, plan(recipe, **given), force, report, keep_all=False)
+            run = run_in_folder(
+                plan(recipe, **given), folder, force=force, report=report, keep_generations=False
+            )
     except KeyboardInterrupt:
-        print(
-            f"Stopped. Each finished generation has a checkpoint in {out}, for --resume.",
-            file=sys.stderr,
-        )
-        raise Exit(130) from None
+        message = f"Stopped. Each finished generation has a checkpoint in {folder}, for --resume."
+        print(message, file=sys.stderr)
+        raise Exit(EXIT_INTERRUPTED) from None
+
     unbeatable = unbeatable_rows(run.scores)
-    if len(unbeatable):
+    if len(unbeatable) > 0:
         print(f"First unbeatable after {unbeatable['games'].iloc[0]:,} games.")
-    print(f"Saved {', '.join(run.players)} in {out / 'models'}, and the scores in {out}.")
+    print(f"Saved {', '.join(run.players)} in {folder / 'models'}, and the scores in {folder}.")
 
 
-def _describe(row: dict[str, Any]) -> str:
-    seats = [
-        f"as {seat.upper()} " + " / ".join(percent(row[f"{result}_{seat}"]) for result in RESULTS)
-        for seat in "xo"
-    ]
-    numbers = [
-        f"{key.replace('_', ' ')} {row[key]:.3g}"
-        for key in ("exploration", "training_loss", "misses")
-        if key in row
-    ]
+def _describe_generation(row: dict[str, Any]) -> str:
+    """Return a generation's row of scores as one line of text."""
     heading = f"{row['player']}, generation {row['generation']}, {row['games']:,} games"
-    how = "" if row["exact"] else " (sampled)"
-    results = f"win / draw / loss against U {', '.join(seats)}{how}"
-    if "ladder" in row:
-        rungs = [f"{percent(row[key])} {key}" for key in row if key.startswith("vs ")]
-        results = f"ladder {percent(row['ladder'])} (sampled points: {', '.join(rungs)})"
-    return "; ".join([f"{heading}: {results}", *numbers])
+    results = _describe_ladder(row) if "ladder" in row else _describe_results_against_u(row)
+
+    parts = [f"{heading}: {results}"]
+    for name in PRINTED_STATISTICS:
+        if name in row:
+            parts.append(f"{name.replace('_', ' ')} {row[name]:.3g}")
+    return "; ".join(parts)
+
+
+def _describe_results_against_u(row: dict[str, Any]) -> str:
+    """Return the shares of wins, draws and losses in each seat, as text."""
+    seats = []
+    for seat in ("x", "o"):
+        shares = [percent(row[f"{result}_{seat}"]) for result in RESULTS]
+        seats.append(f"as {seat.upper()} {' / '.join(shares)}")
+
+    text = f"win / draw / loss against U {', '.join(seats)}"
+    if not row["exact"]:
+        text += " (sampled)"
+    return text
+
+
+def _describe_ladder(row: dict[str, Any]) -> str:
+    """Return the share of points on the ladder, and against each of its opponents, as text."""
+    opponents = [f"{percent(row[column])} {column}" for column in row if column.startswith("vs ")]
+    return f"ladder {percent(row['ladder'])} (sampled points: {', '.join(opponents)})"

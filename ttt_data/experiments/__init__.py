@@ -1,1 +1,1 @@
-"""Run a recipe, score each generation, sweep settings."""
+"""Run a recipe, score and save each generation, and sweep over settings."""

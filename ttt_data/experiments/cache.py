@@ -1,4 +1,8 @@
-"""Finished runs of a sweep, kept under a key made of all that decides their result."""
+"""Keep the finished runs of a sweep on disk, so that they are not repeated.
+
+A run's file is named after a hash of all that decides its result: its settings, its inputs and the
+version of the code.
+"""
 
 import io
 import json
@@ -8,52 +12,87 @@ from types import FunctionType
 from typing import Any
 
 import joblib
+import pandas as pd
 from pandas.util import hash_pandas_object
 
 from ttt_data.experiments.recipes import Plan
 from ttt_data.players.json_format import to_json
 from ttt_data.players.player import Player
+from ttt_data.system.storage import PathLike, as_path, write_atomically
 from ttt_data.system.version import library_versions
 
-# Code that is known by its version, or for our own, by its source.
-KNOWN_CODE = {"builtins", "copyreg", "numpy", "pandas", "scipy", "sklearn", "ttt_data"}
+Rows = list[dict[str, Any]]  # a run's scores, with a row for each generation
+
+# We notice a change in these packages: by their version, or for our own, by its source.
+TRACKED_PACKAGES = {"builtins", "copyreg", "numpy", "pandas", "scipy", "sklearn", "ttt_data"}
+CODE_HASH_CHARACTERS = 16  # how much of the code's hash goes into a file's name
 
 
-def code_on_disk() -> str:
-    """Kept runs are for one version of the code, so that editing a learner shows its effect."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return str(joblib.hash([library_versions(), [source.read_bytes() for source in sources]]))
+def hash_code_on_disk() -> str:
+    """Return a hash of this package's source files and of its libraries' versions.
+
+    A cached run is valid for one version of the code, so that editing a learner shows its effect.
+    """
+    package = Path(__file__).parents[1]
+    sources = [path.read_bytes() for path in sorted(package.rglob("*.py"))]
+    return str(joblib.hash([library_versions(), sources]))
 
 
-CODE_IN_USE = code_on_disk()  # a process that outlives an edit goes on with what it imported
+# After an edit on disk, a running process goes on with the code that it imported.
+IMPORTED_CODE_HASH = hash_code_on_disk()
 
 
-def key_of(plan: Plan, judge_gamma: float | None) -> str | None:
-    """None if the result depends on the user's own code, which can change unseen."""
+def cache_key(plan: Plan, judge_gamma: float | None) -> str | None:
+    """Return a hash of a run's settings and inputs, or None if the run must not be cached.
+
+    A run that uses the user's own code is not cached, because we would not notice an edit to it.
+    """
     try:
-        _KnownCodeOnly(io.BytesIO()).dump(plan.settings)
-        # Players count by what they hold, not by the name of their file.
-        inputs = {
-            name: to_json(value)
-            if isinstance(value, Player)
-            else hash_pandas_object(value).to_numpy()
-            for name, value in plan.inputs.items()
-        }
+        _TrackedCodePickler(io.BytesIO()).dump(plan.settings)
+        inputs = {name: _content_of(value) for name, value in plan.inputs.items()}
     except (pickle.PicklingError, TypeError, ValueError):
         return None
     return str(joblib.hash([plan.settings, inputs, judge_gamma]))
 
 
-def read_kept(file: Path | None) -> list[dict[str, Any]] | None:
+def cache_file(folder: PathLike | None, key: str | None, code_hash: str) -> Path | None:
+    """Return the file for a run's scores, or None if there is no cache folder or no key."""
+    if folder is None or key is None:
+        return None
+    return as_path(folder) / f"{key}-{code_hash[:CODE_HASH_CHARACTERS]}.json"
+
+
+def read_cached(file: Path | None) -> Rows | None:
+    """Return the scores in a cache file, or None if it is missing or damaged."""
+    if file is None:
+        return None
     try:
-        return list(json.loads(file.read_bytes())) if file else None
+        return list(json.loads(file.read_bytes()))
     except (OSError, ValueError):
         return None
 
 
-class _KnownCodeOnly(pickle.Pickler):
-    def reducer_override(self, thing: Any) -> Any:
-        is_code = isinstance(thing, type | FunctionType)
-        if is_code and thing.__module__.partition(".")[0] not in KNOWN_CODE:
-            raise pickle.PicklingError(thing)
-        return NotImplemented
+def write_cached(file: Path, rows: Rows) -> None:
+    """Save the scores of a finished run."""
+    write_atomically({file: json.dumps(rows).encode()})
+
+
+def _content_of(run_input: Player | pd.DataFrame) -> Any:
+    """Return what a player or a dataset holds. The name of its file does not matter."""
+    if isinstance(run_input, Player):
+        return to_json(run_input)
+    return hash_pandas_object(run_input).to_numpy()
+
+
+class _TrackedCodePickler(pickle.Pickler):
+    """A pickler that refuses any class or function from outside the tracked packages.
+
+    Pickling visits all that an object holds, so it finds even a function deep inside a pipeline.
+    """
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | FunctionType):
+            package = value.__module__.partition(".")[0]
+            if package not in TRACKED_PACKAGES:
+                raise pickle.PicklingError(value)
+        return NotImplemented  # which means: pickle it in the usual way

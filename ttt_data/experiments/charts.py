@@ -1,8 +1,8 @@
-"""Charts of runs over several seeds. The judge gives their means and intervals."""
+"""Draw the results of runs over several seeds. Their means and intervals come from the judge."""
 
+import textwrap
 from collections.abc import Sequence
-from textwrap import fill
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -18,7 +18,16 @@ from ttt_data.judge.comparisons import (
 from ttt_data.show.style import GRID, Chart, add_legend, as_text, label, line_styles, new_chart
 from ttt_data.show.tables import column_names
 
-_TWO_LINES: dict[str, Any] = {"width": 42, "max_lines": 2, "placeholder": "..."}
+# On a line with more points than this, the markers are spaced out, or they would hide the line.
+MAX_MARKED_POINTS = 20
+MARKER_SPACING = 0.07  # as a share of the panel's diagonal
+AXIS_MARGIN = 0.03  # the room left below 0 and above 100%, as a share of the axis
+
+# A sweep's chart grows with its number of rows.
+BASE_HEIGHT_INCHES = 1.3
+ROW_HEIGHT_INCHES = 0.34
+MAX_FULL_HEIGHT_ROWS = 100
+ROW_LABEL_CHARACTERS = 42  # on each of a label's two lines
 
 
 def plot_lines(
@@ -30,79 +39,216 @@ def plot_lines(
     log_x: bool = False,
     title: str = "",
 ) -> Chart:
-    """A panel per column in `y`, and a line per value of `by`.
+    """Draw columns of a table as lines, such as the learning curves of a sweep.
 
-    Where rows share an x, the line is their mean and the band its 95% interval.
+    Where several rows share an x, as the seeds of a sweep do, the line shows their mean, and a band
+    shows its 95% interval.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Any table, such as the result of `sweep` or the `scores` of a run.
+    x : str
+        The column along the horizontal axis.
+    y : str or list of str
+        The columns to draw, each in a panel of its own.
+    by : str or list of str, default=()
+        Draw one line for each value of these columns. By default there is a single line.
+    log_x : bool, default=False
+        Whether the horizontal axis is logarithmic. Rows whose x is 0 or less are then left out.
+    title : str, default=""
+        The heading of the figure.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The chart. A notebook displays it; elsewhere, call its `show` or `savefig`.
+
+    See Also
+    --------
+    plot_sweep : Compare the last generations of a sweep.
+    plot_generations : Draw the scores of one run.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> table = ttt.sweep("q-learning", {"games": [50, 100]}, seeds=2, generations=1, jobs=1)
+    >>> chart = ttt.plot_lines(table, x="games", y="win")
+    >>> chart.axes[0].get_ylabel()
+    'Wins against U, mean of both seats'
     """
-    columns, groups = column_names(table, y), column_names(table, by)
+    y_columns = column_names(table, y)
+    group_columns = column_names(table, by)
     [x] = column_names(table, [x])
-    chart, axes = new_chart(len(columns), title)
-    table = table[table[x] > 0] if log_x else table
-    lines = list(table.groupby(groups, sort=False)) if groups else [((), table)]
-    for panel, column in zip(axes, columns, strict=True):
-        for (names, rows), style in zip(lines, line_styles(), strict=False):
+    chart, panels = new_chart(len(y_columns), title)
+
+    if log_x:
+        table = table[table[x] > 0]
+    lines = _split_into_lines(table, group_columns)
+
+    for panel, column in zip(panels, y_columns, strict=True):
+        for (name, rows), style in zip(lines, line_styles(), strict=False):
             summary = summarise(rows, [x], column).sort_values(x)
-            name = ", ".join(as_text(f"{n:g}" if isinstance(n, float) else n) for n in names)
-            every = 0.07 if len(summary) > 20 else 1  # spaced out, or they hide the line
-            panel.plot(summary[x], summary["mean"], label=name, markevery=every, **style)
-            band = summary["low"], summary["high"]
-            panel.fill_between(summary[x], *band, color=style["color"], alpha=0.15, lw=0)
+            _draw_line_with_band(panel, summary, x, name, style)
         panel.set(xlabel=label(x), ylabel=label(column))
-        _format_values(panel, "y", table[column])
-        if log_x:
-            panel.set_xscale("log")
-        else:
-            panel.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-        panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
-    if groups:
-        add_legend(chart, axes[0], ", ".join(groups))
+        _format_value_axis(panel, "y", table[column])
+        _format_x_axis(panel, log_x=log_x)
+
+    if group_columns:
+        add_legend(chart, panels[0], ", ".join(group_columns))
     return chart
+
+
+def _split_into_lines(table: pd.DataFrame, by: list[str]) -> list[tuple[str, pd.DataFrame]]:
+    """Return each line's name for the legend, with its rows of the table."""
+    if not by:
+        return [("", table)]
+
+    lines = []
+    for values, rows in table.groupby(by, sort=False):
+        words = [f"{value:g}" if isinstance(value, float) else value for value in values]
+        name = ", ".join(as_text(word) for word in words)
+        lines.append((name, rows))
+    return lines
+
+
+def _draw_line_with_band(
+    panel: Axes, summary: pd.DataFrame, x: str, name: str, style: dict[str, Any]
+) -> None:
+    """Draw a summary's means as a line, and their intervals as a band around it."""
+    # To matplotlib, a float is a distance between markers, and 1 means a marker on every point.
+    mark_every = MARKER_SPACING if len(summary) > MAX_MARKED_POINTS else 1
+    panel.plot(summary[x], summary["mean"], label=name, markevery=mark_every, **style)
+    panel.fill_between(
+        summary[x], summary["low"], summary["high"], color=style["color"], alpha=0.15, linewidth=0
+    )
+
+
+def _format_x_axis(panel: Axes, *, log_x: bool) -> None:
+    """Set the scale of the horizontal axis, and write its numbers in full, as in 10,000."""
+    if log_x:
+        panel.set_xscale("log")
+    else:
+        panel.xaxis.set_major_locator(MaxNLocator(nbins=6, integer=True))
+    panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
 
 
 def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = MEASURES) -> Chart:
-    """Each combination of a sweep at its last generation: the seeds, their mean, its interval."""
-    columns, last = measures(table, y), last_generations(table)
+    """Draw how well each combination of a sweep's settings did at its last generation.
+
+    Each combination has a row, with a tick for each seed, a dot for their mean, and a bar for its
+    95% interval. Runs that failed are left out.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `sweep`.
+    y : str or list of str, default=("win", "optimal_share")
+        The columns to draw, each in a panel of its own. On a board whose scores are sampled, the
+        default is "ladder" and "win".
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The chart. A notebook displays it; elsewhere, call its `show` or `savefig`.
+
+    See Also
+    --------
+    compare : Measure the difference between two combinations.
+    plot_lines : Draw every generation of a sweep.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> table = ttt.sweep("q-learning", {"games": [50, 100]}, seeds=2, generations=1, jobs=1)
+    >>> chart = ttt.plot_sweep(table, y="win")
+    >>> [row.get_text() for row in chart.axes[0].get_yticklabels()]
+    ['games = 50', 'games = 100']
+    """
+    columns = measures(table, y)
+    runs = last_generations(table)
     settings = swept_settings(table)
-    names = [_combination(row) for row in last[[*settings, "seed"]].to_dict("records")]
-    last = last.assign(combination=names)
-    order = list(dict.fromkeys(names))
+    combinations = [_describe_combination(run, settings) for run in runs.to_dict("records")]
+    runs = runs.assign(combination=combinations)
+
+    row_names = list(dict.fromkeys(combinations))  # each once, in order
+    rows = range(len(row_names))
+    row_of_each_run = [row_names.index(name) for name in combinations]
+    row_labels = [
+        textwrap.fill(name, width=ROW_LABEL_CHARACTERS, max_lines=2, placeholder="...")
+        for name in row_names
+    ]
+
     title = "Last generation: each seed, the mean and its 95% interval"
-    chart, axes = new_chart(len(columns), title, 1.3 + 0.34 * min(len(order), 100), sharey=True)
-    colour = next(line_styles())["color"]
-    for panel, column in zip(axes, columns, strict=True):
-        summary = summarise(last, ["combination"], column)
-        panel.plot(last[column], [order.index(name) for name in names], "|", color="grey")
-        margins = summary[["low", "high"]].sub(summary["mean"], axis=0).abs().fillna(0).T
-        panel.errorbar(summary["mean"], range(len(order)), xerr=margins, fmt="o", color=colour)
-        panel.set(xlabel=label(column), ylim=(len(order) - 0.5, -0.5))
-        panel.set_yticks(range(len(order)), [fill(name, **_TWO_LINES) for name in order])
-        _format_values(panel, "x", last[column])
+    height = BASE_HEIGHT_INCHES + ROW_HEIGHT_INCHES * min(len(rows), MAX_FULL_HEIGHT_ROWS)
+    chart, panels = new_chart(len(columns), title, height, sharey=True)
+
+    for panel, column in zip(panels, columns, strict=True):
+        panel.plot(runs[column], row_of_each_run, "|", color="grey")
+        _draw_means_with_bars(panel, summarise(runs, ["combination"], column))
+        panel.set_xlabel(label(column))
+        panel.set_ylim(bottom=len(rows) - 0.5, top=-0.5)  # the first row is at the top
+        panel.set_yticks(rows, row_labels)
+        _format_value_axis(panel, "x", runs[column])
     return chart
 
 
-def _combination(run: dict[Any, Any]) -> str:
-    """A run's swept settings in words. Of the switches, those that are on, if any are."""
-    swept = {name: value for name, value in run.items() if name != "seed"}
-    parts = [
-        name if value is True else as_text(value if _is_a_word(value) else f"{name} = {value}")
-        for name, value in swept.items()
-        if value is not False
-    ]
-    return ", ".join(parts or [f"no {name}" for name in swept]) or "defaults"
+def _draw_means_with_bars(panel: Axes, summary: pd.DataFrame) -> None:
+    """Draw each of a summary's means as a dot on its own row, with its interval as a bar."""
+    distances = summary[["low", "high"]].sub(summary["mean"], axis="index").abs()
+    distances = distances.fillna(0)  # a single seed has no interval
+    colour = next(line_styles())["color"]
+    panel.errorbar(summary["mean"], range(len(summary)), xerr=distances.T, fmt="o", color=colour)
+
+
+def _describe_combination(run: dict[Any, Any], settings: list[str]) -> str:
+    """Return a run's swept settings as text, such as "logistic, games = 500, symmetries".
+
+    A switch that is off is not mentioned, unless there is nothing else to say.
+    """
+    parts = []
+    for name in settings:
+        value = run[name]
+        if value is False:
+            continue
+        if value is True:
+            parts.append(name)
+        elif _is_a_word(value):
+            parts.append(as_text(value))
+        else:
+            parts.append(as_text(f"{name} = {value}"))
+
+    if not parts:
+        parts = [f"no {name}" for name in settings]
+    return ", ".join(parts) or "defaults"
 
 
 def _is_a_word(value: Any) -> bool:
-    """Such as "logistic", which needs no introduction, unlike "8x8"."""
+    """Return whether a value is clear without its setting's name: "logistic" is, "8x8" is not."""
     return isinstance(value, str) and not value[:1].isdigit()
 
 
-def _format_values(panel: Axes, side: str, values: "pd.Series[float]") -> None:
-    axis = getattr(panel, f"{side}axis")
-    axis.grid(color=GRID)
+def _format_value_axis(panel: Axes, side: Literal["x", "y"], values: "pd.Series[float]") -> None:
+    """Set the grid, ticks and limits of the axis that shows `values`. Shares read as percent."""
     is_share = values.dropna().between(0, 1).all() and values.name != "training_loss"
-    axis.set_major_formatter(lambda x, _: f"{100 * x:.7g}%" if is_share else f"{x:,.10g}")
-    axis.set_major_locator(MaxNLocator(6 if side == "y" else 4, steps=[1, 2, 5, 10]))
-    low, high = axis.get_view_interval()  # an interval can reach past what is possible
-    room = 0.03 * (high - low)
-    low = low if values.min() < 0 else max(low, -room)
-    panel.set(**{f"{side}lim": (low, min(high, 1 + room) if is_share else high)})
+
+    def format_tick(value: float, _position: float) -> str:
+        return f"{100 * value:.7g}%" if is_share else f"{value:,.10g}"
+
+    axis = panel.yaxis if side == "y" else panel.xaxis
+    max_intervals = 6 if side == "y" else 4  # labels need more room side by side
+    axis.grid(color=GRID)
+    axis.set_major_formatter(format_tick)
+    axis.set_major_locator(MaxNLocator(nbins=max_intervals, steps=[1, 2, 5, 10]))
+
+    # An interval can reach past what is possible: below 0, or above 100%.
+    low, high = axis.get_view_interval()
+    margin = AXIS_MARGIN * (high - low)
+    has_negative_values = values.min() < 0
+    if not has_negative_values:
+        low = max(low, -margin)
+    if is_share:
+        high = min(high, 1 + margin)
+
+    set_limits = panel.set_ylim if side == "y" else panel.set_xlim
+    set_limits(low, high)

@@ -1,4 +1,4 @@
-"""The recipes by name, and a checked plan for running one."""
+"""List the recipes by name, and turn a recipe and its settings into a plan, ready to run."""
 
 import inspect
 import sys
@@ -20,125 +20,221 @@ from ttt_data.policy import uniform
 from ttt_data.system.storage import as_path
 from ttt_data.yours.files.reader import read_moves
 
+# A run that finds nothing more to learn after so many generations has collapsed, and what it has
+# is worth keeping. If that happens sooner, it is an error.
+MIN_GENERATIONS_TO_KEEP = 2
+MAX_NAMED_GENERATIONS = 99  # how far we search for the generation that a name such as L7 stands for
+
 
 @dataclass(frozen=True)
 class Recipe:
-    """A settings class and the `learn` beside it. Loaded late, as scikit-learn takes a second."""
+    """A way to train: a settings class, and the function `learn` in the same module.
 
-    place: str  # module:class
+    The module is imported at first use, because importing scikit-learn takes a second.
+
+    Parameters
+    ----------
+    place : str
+        Where the settings class is, as "module:Class".
+    about : str
+        One sentence that says what the recipe trains, for the help.
+    """
+
+    place: str
     about: str
 
     @property
     def settings(self) -> type[Settings]:
-        found: type[Settings] = resolve_name(self.place)
-        return found
+        """The recipe's settings class."""
+        settings_class: type[Settings] = resolve_name(self.place)
+        return settings_class
 
     @property
     def learn(self) -> Callable[..., Iterator[Generation]]:
-        found: Callable[..., Iterator[Generation]] = sys.modules[self.settings.__module__].learn
-        return found
+        """The recipe's learner: a function that yields one generation after another."""
+        module = sys.modules[self.settings.__module__]
+        learner: Callable[..., Iterator[Generation]] = module.learn
+        return learner
 
     def takes(self, name: str) -> bool:
-        """Whether it can be given resume, data or opponent. Any learner with a `start` resumes."""
-        names = inspect.signature(self.learn).parameters
-        return name in names or (name == "resume" and "start" in names)
+        """Return whether the recipe accepts this input: "resume", "data" or "opponent"."""
+        parameters = inspect.signature(self.learn).parameters
+        if name == "resume" and "start" in parameters:  # `start` holds the resumed player
+            return True
+        return name in parameters
 
 
 RECIPES = {
-    name: Recipe(f"ttt_data.learners.{place}", about)
-    for name, place, about in [
-        ("classic", "classic:Classic", "Train S and L on winning moves."),
-        ("monte-carlo", "monte_carlo:MonteCarlo", "Train M on the moves that end best on average."),
-        ("rollout", "rollout.recipe:Rollout", "Train P by trying every move."),
-        ("coached", "coached.recipe:Coached", "Train P with a coach, on large boards."),
-        ("q-learning", "q_learning:QLearning", "Train Q, a table of values."),
-        ("dqn", "dqn:Dqn", "Train DQN, a small network of move values."),
-        ("double-dqn", "double_dqn:DoubleDqn", "Train DDQN, a Double DQN."),
-    ]
+    "classic": Recipe(
+        place="ttt_data.learners.classic:Classic",
+        about="Train S and L on winning moves.",
+    ),
+    "monte-carlo": Recipe(
+        place="ttt_data.learners.monte_carlo:MonteCarlo",
+        about="Train M on the moves that end best on average.",
+    ),
+    "rollout": Recipe(
+        place="ttt_data.learners.rollout.recipe:Rollout",
+        about="Train P by trying every move.",
+    ),
+    "coached": Recipe(
+        place="ttt_data.learners.coached.recipe:Coached",
+        about="Train P with a coach, on large boards.",
+    ),
+    "q-learning": Recipe(
+        place="ttt_data.learners.q_learning:QLearning",
+        about="Train Q, a table of values.",
+    ),
+    "dqn": Recipe(
+        place="ttt_data.learners.dqn:Dqn",
+        about="Train DQN, a small network of move values.",
+    ),
+    "double-dqn": Recipe(
+        place="ttt_data.learners.double_dqn:DoubleDqn",
+        about="Train DDQN, a Double DQN.",
+    ),
 }
 
 
 @dataclass(frozen=True)
 class Plan:
+    """A run that is ready to start: its settings are checked, and its inputs are loaded."""
+
     recipe: Recipe
     settings: Settings
-    inputs: dict[str, Any]  # resume, data and opponent, loaded
-    sources: list[Path]  # the files of the data and the opponent, which a run must not destroy
+    inputs: dict[str, Any]  # those of "resume", "opponent" and "data" that were given
+    input_files: list[Path]  # the files of the data and the opponent, which a run must not destroy
 
     def generations(self) -> Iterator[Generation]:
-        """The learner's, each with its name and the record of how it was made."""
-        settings, start = self.settings, _start(self.settings, self.inputs.get("resume"))
-        inputs = {
+        """Train, and yield each generation with its player named and its origin recorded."""
+        start = _starting_point(self.settings, self.inputs.get("resume"))
+        learned = self._call_learner(start)
+
+        names: list[str] = []
+        games_played = 0
+        try:
+            for number, generation in enumerate(learned, start=start.generations + 1):
+                games_played += generation.games
+                player = self._label_player(generation.player, number, start.games + games_played)
+                names.append(player.name)
+                yield replace(generation, player=player)
+
+                if games_played >= self.settings.max_games:
+                    return
+        except NothingToLearn:
+            if len(names) < MIN_GENERATIONS_TO_KEEP:
+                raise
+            warnings.warn(f"Stopping at {names[-1]}: it only draws against itself.", stacklevel=2)
+
+    def _call_learner(self, start: Start) -> Iterator[Generation]:
+        """Call the recipe's `learn` with just the arguments that it asks for."""
+        available = self.inputs | {"start": start}
+        parameters = inspect.signature(self.recipe.learn).parameters
+        arguments = {name: available[name] for name in parameters if name in available}
+        return self.recipe.learn(self.settings, **arguments)
+
+    def _label_player(self, player: Player, generation: int, games: int) -> Player:
+        """Return a copy of the player, with its name and the record of how it was made."""
+        name = self.settings.name_of(generation) or player.name
+        record = dict(player.origin or origin(self.settings, generation, games))
+        record["settings"] = record["settings"] | self._describe_inputs()
+        return replace(player, name=name, origin=record)
+
+    def _describe_inputs(self) -> dict[str, str]:
+        """Return each input as a short text: a player's name, or a dataset's size."""
+        return {
             name: value.name if isinstance(value, Player) else f"{len(value):,} rows"
             for name, value in self.inputs.items()
         }
-        given, wanted = self.inputs | {"start": start}, inspect.signature(self.recipe.learn)
-        arguments = {name: given[name] for name in wanted.parameters if name in given}
-        learned, games, names = self.recipe.learn(settings, **arguments), 0, list[str]()
-        try:
-            for number, generation in enumerate(learned, start.generations + 1):
-                player, games = generation.player, games + generation.games
-                made = player.origin or origin(settings, number, start.games + games)
-                names.append(settings.name_of(number) or player.name)
-                made = {**made, "settings": made["settings"] | inputs}
-                yield replace(generation, player=replace(player, name=names[-1], origin=made))
-                if games >= settings.max_games:
-                    return
-        except NothingToLearn:
-            if len(names) < 2:  # too soon to be the collapse of a long run, which is worth keeping
-                raise
-            warnings.warn(f"Stopping at {names[-1]}: it only draws against itself.", stacklevel=2)
 
 
 def plan(
     recipe: str, resume: Any = None, data: Any = None, opponent: Any = None, **given: Any
 ) -> Plan:
-    """Check the settings and load the inputs."""
-    if not isinstance(recipe, str) or recipe not in RECIPES:
-        raise ValueError(f"There is no recipe {recipe!r}. Choose from: {', '.join(RECIPES)}.")
-    found, inputs = RECIPES[recipe], dict[str, Any]()
-    opponent = None if isinstance(opponent, str) and opponent == "self" else opponent
-    for name, value in {"resume": resume, "data": data, "opponent": opponent}.items():
-        if value is not None and not found.takes(name):
-            raise ValueError(f"The {recipe} recipe takes no {name}.")
+    """Check the `given` settings of a recipe, load its inputs, and return the plan for a run."""
+    if isinstance(opponent, str) and opponent == "self":
+        opponent = None
+    _check_recipe_and_inputs(recipe, resume=resume, data=data, opponent=opponent)
+
+    inputs: dict[str, Any] = {}
     if resume is not None:
-        inputs["resume"] = player = load(resume, lookahead=0)
-        # What describes the player itself carries over, unless it is given.
-        given.setdefault("board", str(player.rules))
-        if player.network and player.origin.get("recipe") == recipe:
-            given.setdefault("layers", player.network.hidden or (1,))
-            given.setdefault("encoding", player.network.encoding)
-    settings = found.settings.make(**given)
-    _start(settings, inputs.get("resume"))
-    sources = []
+        inputs["resume"] = load(resume, lookahead=0)
+        for name, value in _inherited_settings(inputs["resume"], recipe).items():
+            given.setdefault(name, value)
+
+    settings = RECIPES[recipe].settings.make(**given)
+    if resume is not None:
+        _check_can_resume(inputs["resume"], settings)
+
+    input_files = []
     if opponent is not None:
         inputs["opponent"] = load(opponent, board=settings.rules)
         if not isinstance(opponent, Player):
             file = as_path(opponent).absolute()
-            sources += [file, file.with_suffix(".json")]
+            input_files += [file, file.with_suffix(".json")]  # a .joblib has a .json beside it
+
     if data is not None:
         inputs["data"] = read_moves(data, board=settings.rules)
-        sources += map(Path, inputs["data"].attrs.get("sources", []))
-    return Plan(found, settings, inputs, sources)
+        input_files += [Path(source) for source in inputs["data"].attrs.get("sources", [])]
+
+    return Plan(RECIPES[recipe], settings, inputs, input_files)
 
 
-def _start(settings: Settings, resume: Player | None) -> Start:
-    """Refuses a player that this recipe cannot go on from."""
-    if resume is None:
-        return Start(Player("U", uniform, settings.rules), np.random.default_rng(settings.seed))
-    if resume.rules != settings.rules:
+def _check_recipe_and_inputs(recipe: str, **inputs: Any) -> None:
+    """Raise a ValueError unless the recipe exists, and takes each input that is not None."""
+    if not isinstance(recipe, str) or recipe not in RECIPES:
+        raise ValueError(f"There is no recipe {recipe!r}. Choose from: {', '.join(RECIPES)}.")
+
+    for name, value in inputs.items():
+        if value is not None and not RECIPES[recipe].takes(name):
+            raise ValueError(f"The {recipe} recipe takes no {name}.")
+
+
+def _inherited_settings(player: Player, recipe: str) -> dict[str, Any]:
+    """Return the settings that describe a resumed player itself, and so carry over by default."""
+    settings: dict[str, Any] = {"board": str(player.rules)}
+    if player.network and player.origin.get("recipe") == recipe:
+        # A linear model has no hidden layer, but the setting needs at least one size.
+        settings["layers"] = player.network.hidden or (1,)
+        settings["encoding"] = player.network.encoding
+    return settings
+
+
+def _check_can_resume(player: Player, settings: Settings) -> None:
+    """Raise a ValueError unless this recipe can go on from the player, on this board."""
+    if player.rules != settings.rules:
         raise ValueError(
-            f"{resume.name} plays on {resume.rules}, not {settings.rules}. "
-            f"Resume it with --board {resume.rules}."
+            f"{player.name} plays on {player.rules}, not {settings.rules}. "
+            f"Resume it with --board {player.rules}."
         )
-    if resume.origin.get("recipe") not in (settings.recipe, *settings.also_resumes):
+    if player.origin.get("recipe") not in (settings.recipe, *settings.also_resumes):
         raise ValueError(
-            f"{resume.name} is another kind of player. "
+            f"{player.name} is another kind of player. "
             f"Resume from one that {settings.recipe} trained."
         )
-    # One that was fitted by hand, as in the notebooks, has only its name to go by.
-    by_name = (number for number in range(1, 100) if settings.name_of(number) == resume.name)
-    done = resume.origin.get("generation") or next(by_name, 0)
-    return Start(
-        resume, np.random.default_rng([settings.seed, done]), done, resume.origin.get("games", 0)
-    )
+
+
+def _starting_point(settings: Settings, resumed: Player | None) -> Start:
+    """Return where training begins: at the random player U, or at the resumed player."""
+    if resumed is None:
+        random_player = Player("U", uniform, settings.rules)
+        return Start(random_player, np.random.default_rng(settings.seed))
+
+    generations_done = _generation_number(resumed, settings)
+    games_done = resumed.origin.get("games", 0)
+    # The generation is part of the seed, so that the earlier random draws are not repeated.
+    rng = np.random.default_rng([settings.seed, generations_done])
+    return Start(resumed, rng, generations_done, games_done)
+
+
+def _generation_number(player: Player, settings: Settings) -> int:
+    """Return which generation a player is, or 0 if that is unknown."""
+    recorded: int | None = player.origin.get("generation")
+    if recorded:
+        return recorded
+
+    # A player that was fitted by hand, as in the notebooks, has only its name to go by.
+    for number in range(1, MAX_NAMED_GENERATIONS + 1):
+        if settings.name_of(number) == player.name:
+            return number
+    return 0

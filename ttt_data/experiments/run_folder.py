@@ -1,4 +1,4 @@
-"""Where a run's files go."""
+"""Write a run's checkpoints, players, data and scores into its folder, losing nothing else."""
 
 from pathlib import Path
 
@@ -17,8 +17,14 @@ from ttt_data.show.charts import plot_generations
 from ttt_data.system.plain_text import to_csv
 from ttt_data.system.storage import check_closed, numbered_paths, write_atomically
 
-KEEP_EVERY = 20  # a long run keeps this many first checkpoints, then one in this many, and the last
-RUN_FILES = (
+# What to write, by path. None means that the file is to be deleted.
+Files = dict[Path, bytes | None]
+
+# A long run keeps its first checkpoints, then only some, and always the latest.
+KEEP_FIRST_GENERATIONS = 20
+KEEP_EVERY_GENERATIONS = 20
+
+RUN_FILE_PATTERNS = (
     "scores.csv",
     "scores.png",
     "seen.npz",
@@ -29,31 +35,36 @@ RUN_FILES = (
 
 
 class RunFolder:
-    """Checkpoints go to a new subfolder as they come; all else is written at once, at the end."""
+    """The folder that one run writes to.
+
+    Checkpoints go to a new subfolder as they come. All else is written at once, at the end. Making
+    a RunFolder raises a ValueError if the run could not be saved, so that no training is wasted.
+    """
 
     def __init__(self, path: Path, plan: Plan, *, force: bool) -> None:
-        self.path, self.rules, self._sources = path, plan.settings.rules, plan.sources
+        _check_classifier_can_be_saved(plan)
+        _check_can_overwrite(path, force=force)
+
+        self._path = path
+        self._rules = plan.settings.rules
+        self._input_files = plan.input_files
         self._resumed: Player | None = plan.inputs.get("resume")
-        self._passing: Path | None = None  # the latest checkpoint, if it is not one to keep
-        _check_can_be_saved(plan)
-        earlier = [file for pattern in RUN_FILES for file in path.glob(pattern)]
-        if earlier and not force:
-            raise ValueError(
-                f"{path} already holds {earlier[0].relative_to(path)}. "
-                "Choose another folder, or overwrite it with --force."
-            )
-        check_closed(earlier)
-        self.checkpoints = next(
-            name for name in numbered_paths(path / "checkpoints") if not name.exists()
-        )
+
+        candidates = numbered_paths(path / "checkpoints")
+        self._checkpoint_folder = next(folder for folder in candidates if not folder.exists())
+        self._temporary_checkpoint: Path | None = None  # deleted once there is a newer one
 
     def save_checkpoint(self, player: Player) -> None:
+        """Save one generation's player, and delete the one before unless it is to be kept."""
         number = player.origin["generation"]
-        path = self.checkpoints / f"{player.name}-{number:03}.json"
+        path = self._checkpoint_folder / f"{player.name}-{number:03}.json"
         write_atomically(player_files(player, path))
-        if self._passing:
-            self._passing.unlink(missing_ok=True)
-        self._passing = path if number > KEEP_EVERY and number % KEEP_EVERY else None
+
+        if self._temporary_checkpoint:
+            self._temporary_checkpoint.unlink(missing_ok=True)
+
+        is_kept = number <= KEEP_FIRST_GENERATIONS or number % KEEP_EVERY_GENERATIONS == 0
+        self._temporary_checkpoint = None if is_kept else path
 
     def save_run(
         self,
@@ -62,76 +73,133 @@ class RunFolder:
         seen: Boards,
         scores: pd.DataFrame,
     ) -> None:
-        earlier, table = self._earlier_scores(), self.path / "scores.csv"
-        files: dict[Path, bytes | None] = {}
-        spare = []
-        if not self._resumed:
-            files = dict.fromkeys(self._files_of(earlier))  # to be deleted, unless written anew
-        elif len(earlier):
-            history = self._history(earlier, self._resumed)
-            spare += [table] * (len(history) < len(earlier))
-            scores = pd.concat([history, scores[1:]], ignore_index=True) if len(history) else scores
-        for name, player in players.items():
-            suffix = "joblib" if player.is_classifier else "json"
-            files |= player_files(player, self.path / "models" / f"{name}.{suffix}")
-        files |= {self.path / "data" / f"{name}.csv.gz": to_csv_gz(data[name]) for name in data}
-        # Only where it may have missed some, and where this run knows all that the player saw.
-        if len(seen) and not is_tiny(self.rules) and not self._resumed:
-            files[self.path / "seen.npz"] = seen_file(seen)
-        limits = ceilings(self.rules) if fits_a_table(self.rules) else None
-        files[self.path / "scores.png"] = plot_generations(scores, limits).png()
-        files[table] = to_csv(scores)
+        """Write all the files of a finished run, in place of those of an earlier one."""
+        earlier_scores = self._read_earlier_scores()
+        files: Files = {}
+        move_aside = []  # files that are in the way, but must not be lost
 
+        if self._resumed is None:
+            # The earlier run's files are deleted, unless they are written anew below.
+            files = dict.fromkeys(self._files_of_earlier_run(earlier_scores), None)
+        elif len(earlier_scores) > 0:
+            history = _rows_leading_to(self._resumed, earlier_scores)
+            if len(history) < len(earlier_scores):  # the new table will lack some of the old rows
+                move_aside.append(self._path / "scores.csv")
+            if len(history) > 0:  # it already begins with U's row
+                scores = pd.concat([history, scores[1:]], ignore_index=True)
+
+        files |= self._model_files(players)
+        files |= self._data_files(data, seen)
+        files |= self._score_files(scores)
+
+        # A run never destroys its own input.
         for path in [path for path in files if self._is_input(path)]:
             if files[path] is None:
                 del files[path]
             else:
-                spare.append(path)
-        write_atomically(files, spare)
-        (self.path / "data").mkdir(exist_ok=True)
+                move_aside.append(path)
+
+        write_atomically(files, move_aside)
+        (self._path / "data").mkdir(exist_ok=True)  # every run has one, even if it is empty
+
+    def _model_files(self, players: dict[str, Player]) -> Files:
+        """Return a .json file for each player, and for a classifier a .joblib file too."""
+        files: Files = {}
+        for name, player in players.items():
+            suffix = "joblib" if player.is_classifier else "json"
+            files |= player_files(player, self._path / "models" / f"{name}.{suffix}")
+        return files
+
+    def _data_files(self, data: dict[str, pd.DataFrame], seen: Boards) -> Files:
+        """Return the files of each player's moves, and of the positions seen in training."""
+        files: Files = {}
+        for name, moves in data.items():
+            files[self._path / "data" / f"{name}.csv.gz"] = to_csv_gz(moves)
+
+        # On a tiny board, training misses hardly any position. And a resumed run does not know
+        # what its player saw before.
+        if len(seen) > 0 and not is_tiny(self._rules) and self._resumed is None:
+            files[self._path / "seen.npz"] = seen_file(seen)
+        return files
+
+    def _score_files(self, scores: pd.DataFrame) -> Files:
+        """Return the files of the scores: a chart and a table."""
+        best_possible = ceilings(self._rules) if fits_a_table(self._rules) else None
+        return {
+            self._path / "scores.png": plot_generations(scores, best_possible).png(),
+            self._path / "scores.csv": to_csv(scores),
+        }
 
     def _is_input(self, path: Path) -> bool:
-        return path.exists() and any(
-            each.exists() and each.samefile(path) for each in self._sources
-        )
+        """Return whether the run read its data or its opponent from this file."""
+        if not path.exists():
+            return False
+        return any(file.exists() and file.samefile(path) for file in self._input_files)
 
-    def _earlier_scores(self) -> pd.DataFrame:
+    def _read_earlier_scores(self) -> pd.DataFrame:
+        """Return the table in the folder's scores.csv, or an empty one if it cannot be read."""
         try:
-            scores = pd.read_csv(self.path / "scores.csv", dtype=str, keep_default_na=False)
-            for name in scores.columns.difference(["player", "exact"]):
-                scores[name] = scores[name].map(_number)
+            scores = pd.read_csv(self._path / "scores.csv", dtype=str, keep_default_na=False)
+            for column in scores.columns.difference(["player", "exact"]):
+                scores[column] = scores[column].map(_parse_float)
             scores["exact"] = scores["exact"] == "True"
             return scores.astype({"player": str, "generation": int, "games": int})
         except (OSError, ValueError, KeyError):
             return pd.DataFrame({"player": []})
 
-    def _files_of(self, scores: pd.DataFrame) -> list[Path]:
-        """Only what an earlier run's table names, so that nothing else in the folder is touched."""
-        patterns = ("models/{}.json", "models/{}.joblib", "data/{}.csv.gz", "seen.npz")
-        names = [name for name in scores["player"][1:] if name.isalnum()]
-        return [self.path / pattern.format(name) for name in names for pattern in patterns]
+    def _files_of_earlier_run(self, scores: pd.DataFrame) -> list[Path]:
+        """Return the files of the players in an earlier run's table, and no others."""
+        files = []
+        for name in scores["player"][1:]:  # the first row is U, which has no files
+            if name.isalnum():  # any other name could point outside the folder
+                files += [
+                    self._path / "models" / f"{name}.json",
+                    self._path / "models" / f"{name}.joblib",
+                    self._path / "data" / f"{name}.csv.gz",
+                    self._path / "seen.npz",
+                ]
+        return files
 
-    @staticmethod
-    def _history(scores: pd.DataFrame, player: Player) -> pd.DataFrame:
-        """The rows that led up to this player; none if it is from another run."""
-        made = player.name, player.origin.get("generation"), player.origin.get("games")
-        rows = list(scores[["player", "generation", "games"]].itertuples(index=False, name=None))
-        return scores[: rows.index(made) + 1 if made in rows else 0]
+
+def _rows_leading_to(player: Player, scores: pd.DataFrame) -> pd.DataFrame:
+    """Return the scores up to and including this player's, or none if it is from another run."""
+    player_row = (player.name, player.origin.get("generation"), player.origin.get("games"))
+    rows = list(scores[["player", "generation", "games"]].itertuples(index=False, name=None))
+    if player_row not in rows:
+        return scores[:0]
+    return scores[: rows.index(player_row) + 1]
 
 
-def _number(text: str) -> float:
-    """Python's own float reads back every digit, so earlier rows stay as they were."""
+def _parse_float(text: str) -> float:
+    """Return the number in a cell of a CSV file, or NaN if it is empty.
+
+    Unlike pandas' parser, Python's reads back every digit, so earlier rows stay as they were.
+    """
     return float(text or "nan")
 
 
-def _check_can_be_saved(plan: Plan) -> None:
-    """Find out before the training, not after it."""
+def _check_can_overwrite(folder: Path, *, force: bool) -> None:
+    """Raise a ValueError if the folder holds a run's files that may not or cannot be replaced."""
+    existing = [file for pattern in RUN_FILE_PATTERNS for file in folder.glob(pattern)]
+    if existing and not force:
+        raise ValueError(
+            f"{folder} already holds {existing[0].relative_to(folder)}. "
+            "Choose another folder, or overwrite it with --force."
+        )
+    check_closed(existing)
+
+
+def _check_classifier_can_be_saved(plan: Plan) -> None:
+    """Raise a ValueError if the plan names a classifier that could not be saved after training."""
     classifier = getattr(plan.settings, "classifier", "mlp")
     if classifier == "mlp":
         return
     from ttt_data.players.joblib_format import pickled
 
-    if not hasattr(classifier, "hidden_layer_sizes"):  # only a network is saved as weights
+    # Only a network is saved as weights. Any other classifier is saved as a table of its moves.
+    is_network = hasattr(classifier, "hidden_layer_sizes")
+    if not is_network:
         check_fits_a_table(plan.settings.rules)
+
     if getattr(plan.settings, "encoding", STANDARD) == STANDARD:
-        pickled(classifier)
+        pickled(classifier)  # as its .joblib file will be; this fails on a lambda, for example

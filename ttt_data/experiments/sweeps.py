@@ -1,34 +1,36 @@
-"""Run a recipe over a grid of settings and seeds."""
+"""Train a recipe once for each combination of settings and each seed, and collect the scores."""
 
-import json
-import math
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
-from itertools import islice, product
-from numbers import Integral
-from typing import Any, cast
+from typing import Any
 
 import joblib
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from ttt_data.experiments import workers
-from ttt_data.experiments.cache import CODE_IN_USE, code_on_disk, key_of, read_kept
-from ttt_data.experiments.recipes import Plan, plan
-from ttt_data.experiments.training import generation_row
-from ttt_data.learners.settings import plain_value
+from ttt_data.experiments.cache import (
+    IMPORTED_CODE_HASH,
+    Rows,
+    cache_file,
+    cache_key,
+    hash_code_on_disk,
+    read_cached,
+    write_cached,
+)
+from ttt_data.experiments.grid import plan_runs
+from ttt_data.experiments.recipes import Plan
+from ttt_data.experiments.runs import score_generation
 from ttt_data.policy import check_gamma
 from ttt_data.system.plain_text import printable
 from ttt_data.system.progress import progress
 from ttt_data.system.signals import orderly_termination
-from ttt_data.system.storage import PathLike, as_path, write_atomically
+from ttt_data.system.storage import PathLike, as_path
 
-MAX_RUNS = 10_000
-# Columns of a generation's scores that a setting in the grid could also be called.
-_RENAMED = {"games": "games_played", "exploration": "exploration_now"}
-Rows = list[dict[str, Any]]
+MAX_JOBS = 256
+# These columns of a generation's scores get new names, because settings have the same ones.
+RENAMED_COLUMNS = {"games": "games_played", "exploration": "exploration_now"}
 
 
 def sweep(
@@ -42,119 +44,139 @@ def sweep(
     scheduler: str | None = None,
     **fixed: Any,
 ) -> pd.DataFrame:
-    """Train once per seed and combination in `grid`, such as {"gamma": [1, 3]}.
+    """Train once for each combination of settings and each seed: a grid search.
 
-    To name the values, give a dict: {"gamma": {"soft": 1, "sharp": 10}}. Under the key "arm", each
-    name stands for a dict of settings.
+    Parameters
+    ----------
+    recipe : str
+        The way to train, such as "classic". ``help(ttt.train)`` lists the recipes and their
+        settings.
+    grid : dict
+        The values to try for each setting, in one of three forms:
 
-    The result has a row of scores per run and generation. A run that fails has one row, with its
-    `error`. Finished runs are kept in the `cache` folder and not repeated. `judge_gamma` scores all
-    players at one gamma. `jobs` is the number of processes (-1: one per core), and `scheduler` the
-    address of a Dask cluster to use instead.
+        - a list: ``{"gamma": [1, 3]}``
+        - named values: ``{"gamma": {"soft": 1, "sharp": 10}}``
+        - named groups of settings, under the key "arm":
+          ``{"arm": {"plain": {}, "mine": {"symmetries": True, "gamma": 5}}}``
+    seeds : int or list of int, default=5
+        The seeds to train each combination with. A number n stands for 0 to n - 1.
+    judge_gamma : float, default=None
+        Score every player at this gamma. By default, each plays at its own.
+    cache : str, Path or None, default="runs/cache"
+        The folder that keeps finished runs, so that they are not repeated. None keeps nothing. A
+        run that uses your own code, such as a function in a pipeline, is never kept.
+    jobs : int, default=-1
+        The number of processes, up to 256. -1 is one per core. The results do not depend on it.
+    scheduler : str, default=None
+        The address of a Dask scheduler, to train on its cluster and not on this machine.
+    **fixed : dict
+        The settings and inputs that all runs share: any that `train` takes for this recipe, except
+        `seed`. A group under "arm" may override them.
+
+    Returns
+    -------
+    DataFrame
+        A row for each run and generation. The columns are the keys of `grid`, `seed`,
+        `generation`, `games_played`, the scores as in `train`, and `error`. That is "" unless the
+        run failed; its last row then holds the message, and no scores. The statistic `exploration`
+        is called `exploration_now` here.
+
+    See Also
+    --------
+    train : Train once.
+    compare : Measure the difference between two combinations.
+    plot_sweep : Draw the last generation of each combination.
+    plot_lines : Draw every generation.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> table = ttt.sweep("q-learning", {"games": [50, 100]}, seeds=2, generations=1, jobs=1)
+    >>> table[["games", "seed", "generation", "player"]]
+       games  seed  generation player
+    0     50     0           1      Q
+    1     50     1           1      Q
+    2    100     0           1      Q
+    3    100     1           1      Q
     """
+    _check_options(judge_gamma, jobs, scheduler)
+    labels, plans = plan_runs(recipe, grid, seeds, fixed)
+    scores = _scores_of_all_runs(plans, judge_gamma, cache, jobs, scheduler)
+
+    table = []
+    for run_labels, rows in zip(labels, scores, strict=True):
+        table += [run_labels | row for row in rows]
+    return pd.DataFrame(table)
+
+
+def _check_options(judge_gamma: float | None, jobs: int, scheduler: str | None) -> None:
+    """Raise a ValueError if one of these arguments of `sweep` is wrong."""
     if judge_gamma is not None:
         check_gamma(judge_gamma)
-    if not isinstance(jobs, int) or jobs == 0 or jobs > 256:
-        raise ValueError(f"jobs must be from 1 to 256, or -1 for one per core, not {jobs!r}.")
+    if not isinstance(jobs, int) or jobs == 0 or jobs > MAX_JOBS:
+        raise ValueError(
+            f"jobs must be from 1 to {MAX_JOBS}, or -1 for one per core, not {jobs!r}."
+        )
     if not isinstance(scheduler, str | None):
         raise ValueError(f"scheduler is an address such as tcp://host:8786, not {scheduler!r:.80}.")
-    labels, plans = _plans(recipe, _axes(grid, fixed), _seeds(seeds), fixed)
-    keys, code = [key_of(each, judge_gamma) for each in plans], code_on_disk()
-    files = [
-        None if cache is None or not key else as_path(cache) / f"{key}-{code[:16]}.json"
-        for key in keys
-    ]
+
+
+def _scores_of_all_runs(
+    plans: list[Plan],
+    judge_gamma: float | None,
+    cache: PathLike | None,
+    jobs: int,
+    scheduler: str | None,
+) -> list[Rows]:
+    """Return each plan's scores: from the cache if they are there, and otherwise by training."""
+    keys = [cache_key(plan, judge_gamma) for plan in plans]
+    code_hash = hash_code_on_disk()
+    files = [cache_file(cache, key, code_hash) for key in keys]
     if cache is not None and any(files):
-        as_path(cache).mkdir(parents=True, exist_ok=True)  # fails now, not after the first run
-    results = [read_kept(file) for file in files]
-    tasks = {
-        n: partial(_run, plans[n], judge_gamma) for n, rows in enumerate(results) if rows is None
-    }
+        as_path(cache).mkdir(parents=True, exist_ok=True)  # fail now, not after the first run
+
+    scores: list[Rows] = []
+    tasks = {}
+    for index, plan in enumerate(plans):
+        cached_rows = read_cached(files[index])
+        scores.append(cached_rows or [])
+        if cached_rows is None:
+            tasks[index] = partial(_train_and_score, plan, judge_gamma)
+    if not tasks:
+        return scores
+
     if scheduler:
-        finishing = workers.on_a_cluster(tasks, scheduler)
+        results = workers.on_a_cluster(tasks, scheduler)
     else:
-        is_stale = None in keys or code != CODE_IN_USE
-        finishing = workers.on_this_machine(tasks, joblib.effective_n_jobs(jobs), fresh=is_stale)
-    with orderly_termination(), closing(cast(Any, finishing)):
-        for number, result in progress(finishing if tasks else [], "Runs", len(tasks)):
-            is_lost = isinstance(result, workers.Lost)
-            rows, its_code = ([{"error": result.reason}], None) if is_lost else result
-            results[number], file = rows, files[number]
-            if file and its_code == code and not rows[-1]["error"]:
-                write_atomically({file: json.dumps(rows).encode()})
-    pairs = zip(labels, results, strict=True)
-    return pd.DataFrame([label | row for label, rows in pairs for row in rows or []])
+        # Workers left from an earlier sweep may hold an old version of our code, or of the user's.
+        uses_users_code = None in keys
+        restart = uses_users_code or code_hash != IMPORTED_CODE_HASH
+        results = workers.on_this_machine(tasks, joblib.effective_n_jobs(jobs), restart=restart)
+
+    # Closing the generator ends its workers, also after Ctrl-C.
+    with orderly_termination(), closing(results):
+        for index, result in progress(results, "Runs", len(tasks)):
+            if isinstance(result, workers.LostTask):
+                scores[index] = [{"error": result.reason}]
+                continue
+
+            rows, worker_code_hash = result
+            scores[index] = rows
+            file = files[index]
+            if file and worker_code_hash == code_hash and not rows[-1]["error"]:
+                write_cached(file, rows)
+    return scores
 
 
-def _axes(
-    grid: Mapping[str, Any], fixed: dict[str, Any]
-) -> dict[str, list[tuple[Any, dict[str, Any]]]]:
-    """For each key of the grid, its arms: a name (or None), and the settings that it stands for."""
-    if not isinstance(grid, Mapping):
-        raise ValueError(f"The grid is a dict such as {{'gamma': [1, 3]}}, not {grid!r:.80}.")
-    axes, taken = {}, set(fixed)
-    for key, values in grid.items():
-        listed = islice(values, MAX_RUNS + 1) if pd.api.types.is_list_like(values) else [values]
-        named = values.items() if isinstance(values, Mapping) else [(None, each) for each in listed]
-        axes[key] = [(name, value if key == "arm" else {key: value}) for name, value in named]
-        if key == "arm" and not all(name and isinstance(arm, Mapping) for name, arm in axes[key]):
-            raise ValueError("Give arms as {'arm': {'plain': {}, 'mine': {'symmetries': True}}}.")
-        names = {name for _, arm in axes[key] for name in arm}
-        for name in names & (taken - set(fixed) if key == "arm" else taken):
-            raise ValueError(f"{name} is both in the grid and fixed, or twice in it. Give it once.")
-        taken |= names
-    if "seed" in taken:
-        raise ValueError("Give the seeds of a sweep with the seeds option.")
-    return axes
-
-
-def _seeds(seeds: Any) -> list[Any]:
-    if not isinstance(seeds, Integral | Iterable) or isinstance(seeds, str):
-        raise ValueError(f"seeds is a number of seeds, or a list of them, not {seeds!r:.80}.")
-    return list(islice(range(seeds) if isinstance(seeds, Integral) else seeds, MAX_RUNS + 1))
-
-
-def _plans(
-    recipe: str, axes: dict[str, Any], seeds: list[Any], fixed: dict[str, Any]
-) -> tuple[Rows, list[Plan]]:
-    """Each run's labels and plan. Refuses a bad setting before any work."""
-    count = math.prod(map(len, [*axes.values(), seeds]))
-    if not 1 <= count <= MAX_RUNS:
-        raise ValueError(
-            f"A sweep needs from 1 to {MAX_RUNS:,} runs, and this has {'more' if count else 0}."
-        )
-    labels, plans = [], []
-    for arms in product(*axes.values()):
-        given = fixed | {name: value for _, arm in arms for name, value in arm.items()}
-        checked = plan(recipe, **given)  # which loads its files here, once, for every worker
-        label = {
-            key: _label(getattr(checked.settings, key, given[key]) if name is None else str(name))
-            for key, (name, _) in zip(axes, arms, strict=True)
-        }
-        for seed in seeds:
-            plans.append(replace(checked, settings=replace(checked.settings, seed=seed)))
-            labels.append(label | {"seed": plans[-1].settings.seed})
-    if len({tuple(label.values()) for label in labels}) < len(labels):
-        raise ValueError(
-            "Two values in the grid read alike, so their runs could not be told apart. Give each "
-            "value once, or name them in a dict. Two layers are written as 8x8."
-        )
-    return labels, plans
-
-
-def _run(checked: Plan, gamma: float | None) -> tuple[Rows, str]:
-    """Its scores, and the version of the code that this worker has."""
+def _train_and_score(plan: Plan, judge_gamma: float | None) -> tuple[Rows, str]:
+    """Do one run in a worker. Return its scores, and the hash of the code that the worker has."""
     rows: Rows = []
     try:
         with threadpool_limits(1):
-            for generation in checked.generations():
-                row = generation_row(generation, gamma)
-                rows.append({_RENAMED.get(key, key): row[key] for key in row} | {"error": ""})
-    except (Exception, SystemExit) as error:  # one run must not sink the rest
+            for generation in plan.generations():
+                scores = score_generation(generation, judge_gamma)
+                row = {RENAMED_COLUMNS.get(name, name): value for name, value in scores.items()}
+                rows.append(row | {"error": ""})
+    except (Exception, SystemExit) as error:  # one failed run must not stop the others
         rows.append({"error": printable(f"{type(error).__name__}: {error}")})
-    return rows, CODE_IN_USE
-
-
-def _label(value: Any) -> Any:
-    label = value if isinstance(value, float) else plain_value(getattr(value, "name", value))
-    return printable(label) if isinstance(label, str) else label
+    return rows, IMPORTED_CODE_HASH

@@ -1,46 +1,16 @@
-"""Run one recipe: score each generation, keep checkpoints, and save the result."""
+"""The public function `train`, whose help lists every recipe.
 
-import math
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+Importing this module imports every learner and scikit-learn, to write that help. So the command
+line and a sweep's workers do not import it, and use `runs.py` directly.
+"""
+
+import inspect
 from typing import Any
 
-import numpy as np
-import pandas as pd
-from threadpoolctl import threadpool_limits
-
-from ttt_data.datasets.frames import boards_and_moves
-from ttt_data.experiments.recipes import Plan, plan
-from ttt_data.experiments.run_folder import RunFolder
-from ttt_data.game.rules import Boards
-from ttt_data.game.sizes import can_be_listed, fits_a_table
-from ttt_data.game.symmetry import unique_positions
-from ttt_data.judge.ladder import ladder_scores
-from ttt_data.judge.scores import match, score
-from ttt_data.learners.generation import Generation
-from ttt_data.players.player import Player
-from ttt_data.policy import uniform
-from ttt_data.system.progress import progress
-from ttt_data.system.storage import PathLike, as_path, locked_folder
-
-Report = Callable[[dict[str, Any]], None]
-
-# The fewest and the most per rung and seat, where an exact score takes too long. U gets more.
-LADDER_GAMES = 40, 250
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """What training produced."""
-
-    players: dict[str, Player]  # by name: S and L, or P, or ...
-    scores: pd.DataFrame = field(repr=False)  # a row per generation, after that of U
-    generations: list[Player] = field(repr=False)  # the player of each row of `scores`
-    data: dict[str, pd.DataFrame] = field(repr=False)  # the moves that each player last learned
-    seen: Boards = field(repr=False)  # the positions in any generation's data, on up to 16 cells
-    seconds: float  # of training, without scoring and saving
+from ttt_data.experiments.recipe_help import describe_all_recipes
+from ttt_data.experiments.recipes import plan
+from ttt_data.experiments.runs import Report, Run, run_in_folder, run_plan
+from ttt_data.system.storage import PathLike, as_path
 
 
 def train(
@@ -51,72 +21,75 @@ def train(
     report: Report | None = None,
     **settings: Any,
 ) -> Run:
-    """Train by a recipe. `ttt train RECIPE --help` lists its settings.
+    """Train players by a recipe, and score each generation.
 
-    Beside those it takes `resume` (a player), and where the recipe can, `data` (a DataFrame or file
-    of moves) or `opponent` (a player). Files are written only if `out` names a folder. `report` is
-    called with each generation's row of scores.
+    Parameters
+    ----------
+    recipe : str
+        The way to train, such as "classic" or "q-learning". The Notes list them all.
+    out : str or Path, default=None
+        A folder for the players, their data, their scores and the checkpoints. By default no file
+        is written.
+    force : bool, default=False
+        Whether to overwrite an earlier run in that folder.
+    report : callable, default=None
+        A function to call as each generation finishes, with its row of scores as a dict. It takes
+        the place of the progress bar.
+    **settings : dict
+        The recipe's settings, such as ``games=5000``, and its inputs. The Notes list those of each
+        recipe. Give `layers` as a tuple or as text: ``(128, 128)`` or ``"128x128"``.
+
+        - `resume` is a player to train further: a Player, a name or a path. The board and the
+          layers come from it, and `games` and `generations` say how much more to do.
+        - `opponent` is a player to train against, in place of self-play.
+        - `data` is a DataFrame or a file of moves. The first generation learns from those, and
+          plays no games.
+
+    Returns
+    -------
+    Run
+        Its `players` are the trained players by name, and its `scores` are a DataFrame with a row
+        for U and then one for each generation. It also has `generations`, `data`, `seen` and
+        `seconds`.
+
+    See Also
+    --------
+    sweep : Train with several settings and seeds.
+    plot_generations : Draw a run's scores.
+    export : Save a player.
+
+    Notes
+    -----
+    {recipes}
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> run = ttt.train("q-learning", games=200, generations=2)
+    >>> run.scores[["player", "generation", "games"]]
+      player  generation  games
+    0      U           0      0
+    1      Q           1    100
+    2      Q           2    200
+    >>> list(run.players)
+    ['Q']
     """
-    checked = plan(recipe, **settings)
+    training_plan = plan(recipe, **settings)
     if report is not None and not callable(report):
         raise ValueError(f"report must be a function of a row of scores, not {report!r:.80}.")
+
     if out is None:
-        return _run(checked, None, report)
-    return train_into(as_path(out), checked, force, report, keep_all=True)
+        return run_plan(training_plan, report=report)
+    return run_in_folder(
+        training_plan, as_path(out), force=force, report=report, keep_generations=True
+    )
 
 
-def train_into(out: Path, checked: Plan, force: bool, report: Report | None, keep_all: bool) -> Run:
-    """Without `keep_all`, earlier generations are only in the checkpoints, and not in memory."""
-    with locked_folder(out):
-        return _run(checked, RunFolder(out, checked, force=force), report, keep_all)
+def _insert_recipes(docstring: str) -> str:
+    """Return the docstring with the list of all recipes in place of "{recipes}"."""
+    unindented = inspect.cleandoc(docstring) + "\n"
+    return unindented.replace("{recipes}", describe_all_recipes())
 
 
-def _run(
-    checked: Plan, folder: RunFolder | None, report: Report | None, keep_all: bool = True
-) -> Run:
-    rules, recipe = checked.settings.rules, checked.settings.recipe
-    generations = [Player("U", uniform, rules)]
-    rows = [generation_row(Generation(generations[0]))]
-    latest: dict[str, Generation] = {}
-    seen, seconds = rules.empty(0), 0.0
-    steps = _timed(checked.generations())
-    # One thread is as fast on networks this small, and gives the same sums on any number of cores.
-    with threadpool_limits(1):
-        for generation, took in steps if report else progress(steps, f"Training {recipe}"):
-            seconds += took
-            latest[generation.player.name] = generation
-            generations += [generation.player] * keep_all
-            if folder:
-                folder.save_checkpoint(generation.player)
-            if generation.data is not None and can_be_listed(rules):
-                seen = unique_positions([seen, boards_and_moves(generation.data)[0]], rules)
-            rows.append(generation_row(generation))
-            if report:
-                report(rows[-1])
-    players = {name: last.player for name, last in latest.items()}
-    data = {name: last.data for name, last in latest.items() if last.data is not None}
-    scores = pd.DataFrame(rows)
-    if folder:
-        folder.save_run(players, data, seen, scores)
-    return Run(players, scores, generations, data, seen, seconds)
-
-
-def generation_row(generation: Generation, gamma: float | None = None) -> dict[str, Any]:
-    """The score of a generation, at its own gamma or at this one."""
-    player = generation.player if gamma is None else replace(generation.player, gamma=gamma)
-    counts = {key: player.origin.get(key, 0) for key in ("generation", "games")}
-    if fits_a_table(player.rules):
-        return counts | score(player).row() | generation.statistics
-    # The longer a generation trained, the more games its score may take.
-    work = min(generation.games, generation.statistics.get("positions", math.inf))
-    games = int(np.clip(work // 300, *LADDER_GAMES))
-    row = match(player, "U", games=8 * games).row() | ladder_scores(player, games)
-    measured = {key: value for key, value in row.items() if value is not None}
-    return counts | measured | generation.statistics
-
-
-def _timed(generations: Iterator[Generation]) -> Iterator[tuple[Generation, float]]:
-    start = time.perf_counter()
-    for generation in generations:
-        yield generation, time.perf_counter() - start
-        start = time.perf_counter()
+if train.__doc__:  # `python -OO` removes docstrings
+    train.__doc__ = _insert_recipes(train.__doc__)

@@ -1,14 +1,14 @@
-"""Do many tasks, here or on a Dask cluster. One that kills its worker does not sink the rest.
+"""Run many tasks in parallel, on this machine or on a Dask cluster.
 
-Both ways yield each task's key with its result, or with the reason why it was lost.
+Both ways yield each task's key with its result, in the order in which they finish. A task that
+gives no result, for example because it kills its worker, yields a LostTask, and the others go on.
 """
 
 import pickle
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,17 +17,24 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from ttt_data.system.extras import import_extra
 
 Tasks = Mapping[int, Callable[[], Any]]
-Results = Iterator[tuple[int, Any]]
+Results = Generator[tuple[int, Any], None, None]
 
-IDLE_SECONDS = 10  # a worker with nothing to do ends after this long
-PATIENCE = 60  # seconds to wait for a cluster that has no workers
-KILLED = "Its worker was killed each time, perhaps for want of memory."
-AGAIN = "Run the sweep again, and it goes on from the cache."
+MAX_IDLE_SECONDS = 10  # a worker on this machine ends after so long with nothing to do
+MAX_CONNECT_SECONDS = 10  # how long to wait for a cluster's scheduler to answer
+MAX_SECONDS_WITHOUT_WORKERS = 60  # how long to wait for a cluster that has no workers
+POLL_SECONDS = 0.1  # how often to ask a cluster which tasks are done
+
+RERUN_ADVICE = "Run the sweep again, and it goes on from the cache."
 
 
 @dataclass(frozen=True)
-class Lost:
+class LostTask:
+    """What is yielded in place of a result, when a task gave none."""
+
     reason: str
+
+
+WORKER_KILLED = LostTask("Its worker was killed each time, perhaps for want of memory.")
 
 
 class _Pool:
@@ -45,12 +52,14 @@ class _Pool:
         if size != self._size:
             self.close()
         if self._executor is None:
-            self._executor = ProcessPoolExecutor(size, timeout=IDLE_SECONDS)
+            self._executor = ProcessPoolExecutor(size, timeout=MAX_IDLE_SECONDS)
             self._size = size
-        future: Future[Any] = Future()
+
+        future: Future[Any]
         try:
             future = self._executor.submit(task)
         except BrokenProcessPool as error:  # a worker died just now
+            future = Future()
             future.set_exception(error)
         return future
 
@@ -64,102 +73,131 @@ class _Pool:
 _POOL = _Pool()
 
 
-def on_this_machine(tasks: Tasks, jobs: int, *, fresh: bool) -> Results:
-    """Do the tasks in `jobs` processes.
+def on_this_machine(tasks: Tasks, jobs: int, *, restart: bool) -> Results:
+    """Run the tasks in `jobs` processes, and yield each key with its result.
 
-    With `fresh` the processes are new, so they import the user's modules as those are now.
+    With `restart` the processes are new, so they import the user's modules as those are now.
     """
     if jobs == 1:
         for key, task in tasks.items():
             yield key, task()
         return
-    if fresh:
+
+    if restart:
         _POOL.close()
+
     waiting = deque(tasks)
     try:
         while waiting:
-            # One death breaks the whole pool, so each task that was running is tried again alone.
-            suspects = yield from _until_a_worker_dies(tasks, waiting, jobs)
-            for key in suspects:
-                killed = yield from _until_a_worker_dies(tasks, deque([key]), jobs)
-                if killed:
-                    yield key, Lost(KILLED)
-    except BaseException:
+            interrupted = yield from _run_until_a_worker_dies(tasks, waiting, jobs)
+
+            # One dead worker breaks the whole pool. To find the task that killed it, each task
+            # that was running is tried again alone.
+            for key in interrupted:
+                interrupted_again = yield from _run_until_a_worker_dies(tasks, deque([key]), jobs)
+                if interrupted_again:
+                    yield key, WORKER_KILLED
+    except BaseException:  # also Ctrl-C, or the caller closing this generator
         _POOL.close()
         raise
 
 
-def _until_a_worker_dies(
+def _run_until_a_worker_dies(
     tasks: Tasks, waiting: deque[int], jobs: int
 ) -> Generator[tuple[int, Any], None, list[int]]:
-    """Yield the results of waiting tasks. Return the keys of those that a death cut short."""
+    """Take keys from `waiting`, and yield their tasks' results until all are done or a worker dies.
+
+    Return the keys of the tasks that a dead worker interrupted.
+    """
     running: dict[Future[Any], int] = {}
-    cut_short: list[int] = []
-    while running or (waiting and not cut_short):
-        while waiting and not cut_short and len(running) < jobs:
+    interrupted: list[int] = []
+    while True:
+        while waiting and not interrupted and len(running) < jobs:
             key = waiting.popleft()
-            running[_POOL.submit(tasks[key], jobs)] = key
+            future = _POOL.submit(tasks[key], jobs)
+            running[future] = key
+        if not running:
+            break
+
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             key = running.pop(future)
             error = future.exception()
             if isinstance(error, BrokenProcessPool):
-                cut_short.append(key)
+                interrupted.append(key)
             elif error:
-                yield key, Lost(repr(error))
+                yield key, LostTask(repr(error))
             else:
                 yield key, future.result()
-    if cut_short:
+
+    if interrupted:
         _POOL.close()
-    return cut_short
+    return interrupted
 
 
 def on_a_cluster(tasks: Tasks, scheduler: str) -> Results:
+    """Run the tasks on the Dask cluster at this address, and yield each key with its result."""
     distributed = import_extra("distributed", "dask")
-    import cloudpickle  # comes with it
 
-    with distributed.Client(scheduler, timeout=10, set_as_default=False) as client:
-        suspects = []
-        for key, result in _gather(
-            client, {key: cloudpickle.dumps(task) for key, task in tasks.items()}
-        ):
-            if result == Lost(KILLED):  # Dask also blames the tasks that waited on that worker
-                suspects.append(key)
+    with distributed.Client(scheduler, timeout=MAX_CONNECT_SECONDS, set_as_default=False) as client:
+        interrupted = []
+        for key, result in _submit_and_collect(client, tasks):
+            if result == WORKER_KILLED:
+                interrupted.append(key)
             else:
                 yield key, result
-        for key in suspects:
-            yield from _gather(client, {key: cloudpickle.dumps(tasks[key])})
+
+        # Dask also blames the tasks that only waited on the dead worker, so each is tried alone.
+        for key in interrupted:
+            yield from _submit_and_collect(client, {key: tasks[key]})
 
 
-def _gather(client: Any, tasks: dict[int, bytes]) -> Results:
-    """Tasks go as bytes, so that the scheduler needs none of our code."""
+def _submit_and_collect(client: Any, tasks: Tasks) -> Results:
+    """Send the tasks to a cluster, and yield each key with its result as it finishes."""
+    import cloudpickle  # it is installed with Dask
+
+    # A task travels as bytes, and a lambda unpacks it, so the scheduler needs none of our code.
+    pickled_tasks = {key: cloudpickle.dumps(task) for key, task in tasks.items()}
     futures = {
-        key: client.submit(lambda task: pickle.loads(task)(), task, pure=False, retries=1)
-        for key, task in tasks.items()
+        key: client.submit(lambda task: pickle.loads(task)(), pickled_task, pure=False, retries=1)
+        for key, pickled_task in pickled_tasks.items()
     }
-    last_alive = time.monotonic()
+
+    workers_last_seen = time.monotonic()
     while futures:
-        time.sleep(0.1)
-        for key in [key for key, future in futures.items() if future.done()]:
+        time.sleep(POLL_SECONDS)
+        finished = [key for key, future in futures.items() if future.done()]
+        for key in finished:
             yield key, _result_of(futures.pop(key))
-        with suppress(OSError):  # a scheduler that is lost fails every future, as above
-            if client.status == "running" and client.nthreads():
-                last_alive = time.monotonic()
-                continue
-        if time.monotonic() - last_alive > PATIENCE:
-            yield from ((key, Lost(f"The cluster has no workers. {AGAIN}")) for key in futures)
+
+        if _has_workers(client):
+            workers_last_seen = time.monotonic()
+        elif time.monotonic() - workers_last_seen > MAX_SECONDS_WITHOUT_WORKERS:
+            for key in futures:
+                yield key, LostTask(f"The cluster has no workers. {RERUN_ADVICE}")
             return
 
 
+def _has_workers(client: Any) -> bool:
+    """Return whether a cluster can be reached and has at least one worker."""
+    try:
+        return client.status == "running" and bool(client.nthreads())
+    except OSError:  # a lost scheduler also fails every future, and `_result_of` reports that
+        return False
+
+
 def _result_of(future: Any) -> Any:
+    """Return the result of a finished Dask future, or a LostTask that says why it has none."""
     from distributed import KilledWorker
 
     try:
         return future.result()
     except KilledWorker:
-        return Lost(KILLED)
+        return WORKER_KILLED
     except ModuleNotFoundError as error:
-        return Lost(f"A worker lacks code ({error}). Install it on every worker of the cluster.")
+        return LostTask(
+            f"A worker lacks code ({error}). Install it on every worker of the cluster."
+        )
     except CancelledError:
-        return Lost(f"The scheduler was lost. {AGAIN}")
+        return LostTask(f"The scheduler was lost. {RERUN_ADVICE}")
     except Exception as error:
-        return Lost(repr(error))
+        return LostTask(repr(error))
