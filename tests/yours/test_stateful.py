@@ -1,14 +1,12 @@
 """Agents that keep notes between their moves, and agents that fit more than one reading."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import ttt_data as ttt
-from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE
-from ttt_data.yours.agents.adapting import adapt
-from ttt_data.yours.agents.conventions import Convention
 
 ORDERS = {"X": (4, 0, 2, 6, 8, 1, 3, 5, 7), "O": (7, 5, 3, 1, 8, 6, 2, 0, 4)}
 
@@ -60,7 +58,7 @@ def test_one_small_bug_does_not_hide_the_right_reading():
         return board.index(".") + 1 if board.count(".") > 1 else None
 
     with pytest.raises(ValueError, match="count_from=1"):
-        adapt(choose, None, TIC_TAC_TOE, Convention(), allow_failures=True)
+        ttt.as_player(choose, allow_failures=True)
 
 
 def test_counting_columns_from_1_is_seen_on_a_large_board():
@@ -68,7 +66,7 @@ def test_counting_columns_from_1_is_seen_on_a_large_board():
         return next(column for column in (4, 3, 5, 2, 6, 1, 7) if board[column - 1] == ".")
 
     with pytest.raises(ValueError, match="count_from=1"):
-        adapt(choose, None, CONNECT_FOUR, Convention(), allow_failures=True)
+        ttt.as_player(choose, board="connect-four", allow_failures=True)
 
 
 def test_two_readings_that_fit_are_both_named_with_the_line_that_failed():
@@ -77,3 +75,15 @@ def test_two_readings_that_fit_are_both_named_with_the_line_that_failed():
 
     with pytest.raises(ValueError, match=r"line \d+ of test_stateful.py.*x-o.*or .*mover-opponent"):
         ttt.as_player(choose)
+
+
+def test_a_file_that_wraps_its_own_function_may_fail_only_where_that_is_allowed():
+    Path("wrapped.py").write_text(
+        "import ttt_data as ttt\n"
+        "choose = ttt.as_player(lambda board: board.index('.') if 'X' in board else None)\n"
+    )
+    assert ttt.score("wrapped.py:choose").failures == 1
+    with pytest.raises(ValueError, match="returned None"):
+        ttt.load("wrapped.py:choose")
+    with pytest.raises(ValueError, match="returned None"):
+        ttt.as_player(lambda board: board.index(".") if "X" in board else None)

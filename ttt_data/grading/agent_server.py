@@ -24,9 +24,16 @@ from ttt_data.grading.settings import GradingSettings
 from ttt_data.opponents.catalog import load
 from ttt_data.players.models import tabulate
 from ttt_data.players.player import Player
-from ttt_data.yours.agents.adapting import adapt, function_player, is_function, live_player
+from ttt_data.yours.agents.adapting import (
+    adapt,
+    function_player,
+    is_function,
+    live_player,
+    run_script,
+)
+from ttt_data.yours.agents.convention_search import advice_for
 from ttt_data.yours.agents.errors import describe_error
-from ttt_data.yours.agents.function_agent import FunctionAgent, advice_for
+from ttt_data.yours.agents.function_agent import FunctionAgent
 from ttt_data.yours.agents.kaggle import kaggle_entry
 from ttt_data.yours.agents.printed_output import OutputCapture
 from ttt_data.yours.agents.scripts import Script
@@ -78,7 +85,7 @@ class AgentServer:
 
         script = Script(self.file)
         self._until_exit.enter_context(script.own_modules())
-        namespace = script.run()
+        namespace = run_script(script, allow_failures=True)
         name = self.settings.function
         if name not in namespace and rules.gravity:
             name = kaggle_entry(namespace) or name

@@ -50,7 +50,7 @@ def _load_function(
 ) -> Player:
     """Run a Python file, and make a player of the function, model or player that it defines."""
     # Imported here, so that asking a saved player for a move stays quick.
-    from ttt_data.yours.agents.adapting import adapt
+    from ttt_data.yours.agents.adapting import adapt, run_script
     from ttt_data.yours.agents.printed_output import OutputCapture
     from ttt_data.yours.agents.scripts import Script
 
@@ -58,7 +58,7 @@ def _load_function(
     output = OutputCapture()
     with script.own_modules():
         with output.capturing():
-            namespace = script.run()
+            namespace = run_script(script, allow_failures)
         output.report(path.name)
 
         function_name = _choose_function(namespace, function_name, path)

@@ -2,7 +2,9 @@
 
 import copy
 import math
+import sys
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ttt_data.game.graph import position_graph
@@ -15,6 +17,7 @@ from ttt_data.system.version import library_versions
 from ttt_data.yours.agents.conventions import Convention, Inputs
 from ttt_data.yours.agents.function_agent import FunctionAgent
 from ttt_data.yours.agents.predictors import default_gamma, predictor_model
+from ttt_data.yours.agents.scripts import Script
 from ttt_data.yours.agents.tabulating import tabulate_answers
 
 # An agent that fails on a larger share of the positions gets an error, and no score.
@@ -31,6 +34,7 @@ def as_player(
     inputs: Inputs | None = None,
     count_from: int | None = None,
     answers: str | None = None,
+    allow_failures: bool = False,
 ) -> Player:
     """Make a player of your own function or fitted model.
 
@@ -72,6 +76,9 @@ def as_player(
     answers : {"probabilities", "scores"}, default=None
         What the agent's numbers for the cells are. Scores, such as logits or move values, may have
         any sign. None means scores for a scikit-learn regressor, and otherwise probabilities.
+    allow_failures : bool, default=False
+        Whether to accept a function that raises an error or moves illegally on some boards. It
+        then loses those games when it is scored.
 
     Returns
     -------
@@ -102,10 +109,24 @@ def as_player(
     """
     rules = Rules.parse(board)
     convention = Convention(inputs, count_from, answers)
-    player = adapt(agent, name, rules, convention, seed)
+    player = adapt(agent, name, rules, convention, seed, allow_failures=allow_failures)
     if gamma is None:
         return player
     return replace(player, gamma=gamma)
+
+
+def run_script(script: Script, allow_failures: bool) -> dict[str, Any]:
+    """Run a user's file, and return the names that it defines.
+
+    The file may wrap its own function, as in `choose = ttt.as_player(...)`. We cannot add an
+    argument to that call, so while the file runs, `allow_failures` is made its default.
+    """
+    package = vars(sys.modules["ttt_data"])
+    package["as_player"] = partial(as_player, allow_failures=allow_failures)
+    try:
+        return script.run()
+    finally:
+        package["as_player"] = as_player
 
 
 def adapt(
