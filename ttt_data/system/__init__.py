@@ -1,1 +1,1 @@
-"""Files, signals, progress and versions: what any program needs."""
+"""What any program needs, whatever its game: files, signals, range checks and progress bars."""

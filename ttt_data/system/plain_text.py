@@ -1,26 +1,38 @@
-"""Users' text stays text, wherever it is written."""
+"""Write users' text so that a terminal or a spreadsheet shows it, and never runs it."""
 
 import re
 from typing import Any
 
+# Control characters other than tab and line feed, and surrogates, which cannot be encoded.
+UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
+FORMULA_STARTS = ("=", "+", "-", "@")
+
 
 def printable(text: str) -> str:
-    """Without the codes that would steer a terminal. Line breaks and tabs stay."""
-    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", text)
+    """Replace the characters that could control a terminal. Line breaks and tabs stay."""
+    return re.sub(UNPRINTABLE, "\N{REPLACEMENT CHARACTER}", text)
 
 
 def no_formula(value: Any) -> Any:
-    """A spreadsheet would run a cell that starts like a formula."""
-    is_risky = isinstance(value, str) and value.lstrip().startswith(tuple("=+-@"))
-    return f"'{value}" if is_risky else value
+    """Put a quote before text that starts like a formula, or a spreadsheet would run it."""
+    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
+        return f"'{value}"
+    return value
 
 
 def to_csv(table: Any) -> bytes:
-    """A DataFrame, for a spreadsheet."""
-    safe = {name: table[name].map(no_formula) for name in table.select_dtypes(exclude="number")}
-    return for_excel(table.assign(**safe).to_csv(index=False))
+    """Return a DataFrame as the content of a CSV file that is safe to open in a spreadsheet."""
+    text_columns = table.select_dtypes(exclude="number").columns
+    escaped_columns = {name: table[name].map(no_formula) for name in text_columns}
+    text = table.assign(**escaped_columns).to_csv(index=False)
+    return for_excel(text)
 
 
 def for_excel(text: str) -> bytes:
-    """Excel reads UTF-8 only after a byte-order mark. ASCII needs none, so scripts meet none."""
-    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+    """Encode text so that Excel reads it correctly.
+
+    Excel reads UTF-8 only after a byte-order mark. That mark can trip up scripts, so plain ASCII,
+    which does not need it, goes without.
+    """
+    encoding = "ascii" if text.isascii() else "utf-8-sig"
+    return text.encode(encoding, errors="replace")

@@ -1,4 +1,4 @@
-"""One progress bar for all long work."""
+"""Show a progress bar for long work, in a terminal or a notebook."""
 
 import os
 import sys
@@ -7,6 +7,9 @@ from typing import Any, TypeVar, cast
 
 Item = TypeVar("Item")
 
+DELAY_SECONDS = 1  # quicker work shows no bar
+NOTEBOOK_BAR_CHARACTERS = 80
+
 
 def progress(
     items: Iterable[Item],
@@ -14,31 +17,47 @@ def progress(
     total: int | None = None,
     size: Callable[[Item], int] | None = None,
 ) -> Iterable[Item]:
-    """A bar in a terminal or notebook, once a second has passed. TQDM_DISABLE=1 hides it.
+    """Return the items, wrapped so that a loop over them shows a bar. TQDM_DISABLE=1 hides it.
 
-    `size` says how much of the total an item is, if not 1.
+    Each item counts as 1 towards `total`, or as `size(item)` if that function is given.
     """
-    if os.environ.get("TQDM_DISABLE") or not (
-        in_notebook() or (sys.stderr and sys.stderr.isatty())
-    ):
+    if not _can_show_a_bar():
         return items
     from tqdm import tqdm
 
-    place = {"file": _NotebookLine(), "position": 0, "ncols": 80} if in_notebook() else {}
-    bar = tqdm(None if size else items, label, total, leave=False, delay=1, **place)
-    return _counting(items, size, bar) if size else cast(Iterable[Item], bar)
+    options: dict[str, Any] = {"desc": label, "total": total, "leave": False}
+    if in_notebook():
+        options.update(file=_NotebookLine(), position=0, ncols=NOTEBOOK_BAR_CHARACTERS)
+
+    if size is None:
+        return cast(Iterable[Item], tqdm(items, delay=DELAY_SECONDS, **options))
+    bar = tqdm(delay=DELAY_SECONDS, **options)
+    return _advance_by_size(items, size, bar)
 
 
-def _counting(items: Iterable[Item], size: Callable[[Item], int], bar: Any) -> Iterator[Item]:
+def in_notebook() -> bool:
+    """Return whether this code runs in a notebook's kernel."""
+    ipython = sys.modules.get("IPython")  # a notebook has imported it already
+    if ipython is None:
+        return False
+    return hasattr(ipython.get_ipython(), "kernel")
+
+
+def _can_show_a_bar() -> bool:
+    if os.environ.get("TQDM_DISABLE"):
+        return False
+    if in_notebook():
+        return True
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+def _advance_by_size(
+    items: Iterable[Item], size: Callable[[Item], int], bar: Any
+) -> Iterator[Item]:
     with bar:
         for item in items:
             bar.update(size(item))
             yield item
-
-
-def in_notebook() -> bool:
-    ipython = sys.modules.get("IPython")
-    return hasattr(ipython and ipython.get_ipython(), "kernel")
 
 
 class _NotebookLine:
@@ -47,16 +66,17 @@ class _NotebookLine:
     encoding = "utf-8"
 
     def __init__(self) -> None:
-        self._output: Any = None
+        self._display_handle: Any = None
 
     def write(self, text: str) -> None:
-        content = {"text/plain": text.strip()} if text.strip() else {}
-        if self._output:
-            self._output.update(content, raw=True)
+        """Replace the line with this text. Blank text removes it."""
+        line = text.strip()
+        content = {"text/plain": line} if line else {}
+        if self._display_handle is not None:
+            self._display_handle.update(content, raw=True)
         elif content:
-            self._output = sys.modules["IPython"].display.display(
-                content, raw=True, display_id=True
-            )
+            display = sys.modules["IPython"].display.display
+            self._display_handle = display(content, raw=True, display_id=True)
 
     def flush(self) -> None:
-        """Each write shows at once."""
+        """Do nothing, as each write shows at once."""

@@ -1,4 +1,8 @@
-"""Files are written whole or not at all, and a folder belongs to one run at a time."""
+"""Write files whole or not at all, and keep a folder for one run at a time.
+
+New content goes to a temporary file first, which is then renamed to its real name. A rename is
+atomic: it happens completely or not at all, so a crash never leaves half a file.
+"""
 
 import os
 import shutil
@@ -12,180 +16,181 @@ from ttt_data.system.signals import orderly_termination
 
 PathLike = str | os.PathLike[str]
 
-SHARING_VIOLATION = 32  # Windows' error for a file that is in use
+SHARING_VIOLATION = 32  # Windows' error code for a file that is in use
+
+
+# Paths and free names.
 
 
 def as_path(path: PathLike) -> Path:
+    """Return a user's file or folder name as a Path, with any ~ expanded."""
     if not isinstance(path, str | os.PathLike):
         raise ValueError(f"{path!r:.80} is not the name of a file or folder.")
     return Path(path).expanduser()
 
 
+def numbered_paths(path: Path) -> Iterator[Path]:
+    """Yield `path`, then path-2, path-3 and so on, with the number before any suffix."""
+    yield path
+    stem, dot, suffix = path.name.partition(".")
+    for number in count(2):
+        yield path.with_name(f"{stem}-{number}{dot}{suffix}")
+
+
+def fallback_path(held: Path, taken: Collection[Path] = ()) -> Path:
+    """Return a free name to use in place of a file that another program holds open, and warn."""
+    free = _free_path(held, taken)
+    warnings.warn(f"{held} is open in another program, so the new one is {free}.", stacklevel=4)
+    return free
+
+
+def _free_path(path: Path, taken: Collection[Path]) -> Path:
+    """Return the first of the numbered paths that does not exist and is not in `taken`."""
+    return next(name for name in numbered_paths(path) if not name.exists() and name not in taken)
+
+
+def _temporary_path(path: Path) -> Path:
+    """Return a random hidden name beside `path`. A rename is atomic only within one disk."""
+    return path.resolve().with_name(f".{os.urandom(8).hex()}.part")
+
+
+# Checks to make before long work, so that its results will not be lost.
+
+
 def is_open_elsewhere(path: Path) -> bool:
-    """Whether a program has it open so that it cannot be replaced, as Excel does on Windows."""
+    """Return whether a program holds the file so that it cannot be replaced, as Excel does."""
     try:
-        path.resolve().replace(path.resolve())  # changes nothing, but needs the same right
+        # Renaming a file to itself changes nothing, but needs the same right as replacing it.
+        path.resolve().replace(path.resolve())
     except OSError as error:
-        return getattr(error, "winerror", None) == SHARING_VIOLATION and path.is_file()
+        is_in_use = getattr(error, "winerror", None) == SHARING_VIOLATION
+        return is_in_use and path.is_file()
     return False
 
 
 def check_closed(paths: Iterable[Path]) -> None:
-    """To be called before the work whose results will replace these files."""
+    """Raise a ValueError if another program holds any of these files open."""
     for path in paths:
         if is_open_elsewhere(path):
             raise ValueError(f"{path} is open in another program. Close it, and try again.")
 
 
 def check_writable(paths: Collection[Path]) -> None:
-    """The same, and that their folders exist and take files."""
+    """Raise an error unless all these files can be written. Missing folders are created."""
     check_closed(paths)
     for path in paths:
-        if path.is_dir():
-            raise ValueError(f"{path} is a folder. Give the name of a file.")
-        with _blaming(path), ExitStack() as tidy:
-            tidy.callback(_remove, draft := _passing_name(path))
-            _write_draft(draft, b"0", path)
+        _check_not_a_folder(path)
+        with _errors_naming(path):
+            temporary = _temporary_path(path)
+            try:
+                _write_temporary(temporary, b"0", final_path=path)
+            finally:
+                _remove(temporary)
 
 
-def fallback_path(held: Path, taken: Collection[Path] = ()) -> Path:
-    """Where to save what was meant for a file that is held open. A warning says so."""
-    free = _free_name(held, taken)
-    warnings.warn(f"{held} is open in another program, so the new one is {free}.", stacklevel=4)
-    return free
+def _check_not_a_folder(path: Path) -> None:
+    if path.is_dir():
+        raise ValueError(f"{path} is a folder. Give the name of a file.")
+
+
+# Writing files.
 
 
 def write_atomically(
     files: Mapping[Path, bytes | None], spare: Collection[Path] = ()
 ) -> dict[Path, Path]:
-    """Write all of these files, and delete those whose content is None; or else change nothing.
+    """Write all these files, and delete those whose content is None; or else change nothing.
 
-    What the paths in `spare` hold now is not lost, but moved aside under a free name. A file
-    that is held open stays, and its new content takes a free name. Gives those names, by path.
+    An old file whose path is in `spare` is not lost, but moved aside to a numbered name.
+
+    A file that another program holds open stays as it is, and its new content goes to a numbered
+    name. The result maps the path of each such file to that name.
     """
-    files, renamed = dict(files), {}
-    for path in [*filter(is_open_elsewhere, files)]:
-        if (content := files.pop(path)) is None:
+    files = dict(files)
+    fallback_paths = {}
+    open_paths = [path for path in files if is_open_elsewhere(path)]
+    for path in open_paths:
+        content = files.pop(path)
+        if content is None:
             warnings.warn(f"{path} is out of date, but open in another program.", stacklevel=3)
         else:
-            renamed[path] = fallback_path(path, files)
-            files[renamed[path]] = content
+            fallback = fallback_path(path, taken=files)
+            files[fallback] = content
+            fallback_paths[path] = fallback
+
     _write_all(files, spare)
-    return renamed
+    return fallback_paths
 
 
 def _write_all(files: Mapping[Path, bytes | None], spare: Collection[Path]) -> None:
-    with orderly_termination(), ExitStack() as tidy:
-        drafts = {}
+    """Write every temporary file, and only then rename them all."""
+    with orderly_termination(), ExitStack() as cleanup:
+        temporaries = {}
         for path, content in files.items():
-            if path.is_dir():
-                raise ValueError(f"{path} is a folder. Give the name of a file.")
+            _check_not_a_folder(path)
             if content is not None:
-                drafts[path] = _passing_name(path)
-                tidy.callback(_remove, drafts[path])
-                with _blaming(path):
-                    _write_draft(drafts[path], content, path)
-        if len(files) == len(drafts) == 1 and not spare:
-            [(path, draft)] = drafts.items()
-            with _blaming(path):
-                draft.replace(path.resolve())  # one step, with no moment at which it is missing
+                temporary = _temporary_path(path)
+                temporaries[path] = temporary
+                cleanup.callback(_remove, temporary)
+                with _errors_naming(path):
+                    _write_temporary(temporary, content, final_path=path)
+
+        # A single file takes one rename, with no moment at which it is missing.
+        if len(files) == 1 and len(temporaries) == 1 and not spare:
+            path, temporary = temporaries.popitem()
+            with _errors_naming(path):
+                temporary.replace(path.resolve())
             return
-        earlier = _swap_in(files, drafts, spare)
-    for path, moved in earlier.items():
+        backups = _rename_all(files, temporaries, spare)
+
+    for path, backup in backups.items():
         if path in spare:
-            warnings.warn(f"{path} was in the way, and is now {moved}.", stacklevel=4)
+            warnings.warn(f"{path} was in the way, and is now {backup}.", stacklevel=4)
         else:
-            _remove(moved)
+            _remove(backup)
 
 
-def _swap_in(
-    paths: Collection[Path], drafts: dict[Path, Path], spare: Collection[Path]
-) -> dict[Path, Path]:
-    """Gives where each earlier file went. If any step fails, they all come back."""
-    earlier = {}
-    with ExitStack() as undo:
-        for path in paths:
-            target = path.resolve() if path in drafts else path
-            with _blaming(path):
-                if target.exists():
-                    earlier[path] = (
-                        _free_name(target, paths) if path in spare else _passing_name(target)
-                    )
-                    undo.callback(_move_back, earlier[path], target)
-                    target.replace(earlier[path])
-                else:
-                    undo.callback(_remove, target)
-                if path in drafts:
-                    drafts[path].replace(target)
-        undo.pop_all()
-    return earlier
-
-
-def numbered_paths(path: Path) -> Iterator[Path]:
-    """`path`, then path-2, path-3, ... with the number before any suffix."""
-    stem, dot, suffix = path.name.partition(".")
-    return (path.with_name(f"{stem}-{n}{dot}{suffix}") if n > 1 else path for n in count(1))
-
-
-@contextmanager
-def new_folder(path: Path) -> Iterator[Path]:
-    """The first free one of path, path-2, ... Creating it is what claims it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    for folder in numbered_paths(path):
-        with suppress(FileExistsError):
-            folder.mkdir()
-            break
-    try:
-        yield folder
-    finally:
-        with suppress(OSError):
-            folder.rmdir()  # only if nothing came of it
-
-
-@contextmanager
-def locked_folder(folder: Path) -> Iterator[None]:
-    """Create the folder and keep other runs out. The claim ends with the process, come what may."""
-    from filelock import FileLock, Timeout
-
-    is_new, lock = not folder.exists(), FileLock(folder / ".running", timeout=0)
-    try:
-        with _blaming(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            with suppress(Timeout):
-                lock.acquire()
-        if not lock.is_locked:
-            raise ValueError(f"Another run is writing to {folder}. Choose another folder, or wait.")
-        yield
-    finally:
-        if lock.is_locked:
-            _remove(folder / ".running")
-            lock.release()
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()  # only if nothing came of it
-
-
-def _write_draft(draft: Path, content: bytes, path: Path) -> None:
-    draft.parent.mkdir(parents=True, exist_ok=True)
-    with draft.open("xb") as file:
-        if path.exists():
-            shutil.copymode(path, draft)
+def _write_temporary(temporary: Path, content: bytes, final_path: Path) -> None:
+    """Write a new file, with the permissions of any file that it is going to replace."""
+    temporary.parent.mkdir(parents=True, exist_ok=True)
+    with temporary.open("xb") as file:
+        if final_path.exists():
+            shutil.copymode(final_path, temporary)
         file.write(content)
         file.flush()
         os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
 
 
-def _free_name(path: Path, taken: Collection[Path]) -> Path:
-    return next(name for name in numbered_paths(path) if not name.exists() and name not in taken)
+def _rename_all(
+    paths: Collection[Path], temporaries: dict[Path, Path], spare: Collection[Path]
+) -> dict[Path, Path]:
+    """Move each old file aside, and any temporary file into its place.
+
+    Return where each old file went. If any step fails, all the steps so far are undone.
+    """
+    backups = {}
+    with ExitStack() as undo:
+        for path in paths:
+            # Writing follows a symbolic link. Deleting removes the link itself.
+            target = path.resolve() if path in temporaries else path
+            with _errors_naming(path):
+                if target.exists():
+                    backup = _free_path(target, paths) if path in spare else _temporary_path(target)
+                    backups[path] = backup
+                    undo.callback(_restore, backup, target)
+                    target.replace(backup)
+                else:
+                    undo.callback(_remove, target)
+
+                if path in temporaries:
+                    temporaries[path].replace(target)
+        undo.pop_all()  # every step worked, so there is nothing to undo
+    return backups
 
 
-def _passing_name(path: Path) -> Path:
-    return path.resolve().with_name(f".{os.urandom(8).hex()}.part")
-
-
-def _move_back(moved: Path, target: Path) -> None:
-    if moved.exists():
-        moved.replace(target)
+def _restore(backup: Path, target: Path) -> None:
+    if backup.exists():
+        backup.replace(target)
 
 
 def _remove(path: Path) -> None:
@@ -194,9 +199,56 @@ def _remove(path: Path) -> None:
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """An error names the user's file, and not our passing one."""
+def _errors_naming(path: Path) -> Iterator[None]:
+    """Make any OSError in this block name the user's file, and not our temporary one."""
     try:
         yield
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+# Folders for runs.
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Create the first free folder of path, path-2 and so on. Remove it after, if still empty."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for folder in numbered_paths(path):
+        # Creating the folder is what claims it, so two runs can never get the same one.
+        with suppress(FileExistsError):
+            folder.mkdir()
+            break
+    try:
+        yield folder
+    finally:
+        _remove_if_empty(folder)
+
+
+@contextmanager
+def locked_folder(folder: Path) -> Iterator[None]:
+    """Create the folder and keep other runs out. Even a crash of the process frees the lock."""
+    from filelock import FileLock, Timeout
+
+    is_new = not folder.exists()
+    lock_file = folder / ".running"
+    lock = FileLock(lock_file, timeout=0)
+    try:
+        with _errors_naming(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            with suppress(Timeout):
+                lock.acquire()
+        if not lock.is_locked:
+            raise ValueError(f"Another run is writing to {folder}. Choose another folder, or wait.")
+        yield
+    finally:
+        if lock.is_locked:
+            _remove(lock_file)
+            lock.release()
+        if is_new:
+            _remove_if_empty(folder)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()  # refuses a folder that holds anything

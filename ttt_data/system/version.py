@@ -1,4 +1,4 @@
-"""The versions that a saved player records."""
+"""The version of this package, and of the libraries that a saved player records."""
 
 from functools import cache
 
@@ -7,7 +7,10 @@ VERSION = "1.2.0"
 
 @cache
 def library_versions() -> dict[str, str]:
+    """Return the versions of this package and of the libraries that train a player, by name."""
     from importlib.metadata import version  # slow to import, and seldom needed
 
-    libraries = ("numpy", "pandas", "scikit-learn")
-    return {"ttt_data": VERSION} | {name: version(name) for name in libraries}
+    versions = {"ttt_data": VERSION}
+    for library in ("numpy", "pandas", "scikit-learn"):
+        versions[library] = version(library)
+    return versions
