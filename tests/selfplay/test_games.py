@@ -37,3 +37,8 @@ def test_the_seed_decides_the_games():
 def test_a_bad_number_of_games_is_refused(n_games):
     with pytest.raises(ValueError, match="number of games"):
         ttt.play_games("U", "U", n_games)
+
+
+def test_games_print_as_a_count_of_their_results():
+    played = games.Games(np.zeros((1203, 9), np.int8), np.repeat([1, -1, 0], [1200, 2, 1]))
+    assert repr(played) == "<Games on 3x3x3: 1,200 won by X, 2 by O, 1 drawn>"

@@ -1,1 +1,1 @@
-"""The rules, and the ways to write a position down. Knows nothing of players."""
+"""The rules of the game, and the ways to write a position down. Nothing here knows of players."""

@@ -1,35 +1,52 @@
-"""The same rules for one position at a time, which is what a recursive search needs.
+"""The rules for one position at a time, which is what a recursive search needs.
 
-A side's marks are one number, with a bit for each cell.
+A set of cells, such as one side's marks, is a bitboard: an integer whose bit n is 1 if cell n is
+in the set. For a single position, that is far faster than a NumPy array.
 """
+
+from collections.abc import Iterable
 
 import numpy as np
 
-from ttt_data.game.rules import Boards, Rules, movers
+from ttt_data.game.rules import Boards, Rules, from_movers_side
 
 
 class BitRules:
+    """The same rules as a `Rules`, for bitboards. `lines[cell]` lists the lines through a cell."""
+
     def __init__(self, rules: Rules) -> None:
-        lines = [sum(1 << cell for cell in line) for line in rules.lines.tolist()]
-        self.lines = [[line for line in lines if line >> cell & 1] for cell in range(rules.cells)]
-        self._result = -1 if rules.misere else 1
+        self.lines: list[list[int]] = [[] for _ in range(rules.cells)]
+        for line in rules.lines.tolist():
+            for cell in line:
+                self.lines[cell].append(_bitboard(line))
+
+        self._result_of_a_line = -1 if rules.misere else 1
         self._columns = rules.columns
-        self._floor = sum(1 << int(cell) for cell in np.flatnonzero(rules.legal(rules.empty())))
+        # The cells that need no mark under them: the bottom row under gravity, and otherwise all.
+        first_moves = np.flatnonzero(rules.legal(rules.empty()))
+        self._floor = _bitboard(first_moves.tolist())
 
     def legal(self, taken: int) -> int:
-        """Without gravity, every cell counts as the floor."""
-        return (self._floor | taken >> self._columns) & ~taken
+        """Return the legal moves as a bitboard, given the cells that either side has taken."""
+        above_a_mark = taken >> self._columns
+        return (self._floor | above_a_mark) & ~taken
 
     def result(self, marks: int, last: int) -> int:
-        """For the side that just played `last`: 1 if that won, -1 if it lost, else 0."""
+        """Return 1 if the side with these marks won by playing cell `last`, -1 if it lost, or 0."""
         for line in self.lines[last]:
-            if marks & line == line:
-                return self._result
+            if (marks & line) == line:
+                return self._result_of_a_line
         return 0
 
 
 def bit_sets(boards: Boards) -> list[tuple[int, int]]:
-    """For each board, the marks of the one to move, and of the other."""
-    bits = np.uint64(1) << np.arange(boards.shape[1], dtype=np.uint64)
-    own = boards * movers(boards)[:, None]
-    return list(zip(((own > 0) @ bits).tolist(), ((own < 0) @ bits).tolist(), strict=True))
+    """Return two bitboards for each board: the mover's marks, and the opponent's."""
+    bit_of_cell = np.uint64(1) << np.arange(boards.shape[1], dtype=np.uint64)
+    marks = from_movers_side(boards)
+    movers_marks = (marks > 0) @ bit_of_cell
+    opponents_marks = (marks < 0) @ bit_of_cell
+    return list(zip(movers_marks.tolist(), opponents_marks.tolist(), strict=True))
+
+
+def _bitboard(cells: Iterable[int]) -> int:
+    return sum(1 << cell for cell in cells)

@@ -1,4 +1,4 @@
-"""Which boards a game can reach, for boards that people typed or saved."""
+"""Check whether a real game can reach boards that people typed or saved."""
 
 import numpy as np
 
@@ -8,24 +8,43 @@ from ttt_data.game.sizes import can_be_listed
 
 
 def first_movers(marks: Boards, to_move: Boards, rules: Rules) -> Boards:
-    """Who began each game. `to_move` settles it where the counts are equal; 0 if not known."""
-    x_line, o_line = rules.has_line(marks)
-    clues = [np.sign(marks.sum(axis=1)), to_move, o_line.astype(np.int8) - x_line]
-    return np.asarray(np.select([clue != 0 for clue in clues], clues, X), dtype=np.int8)
+    """Return who began the game on each board, X or O: (boards,).
+
+    `to_move` holds X or O for each board, or 0 where that is not known.
+    """
+    side_with_more_marks = np.sign(marks.sum(axis=1))
+    x_has_line, o_has_line = rules.has_line(marks)
+    side_without_the_line = o_has_line.astype(np.int8) - x_has_line
+
+    # The first clue that is not 0 decides. With equal counts of marks, the side that began is to
+    # move, and any line was made by the other side, on the last move.
+    clues = [side_with_more_marks, to_move, side_without_the_line]
+    is_known = [clue != 0 for clue in clues]
+    return np.asarray(np.select(is_known, clues, default=X), dtype=np.int8)
 
 
 def impossible_boards(boards: Boards, rules: Rules) -> dict[str, Flags]:
-    """For each way of being impossible, the boards that are. X began on all of them."""
-    lead = boards.sum(axis=1)
-    x_line, o_line = rules.has_line(boards)
-    found = {
-        "one side has moved twice in a row, as the counts can differ by one at most": lead > 1,
-        "both X and O have a line": x_line & o_line,
-        "play went on after the game was won": (x_line & (lead == 0)) | (o_line & (lead > 0)),
+    """Return each reason why a board can be impossible, with the boards to which it applies.
+
+    X must be the side that began, on all the boards.
+    """
+    x_lead = boards.sum(axis=1)
+    x_has_line, o_has_line = rules.has_line(boards)
+    o_moved_after_a_line = x_has_line & (x_lead == 0)
+    x_moved_after_a_line = o_has_line & (x_lead > 0)
+    reasons = {
+        "one side has moved twice in a row, as the counts can differ by one at most": x_lead > 1,
+        "both X and O have a line": x_has_line & o_has_line,
+        "play went on after the game was won": o_moved_after_a_line | x_moved_after_a_line,
     }
+
     if rules.gravity:
-        floats = (boards[:, : -rules.columns] != EMPTY) & (boards[:, rules.columns :] == EMPTY)
-        found["a mark is floating, with nothing under it"] = floats.any(axis=1)
-        if can_be_listed(rules):  # larger boards have only networks, to which it does no harm
-            found["no order of turns stacks the marks so"] = position_graph(rules).find(boards) < 0
-    return found
+        has_mark = boards[:, : -rules.columns] != EMPTY
+        is_empty_below = boards[:, rules.columns :] == EMPTY
+        is_floating = has_mark & is_empty_below
+        reasons["a mark is floating, with nothing under it"] = is_floating.any(axis=1)
+        # Larger boards have no tables, only networks, and an unreachable board does those no harm.
+        if can_be_listed(rules):
+            is_unreachable = position_graph(rules).find(boards) < 0
+            reasons["no order of turns stacks the marks so"] = is_unreachable
+    return reasons

@@ -1,1 +1,1 @@
-"""Playing many games at once. Needs the rules and policies, and no solver."""
+"""Play and search many games at once, with only the rules and policies, and never a solver."""

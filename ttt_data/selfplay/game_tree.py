@@ -1,36 +1,48 @@
-"""Play out every game that two policies can produce. Games that meet share the rest of the work."""
+"""Play out every game that two policies can produce, so that results need no sampling.
+
+The games are built forward, one ply at a time. Games that reach the same position share it, so
+the work grows with the number of positions and not of games. Rewards then flow backward.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ttt_data.game.rules import Boards, Floats, Integers, Rules, X, in_batches, place
+from ttt_data.game.rules import Boards, Floats, Integers, Rules, X, in_batches, mover_at, place
 from ttt_data.game.sizes import check_can_be_listed
 from ttt_data.game.symmetry import canonical, unique_boards
 from ttt_data.policy import Policy, failure_probability, random_policy
 
-# Finished boards -> what each is worth.
+# Takes finished boards, and returns what each is worth: (boards,).
 Reward = Callable[[Boards], Floats]
+
+NO_PARENT = -1  # the parent of a position at which a game starts
 
 
 @dataclass(frozen=True)
 class _Ply:
-    boards: Boards  # the distinct positions
-    finished: Integers  # which of them end the game
-    failed: Integers  # and where an agent may fail to move
-    arrivals: Integers  # where each move of the last ply leads
-    starts: Integers  # which starts begin at this ply
-    start_places: Integers  # and where each of those stands
-    parents: Integers  # for each move made here, its position
-    chances: Floats  # and its probability
+    """The positions with the same number of marks. A position is an index into `boards`."""
+
+    boards: Boards  # (positions, cells), all different
+    finished: Integers  # the positions in which the game is over
+    failed: Integers  # the positions in which an agent may fail to move
+
+    # The two ways into this ply.
+    arrivals: Integers  # for each move of the ply before, the position to which it leads
+    start_indices: Integers  # which of the tree's starting boards belong to this ply
+    start_positions: Integers  # the position of each of those
+
+    # The moves out of it.
+    parents: Integers  # for each move, the position in which it is made
+    probabilities: Floats  # for each move, how likely the policy is to make it
 
 
 class GameTree:
     """All the games between `x` and `o` that go on from the boards in `starts`.
 
-    With `turned`, the players see each board in its canonical orientation, so that mirrored games
-    are played once.
+    With `turned`, the players see each board in its canonical orientation, so that games which
+    are rotations or mirror images of each other are played once.
     """
 
     def __init__(
@@ -38,102 +50,156 @@ class GameTree:
     ) -> None:
         self._plies: list[_Ply] = []
         self._n_starts = len(starts)
-        start_plies = np.count_nonzero(starts, axis=1)
-        boards = rules.empty(0)
+        ply_of_start = np.count_nonzero(starts, axis=1)
+
+        boards = rules.empty(0)  # the boards after each move of the ply before
         for ply in range(rules.cells + 1):
-            joining = np.flatnonzero(start_plies == ply)
-            n_moves = len(boards)
-            boards = np.concatenate([boards, starts[joining]])
+            # Add the games that start here, and merge all that are in the same position.
+            n_arrivals = len(boards)
+            start_indices = np.flatnonzero(ply_of_start == ply)
+            boards = np.concatenate([boards, starts[start_indices]])
             if turned:
                 boards = canonical(boards, rules)
-            boards, places = unique_boards(boards)
-            arrivals, start_places = np.split(places, [n_moves])
-            over = in_batches(rules.finished, boards)
-            live = np.flatnonzero(~over)
-            chances = in_batches(o if ply % 2 else x, boards[live])
-            rows, moves = np.nonzero(chances)
-            parents, ends = (
-                live[rows],
-                (np.flatnonzero(over), live[failure_probability(chances) > 0]),
+            boards, positions = unique_boards(boards)
+
+            # Follow every move that the policy might make.
+            is_finished = in_batches(rules.finished, boards)
+            unfinished = np.flatnonzero(~is_finished)
+            policy = x if mover_at(ply) == X else o
+            probabilities = in_batches(policy, boards[unfinished])
+            rows, moves = np.nonzero(probabilities)
+            parents = unfinished[rows]
+
+            self._plies.append(
+                _Ply(
+                    boards=boards,
+                    finished=np.flatnonzero(is_finished),
+                    failed=unfinished[failure_probability(probabilities) > 0],
+                    arrivals=positions[:n_arrivals],
+                    start_indices=start_indices,
+                    start_positions=positions[n_arrivals:],
+                    parents=parents,
+                    probabilities=probabilities[rows, moves],
+                )
             )
-            moving = parents, chances[rows, moves]
-            self._plies.append(_Ply(boards, *ends, arrivals, joining, start_places, *moving))
             boards = place(boards[parents], moves)
 
     def expected(self, reward: Reward) -> Floats:
-        """The mean reward of the games from each start."""
-        return self._at_starts(self._back_up(reward, weighted=True))
+        """Return the expected reward of a game from each start: (starts,)."""
+        values = self._back_up(reward, weighted=True)
+        return self._values_at_starts(values)
 
     def count_games(self) -> int:
-        """The number of different games, counted in full even where they share an ending."""
+        """Count the different games. Games that share an ending still count separately."""
         counts = self._back_up(lambda boards: np.ones(len(boards)), weighted=False)
-        return int(self._at_starts(counts).sum())
+        return int(self._values_at_starts(counts).sum())
 
     def leading_to(self, reward: Reward) -> Boards:
-        """The positions, finished ones too, from which some game earns a reward."""
-        counts = self._back_up(reward, weighted=False)
-        return np.concatenate(
-            [ply.boards[count > 0] for ply, count in zip(self._plies, counts, strict=True)]
-        )
+        """Return the positions, finished ones too, from which some game earns a reward."""
+        totals = self._back_up(reward, weighted=False)
+        boards = [ply.boards[total > 0] for ply, total in zip(self._plies, totals, strict=True)]
+        return np.concatenate(boards)
 
     def shortest_games(self, reward: Reward, count: int) -> list[Boards]:
-        """Games that earn a reward or end in a failure: the shortest first, then the likeliest.
+        """Return up to `count` games that earn a reward, or end in an agent's failure to move.
 
-        Each is its boards in order. Only the likeliest way to each final position is given.
+        The shortest come first, and among those the likeliest. Each game is its boards in order.
+        Only the likeliest path to each final position is given, as in the Viterbi algorithm.
         """
         games: list[Boards] = []
-        came_from: list[Integers] = []
-        inflow: Floats = np.zeros(0)  # the chance of each move into this ply
-        sources: Integers = np.zeros(0, dtype=np.intp)  # and where it was made
-        for depth, ply in enumerate(self._plies):
-            inflow = np.concatenate([inflow, np.ones(len(ply.starts))])
-            sources = np.concatenate([sources, np.full(len(ply.starts), -1)])
-            places = np.concatenate([ply.arrivals, ply.start_places])
-            best = np.zeros(len(ply.boards))
-            np.maximum.at(best, places, inflow)
-            likeliest = inflow == best[places]
-            came_from.append(np.zeros(len(best), dtype=np.intp))
-            came_from[-1][places[likeliest]] = sources[likeliest]
+        best_parents: list[Integers] = []  # by ply and position: where its likeliest path came from
 
-            ends = np.append(ply.finished[reward(ply.boards[ply.finished]) > 0], ply.failed)
-            for position in ends[np.argsort(-best[ends], kind="stable")][: count - len(games)]:
-                path, step = [], depth
-                while position >= 0:
-                    path.append(self._plies[step].boards[position])
-                    position, step = came_from[step][position], step - 1
-                games.append(np.array(path[::-1]))
+        # For each move of the ply before: where it was made, and the probability of its path.
+        parents: Integers = np.zeros(0, dtype=np.intp)
+        move_probabilities: Floats = np.zeros(0)
+
+        for depth, ply in enumerate(self._plies):
+            path_probabilities, came_from = _likeliest_paths(ply, parents, move_probabilities)
+            best_parents.append(came_from)
+
+            is_rewarded = reward(ply.boards[ply.finished]) > 0
+            endings = np.append(ply.finished[is_rewarded], ply.failed)
+            likeliest_first = endings[np.argsort(-path_probabilities[endings], kind="stable")]
+            n_wanted = count - len(games)
+            for position in likeliest_first[:n_wanted]:
+                games.append(self._trace_back(depth, position, best_parents))
             if len(games) == count:
                 break
-            inflow, sources = best[ply.parents] * ply.chances, ply.parents
+
+            parents = ply.parents
+            move_probabilities = path_probabilities[parents] * ply.probabilities
         return games
 
-    def _back_up(self, reward: Reward, *, weighted: bool) -> list[Floats]:
-        values, after_moves = [], np.zeros(0)
-        for ply in reversed(self._plies):
-            gains = after_moves * ply.chances if weighted else after_moves
-            here = np.bincount(ply.parents, gains, len(ply.boards)).astype(np.float64)
-            here[ply.finished] = reward(ply.boards[ply.finished])
-            after_moves = here[ply.arrivals]
-            values.append(here)
-        return values[::-1]
+    def _trace_back(self, depth: int, position: int, best_parents: list[Integers]) -> Boards:
+        """Return the boards of the likeliest game that ends in this position, in order of play."""
+        boards = []
+        while position != NO_PARENT:
+            boards.append(self._plies[depth].boards[position])
+            position = best_parents[depth][position]
+            depth -= 1
+        boards.reverse()
+        return np.array(boards)
 
-    def _at_starts(self, values: list[Floats]) -> Floats:
-        found = np.zeros(self._n_starts)
-        for ply, here in zip(self._plies, values, strict=True):
-            found[ply.starts] = here[ply.start_places]
-        return found
+    def _back_up(self, reward: Reward, *, weighted: bool) -> list[Floats]:
+        """Return the value of every position, as one array for each ply.
+
+        A finished position is worth its reward. Any other is worth the sum over its moves, each
+        times its probability if `weighted`.
+        """
+        values_by_ply = []
+        move_values: Floats = np.zeros(0)  # the last ply has no moves
+        for ply in reversed(self._plies):
+            if weighted:
+                move_values = move_values * ply.probabilities
+            sums = np.bincount(ply.parents, weights=move_values, minlength=len(ply.boards))
+            values = sums.astype(np.float64, copy=False)  # with no moves, the sums are integers
+            values[ply.finished] = reward(ply.boards[ply.finished])
+            values_by_ply.append(values)
+            move_values = values[ply.arrivals]
+        values_by_ply.reverse()
+        return values_by_ply
+
+    def _values_at_starts(self, values_by_ply: list[Floats]) -> Floats:
+        """Pick out the value of each starting board: (starts,)."""
+        start_values = np.zeros(self._n_starts)
+        for ply, values in zip(self._plies, values_by_ply, strict=True):
+            start_values[ply.start_indices] = values[ply.start_positions]
+        return start_values
+
+
+def _likeliest_paths(
+    ply: _Ply, parents: Integers, move_probabilities: Floats
+) -> tuple[Floats, Integers]:
+    """Return the probability of the likeliest path to each position, and the position before."""
+    # A game that starts at this ply is one more way in, with probability 1.
+    n_starts = len(ply.start_positions)
+    positions = np.concatenate([ply.arrivals, ply.start_positions])
+    probabilities = np.concatenate([move_probabilities, np.ones(n_starts)])
+    parents = np.concatenate([parents, np.full(n_starts, NO_PARENT)])
+
+    best_probabilities = np.zeros(len(ply.boards))
+    np.maximum.at(best_probabilities, positions, probabilities)
+
+    is_best = probabilities == best_probabilities[positions]
+    best_parents = np.zeros(len(ply.boards), dtype=np.intp)
+    best_parents[positions[is_best]] = parents[is_best]
+    return best_probabilities, best_parents
 
 
 def every_reply(player: Policy, seat: int, rules: Rules) -> GameTree:
-    """The games of `player` against an opponent who tries every reply."""
+    """Return the games of `player`, in this seat, against an opponent who tries every reply."""
     check_can_try_every_reply(rules)
-    x, o = (player, random_policy(rules)) if seat == X else (random_policy(rules), player)
-    return GameTree(x, o, rules.empty(), rules)
+    opponent = random_policy(rules)
+    if seat == X:
+        return GameTree(player, opponent, rules.empty(), rules)
+    return GameTree(opponent, player, rules.empty(), rules)
 
 
 def check_can_try_every_reply(rules: Rules) -> None:
+    """Raise a ValueError if the board is too large for `every_reply`."""
     check_can_be_listed(rules, "has too many games to try every reply", "Sample games instead.")
 
 
 def won_by(seat: int, rules: Rules) -> Reward:
+    """Return the reward that is 1 for a game that this seat has won, and otherwise 0."""
     return lambda boards: (rules.winners(boards) == seat).astype(np.float64)

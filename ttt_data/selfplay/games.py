@@ -1,4 +1,8 @@
-"""Batches of games between two policies."""
+"""Play many games between two policies at once.
+
+`play` moves all the games forward together, one ply at a time, so that a policy is asked about a
+whole batch of boards in one call. It returns `Games`, the record of their moves and winners.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,68 +10,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, Rules, movers
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, O, Rules, X, mover_at, movers
 from ttt_data.game.sizes import is_tiny
 from ttt_data.policy import Policy, failure_probability, mask, may_fail, sample, uniform
+from ttt_data.selfplay.lookup_tables import play_by_lookup
 from ttt_data.system.checks import check_whole_number
 
 Seed = int | np.random.Generator | None
 
 MAX_GAMES = 100_000_000  # a gigabyte of 3x3 moves; fewer on larger boards
-# Games played at once: few enough to stay in the processor's cache.
-TABLE_BATCH, BOARD_BATCH = 16_384, 2048
-
-
-@dataclass(frozen=True, eq=False)
-class Games:
-    """Finished games."""
-
-    moves: NDArray[np.int8]  # (games, cells): the cells played, in order, padded with -1
-    winners: NDArray[np.int8]  # (games,): +1 for X, -1 for O, 0 for a draw
-    rules: Rules = TIC_TAC_TOE
-
-    @classmethod
-    def join(cls, parts: Sequence["Games"]) -> "Games":
-        moves, winners = zip(*((part.moves, part.winners) for part in parts), strict=True)
-        return cls(np.concatenate(moves), np.concatenate(winners), parts[0].rules)
-
-    def __len__(self) -> int:
-        return len(self.winners)
-
-    def __getitem__(self, chosen: slice | Integers) -> "Games":
-        return Games(self.moves[chosen], self.winners[chosen], self.rules)
-
-    def boards(self) -> Boards:
-        """The board before each ply, and after the last: (games, cells + 1, cells)."""
-        return self.rules.unfold(self.moves)
-
-    def codes(self) -> NDArray[np.uint64]:
-        """A hash of each game, to tell games apart."""
-        factors = np.uint64(1_000_003) ** np.arange(self.rules.cells, dtype=np.uint64)
-        return np.asarray(np.einsum("ij,j->i", (self.moves + 1).view(np.uint8), factors))
-
-    def turns(self, seat: int, first_ply: int = 0) -> tuple[Boards, Integers]:
-        """The boards on which one seat moved, and its moves."""
-        boards, moves = self.positions(first_ply), self.moves[:, first_ply:]
-        own = movers(boards) == seat
-        return boards[own], moves[moves >= 0][own]
-
-    def positions(self, first_ply: int = 0) -> Boards:
-        """The boards on which the moves were made, game after game."""
-        return self.boards()[:, first_ply:-1][self.moves[:, first_ply:] >= 0]
-
-
-def make_rng(seed: Seed) -> np.random.Generator:
-    if seed is None or isinstance(seed, np.random.Generator):
-        return np.random.default_rng(seed)
-    check_whole_number("seed", seed, low=0)
-    return np.random.default_rng(seed)
-
-
-def check_game_count(n_games: int, rules: Rules) -> None:
-    limit = MAX_GAMES * TIC_TAC_TOE.cells // max(rules.cells, TIC_TAC_TOE.cells)
-    check_whole_number("The number of games", n_games, low=1, high=limit)
+GAMES_PER_BATCH = 2048  # few enough to stay in the processor's cache
+HASH_BASE = 1_000_003  # a large prime
 
 
 def play(
@@ -77,113 +30,279 @@ def play(
     seed: Seed,
     rules: Rules = TIC_TAC_TOE,
     openings: Integers | None = None,
-) -> Games:
-    """Play `n_games`. Each side is a Player, or a plain model of weights.
+) -> "Games":
+    """Play `n_games` games between `x`, who begins, and `o`.
 
-    `openings` are the first cells of each game, too few to end it: (games, moves).
+    Each side is a Player, or any function from boards to a weight for each cell. `openings`, of
+    shape (games, moves), fixes the first moves of each game. They must be too few to end it.
     """
     check_game_count(n_games, rules)
     rng = make_rng(seed)
-    games = Games(np.full((n_games, rules.cells), -1, np.int8), np.zeros(n_games, np.int8), rules)
-    is_deterministic = all(
-        getattr(side, "is_deterministic", True) and not may_fail(side) for side in (x, o)
-    )
-    batch = 1 if any(getattr(side, "is_stateful", False) for side in (x, o)) else BOARD_BATCH
-    given = 0 if openings is None else openings.shape[1]
+    moves = np.full((n_games, rules.cells), -1, dtype=np.int8)
+    winners = np.zeros(n_games, dtype=np.int8)
+    games = Games(moves, winners, rules)
+
+    opening_length = 0
     if openings is not None:
-        games.moves[:, :given] = openings
-    x, o = (_keeping(rules, side) for side in (x, o))
-    if is_tiny(rules) and is_deterministic and not given:  # then ask once about every position
-        tables = _ply_tables(x, o, rules)
-        for start in range(0, n_games, TABLE_BATCH):
-            _walk_tables(tables, games[start : start + TABLE_BATCH], rng)
-    else:
-        for start in range(0, n_games, batch):
-            _ask_policies(x, o, games[start : start + batch], given, rng)
+        opening_length = openings.shape[1]
+        moves[:, :opening_length] = openings
+
+    x_policy = _as_legal_policy(x, rules)
+    o_policy = _as_legal_policy(o, rules)
+
+    # A shortcut: on a tiny board, it is faster to ask once about every position.
+    if is_tiny(rules) and opening_length == 0 and _can_be_tabulated(x) and _can_be_tabulated(o):
+        play_by_lookup(x_policy, o_policy, rules, rng, moves=moves, winners=winners)
+        return games
+
+    batch_size = 1 if _is_stateful(x) or _is_stateful(o) else GAMES_PER_BATCH
+    for start in range(0, n_games, batch_size):
+        batch = games[start : start + batch_size]  # a view, so filling it in fills in `games`
+        _play_batch(x_policy, o_policy, batch, opening_length, rng)
     return games
 
 
-def random_positions(rules: Rules, n_games: int, first_ply: int = 0) -> Boards:
-    """Boards to try a player on: those of some random games, and always the same."""
-    return play(uniform, uniform, n_games, 0, rules).positions(first_ply)
+def _play_batch(
+    x: Policy, o: Policy, games: "Games", opening_length: int, rng: np.random.Generator
+) -> None:
+    """Fill in the moves and winners of `games`, asking the policies at every ply."""
+    rules = games.rules
+    unfinished = np.arange(len(games))  # the games that are still going
+    boards = rules.empty(len(games))  # and their boards
+
+    for ply in range(rules.cells):
+        policy = x if mover_at(ply) == X else o
+        if ply < opening_length:
+            moves: Integers = games.moves[:, ply]
+            if _is_stateful(policy):
+                policy(boards)  # so that it sees a new game begin
+        else:
+            moves = _choose_moves(policy, boards, rng)
+
+        winners, is_over = rules.advance(boards, moves, ply)
+        games.moves[unfinished, ply] = moves
+        games.winners[unfinished] = winners
+
+        if is_over.all():
+            break
+        if is_over.any():
+            unfinished = unfinished[~is_over]
+            boards = boards.compress(~is_over, axis=0)  # boards[~is_over], but faster
 
 
-def _keeping(rules: Rules, side: Policy) -> Policy:
+def _choose_moves(policy: Policy, boards: Boards, rng: np.random.Generator) -> Integers:
+    """Draw a move for each board. It is -1, which forfeits, where an agent fails to move."""
+    probabilities = policy(boards)
+    moves = sample(probabilities, rng)
+    if may_fail(policy):
+        has_failed = rng.random(len(moves)) < failure_probability(probabilities)
+        moves[has_failed] = -1
+    return moves
+
+
+def _as_legal_policy(side: Policy, rules: Rules) -> Policy:
+    """Return a policy that gives probability only to legal moves."""
     if getattr(side, "rules", None) == rules:  # a Player masks its own moves
         return side
     return lambda boards: mask(side(boards), rules.legal(boards))
 
 
-def _ask_policies(x: Policy, o: Policy, games: Games, given: int, rng: np.random.Generator) -> None:
-    """Fill in `games` past their `given` moves the plain way, which suits any board."""
-    live = np.arange(len(games))
-    boards = games.rules.empty(len(games))
-    for ply in range(games.rules.cells):
-        policy = o if ply % 2 else x
-        if ply >= given:
-            moves = sample(chances := policy(boards), rng)
-            if may_fail(policy):
-                moves[rng.random(len(moves)) < failure_probability(chances)] = -1
-        else:
-            moves = games.moves[:, ply]
-            if getattr(policy, "is_stateful", False):
-                policy(boards)  # so that it sees a new game begin
-        games.moves[live, ply] = moves
-        games.winners[live], is_over = games.rules.advance(boards, moves, ply)
-        if is_over.all():
-            break
-        if is_over.any():
-            live, boards = live[~is_over], boards.compress(~is_over, axis=0)
+def _can_be_tabulated(side: Policy) -> bool:
+    """Return whether it always moves, and always gives a board the same probabilities."""
+    return getattr(side, "is_deterministic", True) and not may_fail(side)
 
 
-@dataclass(frozen=True)
-class _PlyTable:
-    """What happens at one ply. A position's choices are its legal moves, in order."""
-
-    # (choices - 1, positions): where each choice ends in [0, 1). None if all are equally likely.
-    ends: NDArray[np.float32] | None
-    moves: NDArray[np.int8]  # (positions, choices)
-    children: NDArray[np.intp]  # (positions, choices)
+def _is_stateful(side: Policy) -> bool:
+    """Return whether it remembers earlier boards, and so must play one game at a time."""
+    return getattr(side, "is_stateful", False)
 
 
-def _ply_tables(x: Policy, o: Policy, rules: Rules) -> list[_PlyTable]:
-    """Ask the policies once about every position. A finished one leads to itself by move -1."""
-    graph = position_graph(rules)
-    tables = []
-    for ply in range(min(rules.cells, len(graph.starts) - 2)):
-        start, stop = graph.starts[ply : ply + 2]
-        live = start + np.flatnonzero(~graph.finished[start:stop])
-        illegal = graph.children[live] < 0
-        choices = rules.cells - int(illegal.sum(axis=1).min())
-        # Where a position has fewer choices than others, illegal ones with no chance fill its row.
-        rows, cells = np.arange(len(live))[:, None], illegal.argsort(kind="stable")[:, :choices]
-        moves = np.full((stop, choices), -1, np.int8)
-        children = np.arange(stop).repeat(choices).reshape(stop, choices)
-        moves[live], children[live] = cells, graph.children[live][rows, cells]
-
-        chances = (o if ply % 2 else x)(graph.boards[live])[rows, cells]
-        totals = chances.cumsum(axis=1)
-        ends = np.ones((choices - 1, stop), np.float32)
-        ends[:, live] = (totals[:, :-1] / totals[:, -1:]).T
-        is_uniform = (chances == chances[:, :1]).all()
-        tables.append(_PlyTable(None if is_uniform else ends, moves, children))
-    return tables
+def random_positions(rules: Rules, n_games: int, first_ply: int = 0) -> Boards:
+    """Return boards to try a player on. They come from random games, the same ones every time."""
+    games = play(uniform, uniform, n_games, seed=0, rules=rules)
+    return games.positions(first_ply)
 
 
-def _walk_tables(tables: list[_PlyTable], games: Games, rng: np.random.Generator) -> None:
-    """Fill in `games` the fast way: a game is one position number, a move a few look-ups."""
-    # Every index is in range, and mode="wrap" is the quickest way to say so.
-    positions = np.zeros(len(games), dtype=np.intp)
-    for ply, table in enumerate(tables):
-        width = table.moves.shape[1]
-        if table.ends is None:
-            choices = rng.integers(width, size=len(games), dtype=np.uint16)
-        else:
-            draws = rng.random(len(games), dtype=np.float32)
-            choices = np.zeros(len(games), dtype=np.uint16)
-            for ends in table.ends:
-                choices += ends.take(positions, mode="wrap") <= draws
-        entries = positions * width + choices
-        games.moves[:, ply] = table.moves.take(entries, mode="wrap")
-        positions = table.children.take(entries, mode="wrap")
-    games.winners[:] = position_graph(games.rules).winners.take(positions)
+def make_rng(seed: Seed) -> np.random.Generator:
+    """Return a random number generator for a seed. A generator is returned as it is."""
+    if seed is not None and not isinstance(seed, np.random.Generator):
+        check_whole_number("seed", seed, low=0)
+    return np.random.default_rng(seed)
+
+
+def check_game_count(n_games: int, rules: Rules) -> None:
+    """Raise a ValueError unless there is at least one game, and all the moves fit in memory."""
+    max_moves = MAX_GAMES * TIC_TAC_TOE.cells
+    max_games = min(MAX_GAMES, max_moves // rules.cells)
+    check_whole_number("The number of games", n_games, low=1, high=max_games)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Games:
+    """A batch of finished games, as `play_games` returns it.
+
+    `len(games)` counts them. A slice or an array of indices, as in `games[:10]`, picks some.
+
+    Attributes
+    ----------
+    moves : ndarray of shape (n_games, n_cells)
+        The cells played in each game, in order. After the end of a game come -1s.
+    winners : ndarray of shape (n_games,)
+        The result of each game: +1 if X won, -1 if O won, and 0 for a draw.
+    rules : Rules
+        The board on which the games were played.
+
+    See Also
+    --------
+    to_frame : Turn games into a dataset with a row for each move.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> games = ttt.play_games("U", "U", n_games=3, seed=0)
+    >>> games
+    <Games on 3x3x3: 1 won by X, 2 by O, 0 drawn>
+    >>> games.moves
+    array([[ 4,  7,  8,  6,  1,  0,  5,  3, -1],
+           [ 7,  4,  2,  0,  1,  6,  5,  8, -1],
+           [ 8,  5,  1,  0,  4,  3,  6,  2,  7]], dtype=int8)
+    >>> games.winners
+    array([-1, -1,  1], dtype=int8)
+    """
+
+    moves: NDArray[np.int8]
+    winners: NDArray[np.int8]
+    rules: Rules = TIC_TAC_TOE
+
+    def __len__(self) -> int:
+        return len(self.winners)
+
+    def __getitem__(self, chosen: slice | Integers) -> "Games":
+        return Games(self.moves[chosen], self.winners[chosen], self.rules)
+
+    def __repr__(self) -> str:
+        x_wins = np.count_nonzero(self.winners == X)
+        o_wins = np.count_nonzero(self.winners == O)
+        draws = np.count_nonzero(self.winners == 0)
+        return f"<Games on {self.rules}: {x_wins:,} won by X, {o_wins:,} by O, {draws:,} drawn>"
+
+    def boards(self) -> Boards:
+        """Return every game's board at every ply, starting with the empty board.
+
+        Returns
+        -------
+        ndarray of shape (n_games, n_cells + 1, n_cells)
+            The boards, with +1 for X, -1 for O and 0 for empty. A short game repeats its last.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> games = ttt.play_games("U", "U", n_games=3, seed=0)
+        >>> games.boards()[0, 2]  # the first game, after two moves
+        array([ 0,  0,  0,  0,  1,  0,  0, -1,  0], dtype=int8)
+        """
+        n_games, n_plies = self.moves.shape
+        boards = np.zeros((n_games, n_plies + 1, self.rules.cells), dtype=np.int8)
+        for ply in range(n_plies):
+            cells = self.moves[:, ply]
+            moving = np.flatnonzero(cells >= 0)
+            boards[:, ply + 1] = boards[:, ply]
+            boards[moving, ply + 1, cells[moving]] = mover_at(ply)
+        return boards
+
+    def positions(self, first_ply: int = 0) -> Boards:
+        """Return the boards on which a move was made, game after game.
+
+        Parameters
+        ----------
+        first_ply : int, default=0
+            How many moves to skip at the start of each game.
+
+        Returns
+        -------
+        ndarray of shape (n_moves, n_cells)
+            The board before each move.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.play_games("U", "U", n_games=3, seed=0).positions().shape
+        (25, 9)
+        """
+        before_each_ply = self.boards()[:, first_ply:-1]
+        was_played = self.moves[:, first_ply:] >= 0
+        return before_each_ply[was_played]
+
+    def turns(self, seat: int, first_ply: int = 0) -> tuple[Boards, Integers]:
+        """Return the boards on which one side moved, and the moves that it made.
+
+        Parameters
+        ----------
+        seat : {1, -1}
+            The side: 1 for X, and -1 for O.
+        first_ply : int, default=0
+            How many moves to skip at the start of each game, counting both sides.
+
+        Returns
+        -------
+        boards : ndarray of shape (n_moves, n_cells)
+            The board before each of its moves.
+        moves : ndarray of shape (n_moves,)
+            The cell that it played there.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> boards, moves = ttt.play_games("U", "U", n_games=3, seed=0).turns(seat=1)
+        >>> moves
+        array([4, 8, 1, 5, 7, 2, 1, 5, 8, 1, 4, 6, 7], dtype=int8)
+        """
+        boards = self.positions(first_ply)
+        padded_moves = self.moves[:, first_ply:]
+        moves = padded_moves[padded_moves >= 0]
+        is_own_turn = movers(boards) == seat
+        return boards[is_own_turn], moves[is_own_turn]
+
+    def codes(self) -> NDArray[np.uint64]:
+        """Return a hash of each game's moves, to tell games apart.
+
+        Returns
+        -------
+        ndarray of shape (n_games,)
+            Numbers that are equal for equal games, and almost surely differ for others.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> games = ttt.play_games("U", "U", n_games=1000, seed=0)
+        >>> len(set(games.codes()))  # how many different games there are
+        991
+        """
+        digits = (self.moves + 1).view(np.uint8)
+        powers = np.uint64(HASH_BASE) ** np.arange(self.rules.cells, dtype=np.uint64)
+        return np.asarray(np.einsum("ij,j->i", digits, powers))  # digits @ powers, but faster
+
+    @classmethod
+    def join(cls, parts: Sequence["Games"]) -> "Games":
+        """Put several batches of games together.
+
+        Parameters
+        ----------
+        parts : sequence of Games
+            One or more batches, all played by the same rules.
+
+        Returns
+        -------
+        Games
+            All their games, in order.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> games = ttt.play_games("U", "U", n_games=3, seed=0)
+        >>> len(games.join([games, games[:1]]))
+        4
+        """
+        moves = np.concatenate([part.moves for part in parts])
+        winners = np.concatenate([part.winners for part in parts])
+        return cls(moves, winners, parts[0].rules)

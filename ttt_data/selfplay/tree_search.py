@@ -1,8 +1,22 @@
-"""Monte Carlo tree search, on many positions at once.
+"""Monte Carlo tree search (MCTS), on a batch of boards at once.
 
-Each round grows every tree by one node: select a path, expand its end, and back the value up. A
-guide values the new positions: random games in UCT, a network in PUCT. Results that are certain
-are passed up as proofs, and never searched again.
+Each board is the root of its own tree. A node is a position, and an edge is a move from it. An
+edge has a prior P, a visit count N, and a mean value Q for the side that makes the move, from -1
+(a loss) to +1 (a win). One simulation takes four steps, in all the trees together:
+
+1. Selection. From the root, follow the edge with the highest Q + exploration bonus, until an edge
+   has no node at its end yet.
+2. Expansion. Make that move, and add the new position as a node.
+3. Evaluation. Estimate the value of the new position, and the priors of its moves.
+4. Backup. Count a visit on each edge of the path, and average the value into its Q.
+
+Good moves gather the most visits, so the visit counts at the root are the answer.
+
+With a network to evaluate and `puct` as the bonus, this is the search of AlphaZero (Silver et al.,
+2018). With random games and `uct`, it is UCT (Kocsis and Szepesvari, 2006).
+
+As in MCTS-Solver (Winands et al., 2008), a move whose result is certain is marked as proved. Its Q
+is then exact, and nothing below it is searched again.
 """
 
 from collections.abc import Callable
@@ -12,139 +26,220 @@ import numpy as np
 from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules, in_batches, movers, place
 from ttt_data.system.checks import check_whole_number
 
-# Unfinished boards -> a prior (boards, cells), and each board's value for its mover (boards,).
-Guide = Callable[[Boards], tuple[Floats, Floats]]
-# Priors and visits (nodes, choices) -> how much each move is favoured for being little tried.
-Bonus = Callable[[Floats, Floats], Floats]
-# A step of the paths: the trees that go so deep, and the edge that each of them takes.
-Step = tuple[Integers, Integers]
+# Takes unfinished boards. Returns priors (boards, cells), and values for the movers (boards,).
+Evaluator = Callable[[Boards], tuple[Floats, Floats]]
+# Takes priors and visit counts. Returns a bonus for each move. All three are (nodes, choices).
+ExplorationBonus = Callable[[Floats, Floats], Floats]
+# For each depth from the roots down: which of the paths go that deep, and the edge that each takes.
+SearchPaths = list[tuple[Integers, Integers]]
+
+C_PUCT = 1.5  # the exploration constant of PUCT
+C_UCT = 2  # the exploration constant of UCT
+UNTRIED_BONUS = 100  # in UCT, more than any tried move can score
+DISCOUNT = 0.99  # per move, so that a quick win is better than a slow one
+MIN_MOVE_WEIGHT = 1e-9  # so that a move with no visits and no prior can still be played
 
 MAX_SIMULATIONS = 10_000
-MAX_EDGES = 3_000_000  # held at once: about 100 MB
-DISCOUNT = 0.99  # per move, so that a quick win is better than a slow one
-C_PUCT = 1.5  # PUCT's c
-
-
-def uct(priors: Floats, visits: Floats) -> Floats:
-    """Try every move once, and then by its upper confidence bound (Kocsis and Szepesvari)."""
-    doubt = np.sqrt(np.log(1 + visits.sum(axis=1, keepdims=True)) / np.maximum(visits, 1))
-    return np.where(visits > 0, 2 * doubt, 100 + priors)
+MAX_EDGES_IN_MEMORY = 3_000_000  # about 100 MB
+MAX_BOARDS_PER_SEARCH = 50
+MAX_SIMULATIONS_OVER_ALL_BOARDS = 50_000
 
 
 def puct(priors: Floats, visits: Floats) -> Floats:
-    """AlphaZero's rule: a move is tried in proportion to its prior."""
-    patience = np.sqrt(1 + visits.sum(axis=1, keepdims=True))
-    return np.asarray(C_PUCT * priors * patience / (1 + visits))
+    """Return AlphaZero's exploration bonus: high for a move with a high prior and few visits."""
+    parent_visits = 1 + visits.sum(axis=1, keepdims=True)
+    return np.asarray(C_PUCT * priors * np.sqrt(parent_visits) / (1 + visits))
 
 
-def search(boards: Boards, rules: Rules, guide: Guide, bonus: Bonus, simulations: int) -> Floats:
-    """How often each move was visited, among those that are not known to be worse."""
+def uct(priors: Floats, visits: Floats) -> Floats:
+    """Return UCT's exploration bonus, which turns Q into an upper confidence bound.
 
-    def search_some(roots: Boards) -> Floats:
-        forest = Forest(roots, rules, guide, simulations)
-        for _ in range(simulations):
-            trees = np.flatnonzero(~forest.is_settled(np.arange(len(roots))))
-            if not len(trees):
-                break
-            path, ends = forest.select(trees, bonus)
-            forest.back_up(path, forest.expand(ends))
-        return np.asarray(rules.per_cell(forest.verdicts(len(roots))) * rules.legal(roots))
-
-    return in_batches(search_some, boards, max(1, MAX_EDGES // (simulations * rules.choices)))
+    Every move is first tried once, in the order of the priors.
+    """
+    parent_visits = 1 + visits.sum(axis=1, keepdims=True)
+    uncertainty = np.sqrt(np.log(parent_visits) / np.maximum(visits, 1))
+    return np.where(visits > 0, C_UCT * uncertainty, UNTRIED_BONUS + priors)
 
 
-class Forest:
-    """A tree for each root. The roots are the first nodes, and node n has a row in every array.
+def search(
+    boards: Boards, rules: Rules, guide: Evaluator, bonus: ExplorationBonus, simulations: int
+) -> Floats:
+    """Search from each unfinished board, and return a weight for each move: (boards, cells).
 
-    An edge is a move from a node: a place in those arrays, flattened. Values are for the mover.
+    A move's weight is about its visit count. It is 0 if the move is illegal, or proved to be worse
+    than another. `guide` does the evaluation step, and `bonus` is `puct` or `uct`.
     """
 
-    def __init__(self, roots: Boards, rules: Rules, guide: Guide, simulations: int) -> None:
-        self.rules, self.guide, self.size = rules, guide, 0
-        self.boards = rules.empty(len(roots) * (simulations + 1))
-        shape = len(self.boards), rules.choices
-        self.priors, self.visits, self.means = np.zeros(shape), np.zeros(shape), np.zeros(shape)
-        self.children = np.zeros(shape, dtype=np.int32)  # 0 until the move has been tried
-        self.proved = np.zeros(shape, dtype=bool)  # where the mean is certain, or the move illegal
-        self.add(roots)
-        wins = np.nonzero(rules.per_choice(rules.wins_and_blocks(roots)[0]))
-        self.means[wins], self.proved[wins] = 1, True  # so that none is ever passed up
+    def search_batch(roots: Boards) -> Floats:
+        trees = SearchTrees(roots, rules, guide, simulations)
+        for _ in range(simulations):
+            unsolved_roots = trees.unsolved_roots()
+            if len(unsolved_roots) == 0:
+                break
+            paths, leaf_edges = trees.select(unsolved_roots, bonus)
+            values = trees.expand_and_evaluate(leaf_edges)
+            trees.back_up_values(paths, values)
+            trees.back_up_proofs(paths)
+        return np.asarray(rules.per_cell(trees.root_weights()) * rules.legal(roots))
 
-    def add(self, boards: Boards) -> Floats:
-        """Make nodes of unfinished boards, and give their values."""
-        priors, values = self.guide(boards)
-        legal = self.rules.per_choice(self.rules.legal(boards))
-        new, self.size = slice(self.size, self.size + len(boards)), self.size + len(boards)
-        self.boards[new], self.priors[new] = boards, self.rules.per_choice(priors)
-        # Until it is tried, a move is taken to be as good as its position.
-        self.means[new], self.proved[new] = np.where(legal, values[:, None], -np.inf), ~legal
-        return values
+    edges_per_tree = simulations * rules.choices
+    trees_per_batch = max(1, MAX_EDGES_IN_MEMORY // edges_per_tree)
+    return in_batches(search_batch, boards, size=trees_per_batch)
 
-    def select(self, trees: Integers, bonus: Bonus) -> tuple[list[Step], Integers]:
-        """Go down each tree to an untried move or a proved draw. Gives steps, and last edges."""
-        path, ends = list[Step](), np.zeros(len(trees), dtype=np.intp)
-        going, nodes = np.arange(len(trees)), trees
-        while len(nodes):
-            means = self.means[nodes]
-            scores = means + bonus(self.priors[nodes], self.visits[nodes])
-            scores[self.proved[nodes] & (means < 0)] = -np.inf
-            ends[going] = edges = nodes * self.rules.choices + scores.argmax(axis=1)
-            path.append((going, edges))
-            children = self.children.take(edges) * ~self.proved.take(edges)
-            going, nodes = going[children > 0], children[children > 0]
-        return path, ends
 
-    def expand(self, edges: Integers) -> Floats:
-        """Make these moves, and give what each seems to be worth: (trees,)."""
-        rules, (nodes, choices) = self.rules, np.divmod(edges, self.rules.choices)
-        before = self.boards[nodes]
-        after = place(before, rules.landing(rules.legal(before), choices))
-        winners = rules.winners(after)
-        values = (winners * movers(before)).astype(np.float64)
-        is_certain = (winners != 0) | after.all(axis=1) | self.proved.take(edges)
-        self.means.put(edges[is_certain], values[is_certain])
-        self.proved.put(edges, is_certain)
-        if len(new := np.flatnonzero(~is_certain)):
-            self.children.put(edges[new], self.size + np.arange(len(new)))
-            values[new] = -DISCOUNT * self.add(after[new])
-        return values
+class SearchTrees:
+    """One search tree for each root, all stored in the same arrays.
 
-    def back_up(self, path: list[Step], values: Floats) -> None:
-        """Mix each value into the means along its path, from the end. The side flips each step."""
-        for going, edges in reversed(path):
-            visits, means = self.visits.take(edges) + 1, self.means.take(edges)
-            self.visits.put(edges, visits)
-            self.means.put(edges, means + (values[going] - means) / visits)
-            values[going] *= -DISCOUNT
-        self.prove(path)
+    Nodes are numbered as they are added, the roots first. The arrays about edges have shape
+    (nodes, choices), where a choice is a cell, or under gravity a column. An edge is known by its
+    flat index, `node * choices + choice`: `array.take(edges)` reads, and `array.put` writes.
+    """
 
-    def prove(self, path: list[Step]) -> None:
-        """A move that leads to a settled position is certain too."""
-        if not any(self.proved.take(edges).any() for _, edges in path):
-            return
-        for _, edges in reversed(path):
+    def __init__(self, roots: Boards, rules: Rules, evaluate: Evaluator, simulations: int) -> None:
+        self.rules = rules
+        self.evaluate = evaluate
+        self.n_roots = len(roots)
+        self.n_nodes = 0
+
+        max_nodes = len(roots) * (simulations + 1)  # a simulation adds at most one node to a tree
+        shape = (max_nodes, rules.choices)
+        self.boards = rules.empty(max_nodes)
+        self.priors = np.zeros(shape)
+        self.visit_counts = np.zeros(shape)
+        self.q_values = np.zeros(shape)
+        self.children = np.zeros(shape, dtype=np.int32)  # 0 for none, as node 0 is nobody's child
+        self.is_proved = np.zeros(shape, dtype=bool)
+
+        self._add_nodes(roots)
+
+        # Prove the wins in one move now, so that even the shortest search never misses one.
+        winning_cells, _ = rules.wins_and_blocks(roots)
+        winning_edges = np.flatnonzero(rules.per_choice(winning_cells))
+        self.q_values.put(winning_edges, 1)
+        self.is_proved.put(winning_edges, True)
+
+    def unsolved_roots(self) -> Integers:
+        """Return the roots whose result is not certain yet."""
+        roots = np.arange(self.n_roots)
+        return np.flatnonzero(~self._is_solved(roots))
+
+    def select(self, roots: Integers, bonus: ExplorationBonus) -> tuple[SearchPaths, Integers]:
+        """Walk down from each root to a move that is untried, or is a proved draw.
+
+        Return the paths, and the last edge of each: (roots,).
+        """
+        paths: SearchPaths = []
+        leaf_edges = np.zeros(len(roots), dtype=np.intp)
+        active = np.arange(len(roots))  # the paths that are still going down
+        nodes = roots  # where each of those is now
+
+        while len(nodes) > 0:
+            q_values = self.q_values[nodes]  # (active, choices)
+            scores = q_values + bonus(self.priors[nodes], self.visit_counts[nodes])
+            is_proved_loss = self.is_proved[nodes] & (q_values < 0)
+            scores[is_proved_loss] = -np.inf
+
+            edges = nodes * self.rules.choices + scores.argmax(axis=1)
+            paths.append((active, edges))
+            leaf_edges[active] = edges
+
             children = self.children.take(edges)
-            found = (children > 0) & self.is_settled(children)
-            best = np.where(self.proved[children[found]], self.means[children[found]], -np.inf)
-            self.means.put(edges[found], -DISCOUNT * best.max(axis=1))
-            self.proved.put(edges[found], True)
+            goes_deeper = (children > 0) & ~self.is_proved.take(edges)
+            active = active[goes_deeper]
+            nodes = children[goes_deeper]
+        return paths, leaf_edges
 
-    def is_settled(self, nodes: Integers) -> Flags:
-        """Whether one move is proved to win, or all are proved."""
-        proved = self.proved[nodes]
-        return np.asarray(proved.all(axis=1) | (proved & (self.means[nodes] > 0)).any(axis=1))
+    def expand_and_evaluate(self, edges: Integers) -> Floats:
+        """Make these moves, and return the value of each to the side that made it: (edges,)."""
+        rules = self.rules
+        parents, choices = np.divmod(edges, rules.choices)
+        before = self.boards[parents]
+        cells = rules.landing(rules.legal(before), choices)
+        after = place(before, cells)
 
-    def verdicts(self, n_roots: int) -> Floats:
-        """The roots' visits, with ties broken by the prior. A proved win or loss overrules them."""
-        known = np.where(self.proved[:n_roots], self.means[:n_roots], 0)
-        is_best = known == known.max(axis=1, keepdims=True)
-        return np.asarray((self.visits[:n_roots] + self.priors[:n_roots] + 1e-9) * is_best)
+        # A move that ends the game has an exact value, and so has a proved draw. They need no node.
+        winners, finished = rules.winners_and_finished(after)
+        values = (winners * movers(before)).astype(np.float64)
+        is_exact = finished | self.is_proved.take(edges)
+        self.q_values.put(edges[is_exact], values[is_exact])
+        self.is_proved.put(edges, is_exact)
+
+        # Every other move leads to a new node, where it is the opponent's turn.
+        to_expand = np.flatnonzero(~is_exact)
+        if len(to_expand) > 0:
+            new_nodes = self.n_nodes + np.arange(len(to_expand))
+            self.children.put(edges[to_expand], new_nodes)
+            opponents_values = self._add_nodes(after[to_expand])
+            values[to_expand] = -DISCOUNT * opponents_values
+        return values
+
+    def back_up_values(self, paths: SearchPaths, values: Floats) -> None:
+        """Average each path's value into the Q of its edges, from the leaf up to the root."""
+        for active, edges in reversed(paths):
+            visit_counts = self.visit_counts.take(edges) + 1
+            self.visit_counts.put(edges, visit_counts)
+
+            q_values = self.q_values.take(edges)
+            self.q_values.put(edges, q_values + (values[active] - q_values) / visit_counts)
+            values[active] *= -DISCOUNT  # the move before this one was the other side's
+
+    def back_up_proofs(self, paths: SearchPaths) -> None:
+        """Prove each move on the paths that leads to a solved node, by the minimax rule."""
+        has_a_proof = any(self.is_proved.take(edges).any() for _, edges in paths)
+        if not has_a_proof:
+            return
+
+        for _, edges in reversed(paths):
+            children = self.children.take(edges)
+            has_solved_child = (children > 0) & self._is_solved(children)
+            proved_edges = edges[has_solved_child]
+            solved = children[has_solved_child]
+
+            replies = np.where(self.is_proved[solved], self.q_values[solved], -np.inf)
+            self.q_values.put(proved_edges, -DISCOUNT * replies.max(axis=1))
+            self.is_proved.put(proved_edges, True)
+
+    def root_weights(self) -> Floats:
+        """Return the visit counts at the roots, with ties broken by the priors: (roots, choices).
+
+        Proofs overrule the counts. If a win is proved, only the quickest such wins keep their
+        weight. A proved loss keeps it only if every move loses, and none more slowly.
+        """
+        roots = slice(self.n_roots)
+        weights = self.visit_counts[roots] + self.priors[roots] + MIN_MOVE_WEIGHT
+
+        # An unproved move counts as a draw here: worse than any win, and better than any loss.
+        proved_values = np.where(self.is_proved[roots], self.q_values[roots], 0)
+        is_best = proved_values == proved_values.max(axis=1, keepdims=True)
+        return np.where(is_best, weights, 0)
+
+    def _add_nodes(self, boards: Boards) -> Floats:
+        """Evaluate unfinished boards and store them. Return their values for their movers."""
+        priors, values = self.evaluate(boards)
+        legal = self.rules.per_choice(self.rules.legal(boards))
+
+        new_nodes = slice(self.n_nodes, self.n_nodes + len(boards))
+        self.n_nodes += len(boards)
+        self.boards[new_nodes] = boards
+        self.priors[new_nodes] = self.rules.per_choice(priors)
+        # Until it is tried, a move is taken to be as good as its position. An illegal move counts
+        # as a proved loss, so that it is never selected.
+        self.q_values[new_nodes] = np.where(legal, values[:, None], -np.inf)
+        self.is_proved[new_nodes] = ~legal
+        return values
+
+    def _is_solved(self, nodes: Integers) -> Flags:
+        """Return whether each node's result is certain: a move is proved to win, or all proved."""
+        is_proved = self.is_proved[nodes]
+        is_proved_win = is_proved & (self.q_values[nodes] > 0)
+        return np.asarray(is_proved_win.any(axis=1) | is_proved.all(axis=1))
 
 
 def check_simulations(count: int) -> None:
+    """Raise a ValueError unless a search can run this many simulations."""
     check_whole_number("The number of simulations in a search", count, low=1, high=MAX_SIMULATIONS)
 
 
 def search_batch_size(simulations: int) -> int:
-    """How many boards cost little more than one, and still take only a moment."""
-    return min(50, 50_000 // simulations)
+    """Return how many boards to search together: little slower than one, and still quick."""
+    return min(MAX_BOARDS_PER_SEARCH, MAX_SIMULATIONS_OVER_ALL_BOARDS // simulations)
