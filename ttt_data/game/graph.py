@@ -60,7 +60,6 @@ class _Ply:
 
     boards: Boards  # (positions, cells)
     winners: NDArray[np.int8]  # (positions,)
-    finished: Flags  # (positions,)
     legal: Flags  # (positions, cells), with no move on a finished board
     child_codes: NDArray[np.int32]  # for each legal move, the code of the position after it
 
@@ -93,7 +92,7 @@ def position_graph(rules: Rules) -> Graph:
 
     boards = np.concatenate([ply.boards for ply in plies])
     winners = np.concatenate([ply.winners for ply in plies])
-    finished = np.concatenate([ply.finished for ply in plies])
+    finished = np.concatenate([~ply.legal.any(axis=1) for ply in plies])
     for array in (boards, winners, finished, children, numbers):
         array.flags.writeable = False  # the graph is cached, so all callers share it
     return Graph(rules, boards, winners, finished, children, tuple(starts), numbers)
@@ -107,12 +106,13 @@ def _expand(codes: NDArray[np.int32], mover: int, rules: Rules) -> _Ply:
         digits = codes // power % 3
         boards[:, cell] = digits - 1
 
-    winners, finished = rules.winners_and_finished(boards)
-    legal = rules.legal(boards) & ~finished[:, None]
+    winners = rules.winners(boards)
+    is_won = winners != 0
+    legal = rules.legal(boards) & ~is_won[:, None]
 
     # A move changes one digit of the code: up by 1 for X, and down by 1 for O.
     codes_after_moves = codes[:, None] + mover * powers
-    return _Ply(boards, winners, finished, legal, child_codes=codes_after_moves[legal])
+    return _Ply(boards, winners, legal, child_codes=codes_after_moves[legal])
 
 
 def _distinct(codes: NDArray[np.int32], n_possible: int) -> NDArray[np.int32]:

@@ -16,7 +16,7 @@ With a network to evaluate and `puct` as the bonus, this is the search of AlphaZ
 2018). With random games and `uct`, it is UCT (Kocsis and Szepesvari, 2006).
 
 As in MCTS-Solver (Winands et al., 2008), a move whose result is certain is marked as proved. Its Q
-is then exact, and nothing below it is searched again.
+is then exact, and nothing below it is searched again. A node whose result is certain is solved.
 """
 
 from collections.abc import Callable
@@ -229,7 +229,7 @@ class SearchTrees:
         return values
 
     def _is_solved(self, nodes: Integers) -> Flags:
-        """Return whether each node's result is certain: a move is proved to win, or all proved."""
+        """Return which nodes have a certain result: one move is a proved win, or all are proved."""
         is_proved = self.is_proved[nodes]
         is_proved_win = is_proved & (self.q_values[nodes] > 0)
         return np.asarray(is_proved_win.any(axis=1) | is_proved.all(axis=1))
