@@ -1,4 +1,4 @@
-"""From scikit-learn estimators to models, and back."""
+"""Convert between scikit-learn's estimators and our models, in both directions."""
 
 from dataclasses import replace
 from typing import Any
@@ -12,90 +12,162 @@ from ttt_data.game.encoding import STANDARD, count_inputs, encode
 from ttt_data.game.rules import Boards, Floats, Rules
 from ttt_data.players.fitting import interruptible_fit
 from ttt_data.players.models import Function, Model, Network, checked
+from ttt_data.players.network import Weights
+
+NEVER_CHOSEN_LOGIT = -1e4  # so low that its softmax is 0
 
 
 def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD) -> Model:
-    """A fitted classifier of cells, on these inputs, as a model."""
-    width = count_inputs(encoding, rules)
-    classes = np.asarray(classifier.classes_).astype(int)
-    names = getattr(classifier, "feature_names_in_", None)
-    order = _input_order(names, width)
-    if getattr(classifier, "out_activation_", None) == "softmax":  # an MLP: take its weights
-        (first, first_biases), *rest = _layers_of(classifier)
-        *hidden, (last, last_biases) = (first[np.argsort(order)], first_biases), *rest
-        # A move that never occurred in the data has no output. Give it one that is never chosen.
-        weights = np.zeros((len(last), rules.cells), dtype=np.float32)
-        biases = np.full(rules.cells, -1e4, dtype=np.float32)
-        weights[:, classes], biases[classes] = last, last_biases
-        layers = (*hidden, (weights, biases))
-        return checked(Network(layers, rules, classifier.activation, encoding))
+    """Return the model of a fitted classifier, whose classes are cells.
+
+    An MLP becomes a Network with the same weights, which needs only NumPy. Any other classifier
+    becomes a Function that calls it.
+    """
+    is_mlp = getattr(classifier, "out_activation_", None) == "softmax"
+    if is_mlp:
+        return _network_from_mlp(classifier, rules, encoding)
+    return _function_from_classifier(classifier, rules, encoding)
+
+
+def _network_from_mlp(mlp: Any, rules: Rules, encoding: str) -> Network:
+    """Return the MLP as a Network that has our order of inputs, and an output for every cell."""
+    input_order = _input_order(mlp, rules, encoding)
+    known_cells = np.asarray(mlp.classes_).astype(int)
+    layers = _copy_layers(mlp)
+
+    first_weights, first_biases = layers[0]
+    layers[0] = (first_weights[np.argsort(input_order)], first_biases)
+
+    # A move that never occurred in the data has no output. Give it one that is never chosen.
+    last_weights, last_biases = layers[-1]
+    weights = np.zeros((len(last_weights), rules.cells), dtype=np.float32)
+    biases = np.full(rules.cells, NEVER_CHOSEN_LOGIT, dtype=np.float32)
+    weights[:, known_cells] = last_weights
+    biases[known_cells] = last_biases
+    layers[-1] = (weights, biases)
+
+    return checked(Network(tuple(layers), rules, mlp.activation, encoding))
+
+
+def _function_from_classifier(classifier: Any, rules: Rules, encoding: str) -> Function:
+    """Return a Function that asks the classifier for its probabilities, or else for its move."""
+    input_order = _input_order(classifier, rules, encoding)
+    known_cells = np.asarray(classifier.classes_).astype(int)
+    column_names = getattr(classifier, "feature_names_in_", None)
 
     def predict(boards: Boards) -> Floats:
-        inputs: Any = encode(boards, encoding, rules)[:, order]
-        if names is not None:
+        inputs: Any = encode(boards, encoding, rules)[:, input_order]
+        if column_names is not None:  # it was fitted on a DataFrame, and expects one again
             import pandas as pd
 
-            inputs = pd.DataFrame(inputs, columns=names)
-        weights = np.zeros(boards.shape)
+            inputs = pd.DataFrame(inputs, columns=column_names)
+
+        probabilities = np.zeros(boards.shape)
         if hasattr(classifier, "predict_proba"):
-            weights[:, classes] = classifier.predict_proba(inputs)[:, : len(classes)]
+            probabilities[:, known_cells] = classifier.predict_proba(inputs)[:, : len(known_cells)]
         else:
-            weights[np.arange(len(boards)), classifier.predict(inputs).astype(int)] = 1
-        if not np.isfinite(weights).all():
+            moves = classifier.predict(inputs).astype(int)
+            probabilities[np.arange(len(boards)), moves] = 1
+
+        if not np.isfinite(probabilities).all():
             raise ValueError(f"{type(classifier).__name__} gave probabilities that are no numbers.")
-        return weights
+        return probabilities
 
     return Function(predict, rules, deterministic=True)
 
 
 def on_standard_inputs(classifier: Any, rules: Rules) -> Any:
-    """The classifier, behind steps that reorder the inputs if it was fitted in another order."""
-    names = getattr(classifier, "feature_names_in_", None)
-    order = _input_order(names, count_inputs(STANDARD, rules))
-    if order == sorted(order):
+    """Return a classifier that takes the standard inputs in their usual order.
+
+    If this one was fitted on them in another order, it is put behind steps that reorder them.
+    """
+    input_order = _input_order(classifier, rules, STANDARD)
+    if input_order == sorted(input_order):
         return classifier
+
     import pandas as pd
 
-    steps = make_pipeline(
+    # These steps hold nothing from this package, so the result loads without it.
+    reorder = make_pipeline(
         FunctionTransformer(np.asarray),
-        FunctionTransformer(np.take, kw_args={"indices": order, "axis": 1}),
-        FunctionTransformer(pd.DataFrame, kw_args={"columns": names}),
+        FunctionTransformer(np.take, kw_args={"indices": input_order, "axis": 1}),
+        FunctionTransformer(pd.DataFrame, kw_args={"columns": classifier.feature_names_in_}),
     )
-    steps.fit(encode(rules.empty(), STANDARD, rules))
-    return Pipeline([*steps.steps, ("classifier", classifier)])
+    reorder.fit(encode(rules.empty(), STANDARD, rules))
+    return Pipeline([*reorder.steps, ("classifier", classifier)])
+
+
+def _input_order(classifier: Any, rules: Rules, encoding: str) -> list[int]:
+    """Return the index among our inputs of each of the classifier's inputs.
+
+    The order differs from ours only if it was fitted on the columns x1, x2, ... in another order.
+    """
+    n_inputs = count_inputs(encoding, rules)
+    our_names = [f"x{number}" for number in range(1, n_inputs + 1)]
+
+    column_names = getattr(classifier, "feature_names_in_", None)
+    if column_names is not None:
+        its_names = [str(name).lower() for name in column_names]
+        if set(its_names) == set(our_names):
+            return [our_names.index(name) for name in its_names]
+    return list(range(n_inputs))
 
 
 def mlp_of(network: Network, **parameters: Any) -> Any:
-    """A plain MLPClassifier with the network's weights, or for values an MLPRegressor."""
-    parameters |= {"hidden_layer_sizes": network.hidden, "activation": network.activation}
-    moves = np.arange(len(network.layers[-1][1]))
-    # An MLP takes its shape from its first step, so make one on blank boards, and undo it.
-    with interruptible_fit():
-        if network.holds == "values":
-            mlp, blank = MLPRegressor(random_state=0, **parameters), np.zeros((2, len(moves)), "f4")
-            mlp.partial_fit(network.inputs(network.rules.empty(2)), blank.squeeze())
-        else:
-            mlp = MLPClassifier(random_state=0, **parameters)
-            mlp.partial_fit(network.inputs(network.rules.empty(len(moves))), moves, classes=moves)
+    """Return a scikit-learn MLP that has the network's weights, ready to predict or to train on.
+
+    It is an MLPRegressor if the network holds values, and else an MLPClassifier. The `parameters`
+    go to its constructor.
+    """
+    # scikit-learn has no way to build an MLP from weights: it takes its shape from its first
+    # training step. So make one step, and then undo all that it did.
+    mlp = _mlp_after_one_step(network, parameters)
     mlp.coefs_ = [weights.copy() for weights, _ in network.layers]
     mlp.intercepts_ = [biases.copy() for _, biases in network.layers]
-    vars(mlp).update(loss_curve_=[], best_loss_=np.inf, n_iter_=0, t_=0)
-    del mlp.loss_, mlp._optimizer
+
+    mlp.loss_curve_ = []
+    mlp.best_loss_ = np.inf
+    mlp.n_iter_ = 0
+    mlp.t_ = 0
+    del mlp.loss_
+    # Adam remembers that step's gradient, and nothing public resets it. Without this private
+    # attribute, partial_fit makes a new optimizer. tests/learners/test_fitter.py checks that.
+    del mlp._optimizer
+    return mlp
+
+
+def _mlp_after_one_step(network: Network, parameters: dict[str, Any]) -> Any:
+    """Return an MLP of the network's shape, which has made one training step on empty boards."""
+    rules = network.rules
+    _, output_biases = network.layers[-1]
+    n_outputs = len(output_biases)
+    parameters = parameters | {
+        "hidden_layer_sizes": network.hidden,
+        "activation": network.activation,
+    }
+
+    with interruptible_fit():
+        if network.holds == "values":
+            mlp = MLPRegressor(random_state=0, **parameters)
+            inputs = network.inputs(rules.empty(2))
+            targets = np.zeros((2, n_outputs), dtype=np.float32)
+            mlp.partial_fit(inputs, targets.squeeze())  # a single output must come as a 1-D array
+        else:
+            mlp = MLPClassifier(random_state=0, **parameters)
+            inputs = network.inputs(rules.empty(n_outputs))
+            moves = np.arange(n_outputs)
+            mlp.partial_fit(inputs, moves, classes=moves)
     return mlp
 
 
 def with_weights_of(mlp: Any, network: Network) -> Network:
-    """The network, with a frozen copy of the MLP's present weights."""
-    return replace(network, layers=_layers_of(mlp))
+    """Return a network like this one, but with a copy of the MLP's present weights."""
+    return replace(network, layers=tuple(_copy_layers(mlp)))
 
 
-def _layers_of(mlp: Any) -> tuple[tuple[Any, Any], ...]:
-    layers = zip(mlp.coefs_, mlp.intercepts_, strict=True)
-    return tuple((w.astype(np.float32), b.astype(np.float32)) for w, b in layers)
-
-
-def _input_order(names: Any, width: int) -> list[int]:
-    """Which of our inputs each of the classifier's is, by the names x1, x2, ... if it has them."""
-    standard = [f"x{number + 1}" for number in range(width)]
-    given = [] if names is None else [str(name).lower() for name in names]
-    return [standard.index(name) for name in (given if set(given) == set(standard) else standard)]
+def _copy_layers(mlp: Any) -> list[tuple[Weights, Weights]]:
+    """Return a float32 copy of the weights and biases of each of the MLP's layers."""
+    return [
+        (weights.astype(np.float32), biases.astype(np.float32))
+        for weights, biases in zip(mlp.coefs_, mlp.intercepts_, strict=True)
+    ]
