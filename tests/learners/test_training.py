@@ -59,8 +59,8 @@ def test_a_late_generation_that_only_draws_ends_the_run_and_loses_nothing(monkey
 
     players = iter(["U", "S", "minimax"])
 
-    def draw_after_l(_, *rest):
-        return self_play(ttt.load(next(players)), *rest)
+    def draw_after_l(_, *rest, **keywords):
+        return self_play(ttt.load(next(players)), *rest, **keywords)
 
     monkeypatch.setattr(classic, "self_play", draw_after_l)
     with pytest.warns(UserWarning, match="only draws"):
@@ -118,7 +118,7 @@ def test_the_switches_change_the_data_as_they_say(monkeypatch):
     assert rows(keep_data=True) == [plain[0], sum(plain)]
     assert (rows(keep_draws=True)[0] - plain[0]) % 9 == 0
     assert rows(randomness=1) == rows(gamma=0)
-    monkeypatch.setattr("ttt_data.learners.own_moves.CHUNK", 100)
+    monkeypatch.setattr("ttt_data.learners.self_play_data.GAMES_PER_CHUNK", 100)
     folded = ttt.train("classic", **TINY["classic"]).data["S"]
     assert folded["count"].sum() > len(folded)
     assert 3 * 200 < folded["count"].sum() < 5 * 300

@@ -7,7 +7,7 @@ import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.learners import dqn, q_learning
-from ttt_data.learners.experience import Steps, Tally, critical, play_steps, targets
+from ttt_data.learners.experience import Transitions, collect_transitions, td_targets
 from ttt_data.learners.fitter import Fitter
 from ttt_data.players.models import Table
 
@@ -16,10 +16,10 @@ def array(text):
     return np.asarray(ttt.Board(text))[None]
 
 
-def step(before, move, after, reward=0.0):
+def transition(before, move, after, reward=0.0):
     finished = ttt.Board(after).winner is not None
     columns = ([move], [reward], array(after), [finished], [False])
-    return Steps(array(before), *map(np.array, columns))
+    return Transitions(array(before), *map(np.array, columns))
 
 
 def values(**by_cell):
@@ -29,62 +29,64 @@ def values(**by_cell):
     return row
 
 
-AGAINST_OPPONENT = step("XOXOX....", 5, "XOXOXO.X.")  # O moves, X replies, O is next
-SELF_PLAY = step("XOXOXO...", 7, "XOXOXO.X.")  # X moves, and O is next
+AGAINST_OPPONENT = transition("XOXOX....", 5, "XOXOXO.X.")  # O moves, X replies, O is next
+SELF_PLAY = transition("XOXOXO...", 7, "XOXOXO.X.")  # X moves, and O is next
 
 
 def test_the_maximum_is_over_legal_moves_even_if_all_are_negative():
-    assert targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [-0.5]
-    assert targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=0.9)) == [-0.45]
+    assert td_targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [-0.5]
+    assert td_targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=0.9)) == [-0.45]
 
 
 def test_an_occupied_square_with_the_top_value_is_ignored():
-    assert targets(AGAINST_OPPONENT, values(c0=9, c6=0.2, c8=0.1), dqn.Dqn(discount=1)) == [0.2]
+    assert td_targets(AGAINST_OPPONENT, values(c0=9, c6=0.2, c8=0.1), dqn.Dqn(discount=1)) == [0.2]
 
 
 def test_the_other_sides_value_is_negated():
-    assert targets(SELF_PLAY, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [0.5]
+    assert td_targets(SELF_PLAY, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [0.5]
 
 
 def test_a_finished_game_does_not_bootstrap():
-    assert targets(
-        step("XX.OO....", 2, "XXXOO....", reward=1), np.full((1, 9), 5.0), dqn.Dqn(discount=1)
+    assert td_targets(
+        transition("XX.OO....", 2, "XXXOO....", reward=1), np.full((1, 9), 5.0), dqn.Dqn(discount=1)
     ) == [1]
 
 
 def test_double_dqn_values_the_move_that_the_online_network_chooses():
     target, online = values(c6=0.9, c8=0.1), values(c0=5, c6=0.2, c8=0.3)
-    assert targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1)) == [0.9]
-    assert targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), online) == [0.1]
-    assert targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), target) == [0.9]
+    assert td_targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1)) == [0.9]
+    assert td_targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), online) == [0.1]
+    assert td_targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), target) == [0.9]
 
 
 def test_the_losers_last_move_goes_down_and_a_draw_ranks_above_it():
     table = Table(np.zeros((len(position_graph(TIC_TAC_TOE)), 9)), TIC_TAC_TOE, "values")
     board = "XOXXOO.X."  # O to move: 6 draws, and 8 lets X win at 6
-    for steps in [
-        step("XOXXOO.XO", 6, "XOXXOOXXO", reward=1),
-        step(board, 8, "XOXXOO.XO"),
-        step("XOXXOOOX.", 8, "XOXXOOOXX"),
-        step(board, 6, "XOXXOOOX."),
+    for transitions in [
+        transition("XOXXOO.XO", 6, "XOXXOOXXO", reward=1),
+        transition(board, 8, "XOXXOO.XO"),
+        transition("XOXXOOOX.", 8, "XOXXOOOXX"),
+        transition(board, 6, "XOXXOOOX."),
     ]:
-        q_learning.update(
-            table, steps, q_learning.QLearning(learning_rate=0.5, discount=0.9), Tally()
-        )
+        q_learning.update(table, transitions, q_learning.QLearning(learning_rate=0.5, discount=0.9))
     assert table.outputs(array(board))[0, [6, 8]] == pytest.approx([0, 0.5 * 0.9 * -0.5])
 
 
 def test_shaping_pays_for_winning_or_blocking_only():
     boards = array("XX.OO....").repeat(3, axis=0)
-    assert critical(boards, np.array([2, 5, 8]), TIC_TAC_TOE).tolist() == [True, True, False]
+    assert q_learning.wins_or_blocks(boards, np.array([2, 5, 8]), TIC_TAC_TOE).tolist() == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_a_dqn_update_has_an_error_at_the_played_move_alone():
     network = ttt.load("DQN").model
     fitter = Fitter(network, 0.001, 200, alpha=0)
-    steps = step("XX.OO....", 2, "XXXOO....", reward=-5)
-    errors = dqn.update(fitter, network, steps, dqn.Dqn())
-    assert errors == pytest.approx(-5 - network.outputs(steps.boards)[:, 2], abs=1e-5)
+    transitions = transition("XX.OO....", 2, "XXXOO....", reward=-5)
+    errors = dqn.update(fitter, network, transitions, dqn.Dqn())
+    assert errors == pytest.approx(-5 - network.outputs(transitions.boards)[:, 2], abs=1e-5)
     change = fitter.network.layers[-1][1] - network.layers[-1][1]
     assert np.flatnonzero(change).tolist() == [2] and change[2] < 0
 
@@ -94,11 +96,13 @@ def test_an_illegal_move_happens_only_if_allowed_and_loses(opponent):
     for allowed in (False, True):
         settings, rng = dqn.Dqn(illegal_moves=allowed), np.random.default_rng(0)
         rival = opponent and ttt.load(opponent)
-        steps = Steps.join(play_steps(np.zeros_like, rival, 200, 0.5, settings, rng))
-        illegal = steps.boards[np.arange(len(steps.moves)), steps.moves] != 0
+        transitions = Transitions.concatenate(
+            collect_transitions(np.zeros_like, rival, 200, 0.5, settings, rng)
+        )
+        illegal = transitions.boards[np.arange(len(transitions.moves)), transitions.moves] != 0
         assert illegal.any() == allowed
-        assert steps.finished[illegal].all() and (steps.rewards[illegal] == -1).all()
-        assert steps.finished.sum() == 200
+        assert transitions.finished[illegal].all() and (transitions.rewards[illegal] == -1).all()
+        assert transitions.finished.sum() == 200
 
 
 def test_misses_fall_as_it_discovers_the_rules():
@@ -113,21 +117,12 @@ def test_training_against_u_learns_both_seats():
 
 
 @pytest.mark.parametrize(("replay", "ages"), [(True, {0, 1, 2}), (False, {0})])
-def test_the_dqn_learns_from_its_latest_steps(replay, ages, monkeypatch):
+def test_the_dqn_learns_from_its_latest_transitions(replay, ages, monkeypatch):
     moves, drawn = iter(range(6)), []
-    monkeypatch.setattr(dqn, "MEMORY", 150)  # three batches
+    monkeypatch.setattr(dqn, "REPLAY_BUFFER_SIZE", 150)  # three batches
     monkeypatch.setattr(
-        dqn, "play_steps", lambda *_: [step("." * 9, next(moves), "X........")] * 50
+        dqn, "collect_transitions", lambda *_: [transition("." * 9, next(moves), "X........")] * 50
     )
     monkeypatch.setattr(dqn, "update", lambda *given: drawn.append(given[2].moves) or np.zeros(1))
-    ttt.train("dqn", games=6 * dqn.BATCH, generations=1, replay=replay)
+    ttt.train("dqn", games=6 * dqn.GAMES_PER_BATCH, generations=1, replay=replay)
     assert set(5 - drawn[-1]) == ages
-
-
-def test_a_fit_in_chunks_is_the_same_fit(boards, monkeypatch):
-    network, moves = ttt.load("S").model, (boards == 0).argmax(axis=1)
-    whole = Fitter(network, 0.01, 64).fit(boards, moves)
-    monkeypatch.setattr("ttt_data.learners.fitter.CHUNK", 1000)
-    assert np.array_equal(
-        Fitter(network, 0.01, 64).fit(boards, moves).layers[0][0], whole.layers[0][0]
-    )

@@ -9,8 +9,9 @@ from ttt_data.game.encoding import position_codes
 from ttt_data.game.rules import Rules
 from ttt_data.game.symmetry import unique_boards
 from ttt_data.judge.tactics import tactics, urgent_moves
-from ttt_data.learners.coached import tuning
-from ttt_data.learners.coached.games import DISCOUNT, TRUST, hindsight, judge_moves
+from ttt_data.learners.coached import recipe
+from ttt_data.learners.coached.examples import DISCOUNT, TACTICS_GAMES, TD_LAMBDA, lambda_return
+from ttt_data.learners.coached.games import evaluate_moves
 from ttt_data.learners.generation import random_network
 from ttt_data.players.value_network import move_values
 from ttt_data.selfplay.games import random_positions
@@ -45,11 +46,13 @@ def test_two_boards_with_one_hash_stay_apart():
 
 @pytest.mark.parametrize(("board", "value"), [("3x3x3-gravity", 1), ("3x3x3-misere-gravity", -1)])
 def test_a_move_that_ends_the_game_needs_no_guess(board, value):
-    coach = random_network(Rules.parse(board), "lines", (4, 1), np.random.default_rng(0), "values")
+    network = random_network(
+        Rules.parse(board), "lines", (4, 1), np.random.default_rng(0), "values"
+    )
     boards = np.asarray(ttt.Board("...OO.XX.", rules=board))[None]
-    [values] = move_values(coach, boards, coach.rules.legal(boards))
+    [values] = move_values(network, boards, network.rules.legal(boards))
     assert values[8] == value and (abs(values[:2]) < 1).all()
-    assert judge_moves(coach, boards)[0, 2] == value
+    assert evaluate_moves(network, boards)[0, 2] == value
 
 
 def test_the_classifier_alone_takes_its_wins_in_positions_of_random_play():
@@ -60,13 +63,13 @@ def test_the_classifier_alone_takes_its_wins_in_positions_of_random_play():
     assert player.move(".....................OOX...OXOX..XOOOX.XXX") % 7 + 1 == 2
 
 
-def test_hindsight_corrects_only_after_a_good_move():
-    values, later = np.array([[0.2, -0.5]] * 3), np.array([-0.6, -0.6, np.nan])
-    expected = [0.2 + TRUST * (DISCOUNT * 0.6 - 0.2), 0.2, 0.2]
-    assert hindsight(values, np.array([0, 1, 0]), later) == pytest.approx(expected)
+def test_the_lambda_return_corrects_only_after_a_good_move():
+    values, next_targets = np.array([[0.2, -0.5]] * 3), np.array([-0.6, -0.6, np.nan])
+    expected = [0.2 + TD_LAMBDA * (DISCOUNT * 0.6 - 0.2), 0.2, 0.2]
+    assert lambda_return(values, np.array([0, 1, 0]), next_targets) == pytest.approx(expected)
 
 
-def test_the_coach_is_saved_so_that_training_can_go_on():
+def test_the_value_network_is_saved_so_that_training_can_go_on():
     player = ttt.load(NAME)
     again = ttt.train("coached", resume=NAME, games=4, generations=1).players["P"]
     assert np.allclose(
@@ -85,14 +88,14 @@ def test_coaching_teaches_a_small_game():
     assert run.scores["optimal_share"].iloc[-1] > 0.95
 
 
-def test_the_revision_drills_wins_and_blocks_and_counts_its_games(monkeypatch):
+def test_fine_tuning_teaches_wins_and_blocks_and_counts_its_games(monkeypatch):
     def trained():
         settings = {"games": 40, "generations": 1, "layers": 32, "learning_rate": 0.02}
         return ttt.train("coached", board="3x3x3-gravity", **settings).players["P"]
 
-    monkeypatch.setattr(tuning, "BATCH", 20)
+    monkeypatch.setattr(recipe, "GAMES_PER_BATCH", 20)
     plain = trained()
-    monkeypatch.setattr(tuning, "REVISION", 5)
-    revised = trained()
-    assert revised.origin["games"] == 40 + 10 * (20 + tuning.DRILL_GAMES)
-    assert ttt.score(revised).wins_passed_up < ttt.score(plain).wins_passed_up / 4
+    monkeypatch.setattr(recipe, "FINE_TUNING_GAMES_SHARE", 5)
+    fine_tuned = trained()
+    assert fine_tuned.origin["games"] == 40 + 10 * (20 + TACTICS_GAMES)
+    assert ttt.score(fine_tuned).wins_passed_up < ttt.score(plain).wins_passed_up / 4

@@ -1,1 +1,5 @@
-"""The recipes. Each is a generator of generations, and none can reach the judge."""
+"""The recipes, which are the ways to train a player. Begin with classic.py.
+
+A recipe is a dataclass of settings and a function `learn`, which yields one player per generation.
+No recipe can reach the judge or the solver, so each learns from games alone.
+"""

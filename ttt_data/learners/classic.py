@@ -1,4 +1,10 @@
-"""U -> S -> L: each generation plays itself, and the winners' moves train the next."""
+"""The classic recipe: a classifier learns to imitate the winners of the last generation's games.
+
+The random player U plays itself, and a classifier is fitted to predict the winners' moves from the
+boards. That classifier is the player S. Then S plays itself, and a new classifier, L, is fitted on
+the winners' moves of those games. In the field's words, each round is behaviour cloning on
+self-play games that are filtered by their result.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,97 +22,148 @@ from ttt_data.game.encoding import STANDARD
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
 from ttt_data.learners.generation import Generation, Start
-from ttt_data.learners.own_moves import check_fits_memory, self_play, statistics_of, symmetric
-from ttt_data.learners.settings import Settings, encoding_setting, setting
+from ttt_data.learners.self_play_data import (
+    add_symmetries,
+    check_fits_memory,
+    dataset_statistics,
+    self_play,
+)
+from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
 from ttt_data.players.estimators import classifier_model
 from ttt_data.players.fitting import can_be_fitted, fit
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 from ttt_data.selfplay.games import MAX_GAMES
 
-CLASSIFIERS = ("mlp", "logistic", "forest")
+CLASSIFIER_NAMES = ("mlp", "logistic", "forest")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Classic(Settings):
-    recipe = "classic"
-    also_resumes = ("as_player",)
+    """The settings of the classic recipe."""
 
-    games: int = setting(50_000, "Games played per generation.", 1, MAX_GAMES)
-    generations: int = setting(2, "1 trains S, 2 adds L, and more go on to L2, L3, ...", 1, 100)
-    gamma: float = setting(DEFAULT_GAMMA, "Sharpens the probabilities: 0 is uniform, inf greedy.")
-    randomness: float = setting(0.0, "Share of random moves in the training games.", 0, 1)
-    layers: tuple[int, ...] = setting((256,), "Sizes of the MLP's hidden layers.")
-    epochs: int = setting(35, "The MLP's passes over the data.", 1, 10_000)
-    learning_rate: float = setting(0.02, "The size of the MLP's steps.", 1e-7, 1)
-    classifier: Any = setting("mlp", "mlp, logistic or forest; in Python, any classifier.")
+    recipe = "classic"
+    also_resumes = ("as_player",)  # a classifier that was fitted by hand
+
+    games: int = setting(50_000, "Play this many games in each generation.", low=1, high=MAX_GAMES)
+    generations: int = setting(
+        2, "Train this many players: first S, then L, then L2, L3 and so on.", low=1, high=100
+    )
+    gamma: float = setting(
+        DEFAULT_GAMMA,
+        "Raise the move probabilities to this power: 0 plays at random, and inf always plays the "
+        "likeliest move.",
+    )
+    randomness: float = setting(
+        0.0, "Make this share of the moves at random in the training games.", low=0, high=1
+    )
+    layers: tuple[int, ...] = setting((256,), "Give the MLP hidden layers of these sizes.")
+    epochs: int = setting(
+        35, "Fit the MLP with this many passes over the data.", low=1, high=10_000
+    )
+    learning_rate: float = learning_rate_setting(0.02, "Fit the MLP with this step size.")
+    classifier: Any = setting(
+        "mlp",
+        "Fit this kind of classifier: mlp, logistic or forest. "
+        "In Python, it can be any scikit-learn classifier.",
+    )
     encoding: str = encoding_setting()
     keep_draws: bool = setting(False, "Also learn both sides' moves in drawn games.")
-    symmetries: bool = setting(False, "Also learn every move turned and mirrored.")
+    symmetries: bool = setting(False, "Also learn each move on the rotated and mirrored boards.")
     keep_data: bool = setting(False, "Also learn from the earlier generations' data.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        is_named = isinstance(self.classifier, str) and self.classifier in CLASSIFIERS
+        is_named = isinstance(self.classifier, str) and self.classifier in CLASSIFIER_NAMES
         if not (is_named or can_be_fitted(self.classifier)):
             raise ValueError(
-                f"classifier must be {', '.join(CLASSIFIERS)} or a scikit-learn classifier with "
-                f"predict_proba, not {self.classifier!r}."
+                f"classifier must be {', '.join(CLASSIFIER_NAMES)} or a scikit-learn classifier "
+                f"with predict_proba, not {self.classifier!r}."
             )
         check_fits_memory(self.games, self.symmetries, self.rules)
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
+        """Return the defaults that differ on a larger board."""
+        if is_tiny(rules):
+            return {}
         # Rows hardly repeat on a large board, so a pass over them takes much longer.
-        return {} if is_tiny(rules) else {"games": 20_000, "epochs": 15}
+        return {"games": 20_000, "epochs": 15}
 
     def name_of(self, generation: int) -> str:
-        return {1: "S", 2: "L"}.get(generation, f"L{generation - 1}")
+        """Return "S" for generation 1, "L" for 2, and then "L2", "L3" and so on."""
+        if generation == 1:
+            return "S"
+        if generation == 2:
+            return "L"
+        return f"L{generation - 1}"
 
 
 def learn(
     settings: Classic, start: Start, data: pd.DataFrame | None = None
 ) -> Iterator[Generation]:
-    """With `data`, the first generation learns from those moves instead of playing games."""
-    rules, player, earlier = settings.rules, start.player, None
-    winners = partial(winning_moves, keep_draws=settings.keep_draws)
-    for _ in range(settings.generations):
-        player = replace(player, gamma=settings.gamma, randomness=settings.randomness)
-        games = settings.games if data is None else 0
-        moves = self_play(player, games, start.rng, winners) if data is None else winners(data)
+    """Yield S, L, L2 and so on, each fitted on the winners' moves in the games of the one before.
+
+    With `data`, the first generation learns from those moves instead of playing games.
+    """
+    rules = settings.rules
+    player = start.player
+    winners_only = partial(winning_moves, keep_draws=settings.keep_draws)
+    earlier_moves = None
+
+    for generation in range(settings.generations):
+        # 1. Let the latest player play itself, and keep the moves of whoever won.
+        if generation == 0 and data is not None:
+            n_games = 0
+            moves = winners_only(data)
+        else:
+            n_games = settings.games
+            player = replace(player, gamma=settings.gamma, randomness=settings.randomness)
+            moves = self_play(player, n_games, start.rng, keep=winners_only)
+
+        # 2. Enlarge the dataset, if the settings ask for that.
         if settings.symmetries:
-            moves = symmetric(moves, rules)
+            moves = add_symmetries(moves, rules)
         if settings.keep_data:
-            moves = earlier = merge_equal_rows(pd.concat([earlier, moves]))
+            moves = merge_equal_rows(pd.concat([earlier_moves, moves]))
+            earlier_moves = moves
 
-        rows = training_set(moves, encoding=settings.encoding, board=rules)
-        player, data = player_of(fit(make_classifier(settings), *rows), settings), None
-        yield Generation(player, statistics_of(moves), moves, games)
+        # 3. Fit a new classifier that predicts the move from the board. It is the next player.
+        inputs, cells, weights = training_set(moves, encoding=settings.encoding, board=rules)
+        classifier = fit(make_classifier(settings), inputs, cells, weights)
+        player = make_player(classifier, settings)
 
-
-def player_of(classifier: Any, settings: Classic) -> Player:
-    model = classifier_model(classifier, settings.rules, settings.encoding)
-    for_joblib = classifier if settings.encoding == STANDARD else None
-    return Player("classic", model, settings.rules, settings.gamma, estimator=for_joblib)
+        yield Generation(player, dataset_statistics(moves), data=moves, games=n_games)
 
 
 def make_classifier(settings: Classic) -> Any:
+    """Return the unfitted classifier that the settings ask for, seeded with their seed."""
     if settings.classifier == "mlp":
         classifier = MLPClassifier(
-            settings.layers,
+            hidden_layer_sizes=settings.layers,
             batch_size=512,
             learning_rate_init=settings.learning_rate,
             max_iter=settings.epochs,
-            n_iter_no_change=settings.epochs,  # the loss is noisy: never stop early
+            n_iter_no_change=settings.epochs,  # the loss is noisy, so never stop early
         )
     elif settings.classifier == "logistic":
         classifier = LogisticRegression(max_iter=1000)
     elif settings.classifier == "forest":
-        classifier = RandomForestClassifier(50)
+        classifier = RandomForestClassifier(n_estimators=50)
     else:
         classifier = clone(settings.classifier)
-    unseeded = [
-        name
+
+    # A pipeline may have a random_state in each step. Any that the user chose stays as it is.
+    seeds = {
+        name: settings.seed
         for name, value in classifier.get_params().items()
         if name.endswith("random_state") and value is None
-    ]
-    return classifier.set_params(**dict.fromkeys(unseeded, settings.seed))
+    }
+    return classifier.set_params(**seeds)
+
+
+def make_player(classifier: Any, settings: Classic) -> Player:
+    """Return a player that chooses its moves by the fitted classifier's probabilities."""
+    model = classifier_model(classifier, settings.rules, settings.encoding)
+    # The estimator is kept for the .joblib, which can only hold one on the standard inputs.
+    estimator = classifier if settings.encoding == STANDARD else None
+    return Player("classic", model, settings.rules, gamma=settings.gamma, estimator=estimator)

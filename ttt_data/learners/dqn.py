@@ -1,4 +1,8 @@
-"""DQN: Q-learning with a network in place of the table.
+"""DQN (Mnih et al., 2015): Q-learning with a network in place of the table.
+
+Two things keep the training stable. A replay buffer holds past moves, so that the newest games do
+not sway the network. And an older copy of the network, the target network, values the next board,
+so that the targets do not shift with every step.
 
 One network plays both seats. By default it sees the mover's marks first, then the opponent's.
 """
@@ -6,38 +10,56 @@ One network plays both seats. By default it sees the mover's marks first, then t
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ttt_data.game.rules import Floats
-from ttt_data.learners.experience import Reinforcement, Steps, Tally, play_steps, targets
+from ttt_data.learners.experience import (
+    Counters,
+    QSettings,
+    Transitions,
+    collect_transitions,
+    games_setting,
+    td_targets,
+)
 from ttt_data.learners.fitter import Fitter
 from ttt_data.learners.generation import Generation, Start
 from ttt_data.learners.schedules import batches
-from ttt_data.learners.settings import encoding_setting, setting
+from ttt_data.learners.settings import encoding_setting, learning_rate_setting, setting
 from ttt_data.players.models import Network
 from ttt_data.players.player import Player
 
-BATCH = 200  # games played side by side between updates
-MEMORY = 100_000  # steps in the replay buffer
-REPLAYS, MINIBATCH = 3, 256  # fits after each batch of games; rows in one step of a fit
-REFRESH = 5  # batches between two copies to the target network
-RATE_FALL = 0.95  # the share of the learning rate that is gone by the end, so that it settles
+GAMES_PER_BATCH = 200  # played side by side between updates
+REPLAY_BUFFER_SIZE = 100_000  # in transitions
+REPLAY_RATIO = 3  # transitions that are fitted for each one that is played
+MINIBATCH_SIZE = 256  # transitions in one gradient step
+BATCHES_PER_TARGET_UPDATE = 5  # between two copies to the target network
+RATE_DECAY = 0.95  # the share of the learning rate that is gone by the end, so that it settles
+
+
+def double_setting(default: bool) -> Any:
+    """Return the field for `double`, whose default differs between DQN and Double DQN."""
+    about = "Let the current network choose the next move, and the target network value it."
+    return setting(default, about)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dqn(Reinforcement):
-    recipe = "dqn"
-    player: ClassVar[str] = "DQN"
+class Dqn(QSettings):
+    """The settings of the DQN recipe."""
 
-    games: int = setting(60_000, "Games to play.", 1, 10**9)
-    learning_rate: float = setting(0.003, "Adam's step size. It falls to a twentieth.", 1e-7, 1)
-    layers: tuple[int, ...] = setting((32, 32), "Sizes of the hidden layers.")
+    recipe = "dqn"
+    player_name: ClassVar[str] = "DQN"
+
+    games: int = games_setting(60_000)
+    learning_rate: float = learning_rate_setting(
+        0.003, "Start with this step size for Adam. It falls to a twentieth."
+    )
+    layers: tuple[int, ...] = setting((32, 32), "Give the network hidden layers of these sizes.")
     encoding: str = encoding_setting("mover-opponent")
-    replay: bool = setting(True, "Learn from a buffer of past moves, not only the newest.")
+    replay: bool = setting(True, "Learn from a replay buffer of past moves, not only the newest.")
     target_network: bool = setting(True, "Value the next board by an older copy of the network.")
-    double: bool = setting(False, "Let the current network choose the move that the copy values.")
+    double: bool = double_setting(False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -46,41 +68,65 @@ class Dqn(Reinforcement):
 
 
 def learn(settings: Dqn, start: Start, opponent: Player | None = None) -> Iterator[Generation]:
-    online = start.network(settings.layers, settings.encoding, holds="values")
-    buffer, tally, rng = Steps.none(settings.rules), Tally(), start.rng
-    for number, batch in enumerate(batches(settings.games, BATCH, settings.generations, start)):
-        if number % REFRESH == 0:
-            target, rate = online, settings.learning_rate * (1 - RATE_FALL * batch.begun)
-            fitter = Fitter(online, rate, MINIBATCH)
-        exploration = settings.exploration_at(batch.done)
-        turns = play_steps(online.outputs, opponent, batch.games, exploration, settings, rng)
-        newest = Steps.join(turns)
-        tally.count(newest)
-        # Drawing from many past games keeps the newest from swaying the network.
-        room = MEMORY if settings.replay else len(newest.moves)
-        buffer = Steps.join([buffer, newest]).pick(slice(-room, None))
+    """Yield the DQN after each generation's games, which it plays against itself or `opponent`."""
+    rng = start.rng
+    q_network = start.network(settings.layers, settings.encoding, holds="values")
+    replay_buffer = Transitions.empty(settings.rules)
+    counters = Counters()
 
-        for _ in range(REPLAYS):
-            steps = buffer.pick(rng.integers(len(buffer.moves), size=len(newest.moves)))
-            valuer = target if settings.target_network else online
-            tally.count_errors(update(fitter, valuer, steps, settings))
-            online = fitter.network
+    schedule = batches(settings.games, GAMES_PER_BATCH, settings.generations, start)
+    for number, batch in enumerate(schedule):
+        # 1. Now and then, renew the target network and lower the learning rate.
+        if number % BATCHES_PER_TARGET_UPDATE == 0:
+            target_network = q_network  # a Network never changes, so this is as good as a copy
+            learning_rate = settings.learning_rate * (1 - RATE_DECAY * batch.progress_before)
+            fitter = Fitter(q_network, learning_rate, MINIBATCH_SIZE)
+
+        # 2. Play some games, epsilon-greedily.
+        epsilon = settings.epsilon_at(batch.progress_after)
+        turns = collect_transitions(
+            q_network.outputs, opponent, batch.games, epsilon, settings, rng
+        )
+        newest = Transitions.concatenate(turns)
+        counters.add_transitions(newest)
+
+        # 3. Add their transitions to the replay buffer, and drop the oldest.
+        capacity = REPLAY_BUFFER_SIZE if settings.replay else len(newest.moves)
+        replay_buffer = Transitions.concatenate([replay_buffer, newest])
+        replay_buffer = replay_buffer.take(slice(-capacity, None))
+
+        # 4. Fit the network on random samples from the buffer.
+        for _ in range(REPLAY_RATIO):
+            if not settings.target_network:
+                target_network = q_network
+            rows = rng.integers(len(replay_buffer.moves), size=len(newest.moves))
+            td_errors = update(fitter, target_network, replay_buffer.take(rows), settings)
+            counters.add_errors(td_errors)
+            q_network = fitter.network
 
         if batch.ends_generation:
-            player = Player(settings.player, online, settings.rules, gamma=math.inf)
-            yield Generation(player, tally.statistics(exploration, settings), games=tally.games)
-            tally = Tally()
+            player = Player(settings.player_name, q_network, settings.rules, gamma=math.inf)
+            yield Generation(player, counters.statistics(epsilon, settings), games=counters.games)
+            counters = Counters()
 
 
-def update(fitter: Fitter, valuer: Network, steps: Steps, settings: Dqn) -> Floats:
-    """Fit the value of each step's move toward its target. Gives the errors before the fit."""
-    online = fitter.network
-    choosing = online.outputs(steps.after, np.float32) if settings.double else None
-    goals = targets(steps, valuer.outputs(steps.after, np.float32), settings, choosing)
-    # The other moves get the network's own prediction as their target, and so no error.
-    wanted = online.outputs(steps.boards, np.float32)
-    entries = np.arange(len(goals)), steps.moves
-    errors = goals - wanted[entries]
-    wanted[entries] = goals
-    fitter.fit(steps.boards, wanted)
-    return np.asarray(errors)
+def update(
+    fitter: Fitter, target_network: Network, transitions: Transitions, settings: Dqn
+) -> Floats:
+    """Fit the value of each played move toward its target. Return the TD errors before the fit."""
+    q_network = fitter.network
+    next_q_values = target_network.outputs(transitions.next_boards, np.float32)
+    choose_by = None
+    if settings.double:
+        choose_by = q_network.outputs(transitions.next_boards, np.float32)
+    targets = td_targets(transitions, next_q_values, settings, choose_by)
+
+    rows = np.arange(len(targets))
+    q_values = q_network.outputs(transitions.boards, np.float32)  # (transitions, cells)
+    td_errors = targets - q_values[rows, transitions.moves]
+
+    # The moves that were not played keep the network's own prediction as their target, so they
+    # have no error.
+    q_values[rows, transitions.moves] = targets
+    fitter.fit(transitions.boards, targets=q_values)
+    return np.asarray(td_errors)

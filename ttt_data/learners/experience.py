@@ -1,142 +1,212 @@
-"""What Q-learning and DQN share: games cut into steps, and the value that each step aims at."""
+"""The experience that Q-learning and DQN learn from: transitions, and their TD targets.
+
+A transition is one move of the learner, with its reward and the next board. Its temporal-difference
+(TD) target is what the value of that move should have been, judging by what came next.
+"""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules, movers, place
-from ttt_data.learners.settings import Settings, setting
+from ttt_data.learners.settings import Settings, learning_rate_setting, setting
 from ttt_data.policy import TIE_TOLERANCE, Policy, sample
 
-# Boards -> what each move is thought to be worth to the one who makes it: (boards, cells).
-MoveValues = Callable[[Boards], Floats]
+# Takes boards, and returns what each move is thought to be worth to its mover: (boards, cells).
+QFunction = Callable[[Boards], Floats]
+
+
+def games_setting(default: int) -> Any:
+    """Return the field for `games`, whose default differs from recipe to recipe."""
+    return setting(default, "Play this many games in all.", low=1, high=10**9)
+
+
+def final_exploration_setting(default: float) -> Any:
+    """Return the field for `final_exploration`, whose default differs from recipe to recipe."""
+    about = "Change the share of random moves linearly, so that it ends at this value."
+    return setting(default, about, low=0, high=1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reinforcement(Settings):
-    games: int = setting(100_000, "Games to play.", 1, 10**9)
-    generations: int = setting(10, "How many times to report and save a checkpoint.", 1, 10_000)
-    learning_rate: float = setting(0.001, "The size of each update.", 1e-7, 1)
-    discount: float = setting(0.95, "What a reward is worth one move earlier.", 0, 1)
-    exploration: float = setting(1.0, "Share of random moves at the start.", 0, 1)
-    final_exploration: float = setting(0.3, "And at the end. It falls in a straight line.", 0, 1)
-    illegal_moves: bool = setting(False, "Let it try illegal moves, which loses the game.")
+class QSettings(Settings):
+    """The settings that Q-learning and DQN share."""
 
-    def exploration_at(self, progress: float) -> float:
+    games: int = games_setting(100_000)
+    generations: int = setting(
+        10, "Report the score and save a checkpoint this many times.", low=1, high=10_000
+    )
+    learning_rate: float = learning_rate_setting(0.001, "Update the values with this step size.")
+    discount: float = setting(
+        0.95, "Multiply a reward by this for each move that it lies ahead.", low=0, high=1
+    )
+    exploration: float = setting(
+        1.0, "Make this share of the moves at random at the start (epsilon).", low=0, high=1
+    )
+    final_exploration: float = final_exploration_setting(0.3)
+    illegal_moves: bool = setting(False, "Let the learner try illegal moves, which lose the game.")
+
+    def epsilon_at(self, progress: float) -> float:
+        """Return the share of random moves when `progress`, from 0 to 1, of the games are done."""
         return self.exploration + (self.final_exploration - self.exploration) * progress
 
 
-class Steps(NamedTuple):
-    """Moves of the learner, and what came of each."""
+class Transitions(NamedTuple):
+    """Moves of the learner, and what came of each. Every array has one row per move."""
 
     boards: Boards
     moves: Integers
-    rewards: Floats  # +1 for a win, -1 for a loss or an illegal move, else 0
-    after: Boards  # the next board on which the learner moves: in self-play, for the other side
-    finished: Flags
-    missed: Flags  # its favourite move was illegal, whether or not it played that
+    rewards: Floats  # +1 for a win, -1 for a loss or an illegal move, and else 0
+    next_boards: Boards  # where the learner moves next; in self-play, it does so for the other side
+    finished: Flags  # whether the game is over
+    greedy_was_illegal: Flags  # whether the move of highest value was illegal, played or not
 
     @classmethod
-    def none(cls, rules: Rules) -> "Steps":
-        boards, flags = rules.empty(0), np.zeros(0, dtype=bool)
-        return cls(boards, np.zeros(0, dtype=int), np.zeros(0), boards, flags, flags)
+    def empty(cls, rules: Rules) -> "Transitions":
+        """Return transitions with no rows."""
+        return cls(
+            boards=rules.empty(0),
+            moves=np.zeros(0, dtype=int),
+            rewards=np.zeros(0),
+            next_boards=rules.empty(0),
+            finished=np.zeros(0, dtype=bool),
+            greedy_was_illegal=np.zeros(0, dtype=bool),
+        )
 
     @classmethod
-    def join(cls, parts: list["Steps"]) -> "Steps":
-        return cls._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
+    def concatenate(cls, parts: list["Transitions"]) -> "Transitions":
+        """Return the rows of all the parts, in order."""
+        return cls._make(np.concatenate(arrays) for arrays in zip(*parts, strict=True))
 
-    def pick(self, rows: slice | Integers) -> "Steps":
-        return Steps._make(column[rows] for column in self)
-
-
-def allowed_moves(boards: Boards, settings: Reinforcement) -> Flags:
-    return np.asarray(settings.rules.legal(boards) | settings.illegal_moves)
+    def take(self, rows: slice | Integers) -> "Transitions":
+        """Return only these rows."""
+        return Transitions._make(array[rows] for array in self)
 
 
-def targets(
-    steps: Steps,
-    next_values: Floats,
-    settings: Reinforcement,
-    choosing_values: Floats | None = None,
-) -> Floats:
-    """The reward, plus the discounted value of the best move on the next board.
-
-    Double DQN passes `choosing_values`: one network picks that move, and the other values it.
-    """
-    choosing = next_values if choosing_values is None else choosing_values
-    best = np.where(allowed_moves(steps.after, settings), choosing, -np.inf).argmax(axis=1)
-    future = next_values[np.arange(len(best)), best]
-    # What is good for the other side is bad for this one. That is how the loser's last move
-    # comes to feel the loss.
-    same_side = movers(steps.boards) * movers(steps.after)
-    return steps.rewards + np.where(steps.finished, 0, settings.discount * same_side * future)
-
-
-def play_steps(
-    values: MoveValues,
+def collect_transitions(
+    q_function: QFunction,
     opponent: Policy | None,
     n_games: int,
-    exploration: float,
-    settings: Reinforcement,
+    epsilon: float,
+    settings: QSettings,
     rng: np.random.Generator,
-) -> list[Steps]:
-    """Play games side by side, and give the learner's steps turn by turn.
+) -> list[Transitions]:
+    """Play games side by side, and return the learner's transitions for each turn.
 
-    With no opponent it plays itself. Against one, it takes each seat in half of the games.
+    With no opponent, the learner plays itself. Against one, it has each seat in about half of the
+    games.
     """
-    rules, turns = settings.rules, []
+    rules = settings.rules
     boards = rules.empty(n_games)
     if opponent is not None:
-        second = rng.random(n_games) < 0.5
-        boards[second] = place(boards[second], sample(opponent(boards[second]), rng))
+        opponent_begins = rng.random(n_games) < 0.5
+        boards[opponent_begins] = _after_move_of(opponent, boards[opponent_begins], rng)
+
+    turns = []
     while len(boards):
         allowed = allowed_moves(boards, settings)
-        # A little noise breaks ties at random, and noise alone picks a random move.
-        noise = np.where(allowed, rng.random(boards.shape), -np.inf)
-        favourites = (values(boards) + TIE_TOLERANCE * noise).argmax(axis=1)
-        moves = np.where(rng.random(len(boards)) < exploration, noise.argmax(axis=1), favourites)
+        moves, greedy_moves = epsilon_greedy(q_function(boards), allowed, epsilon, rng)
 
-        rows, legal = np.arange(len(boards)), rules.legal(boards)
-        illegal = ~legal[rows, moves]
-        after = np.where(illegal[:, None], boards, place(boards, moves))
+        rows = np.arange(len(boards))
+        legal = rules.legal(boards)
+        is_illegal = ~legal[rows, moves]
+        greedy_was_illegal = ~legal[rows, greedy_moves]
+
+        # An illegal move leaves the board as it was, and loses the game.
+        next_boards = np.where(is_illegal[:, None], boards, place(boards, moves))
         if opponent is not None:
-            going = ~(illegal | rules.finished(after))
-            after[going] = place(after[going], sample(opponent(after[going]), rng))
-        winners = rules.winners(after)
-        rewards = np.where(illegal, -1.0, winners * movers(boards))
-        finished = illegal | rules.finished(after)
-        missed = ~legal[rows, favourites]
-        turns.append(Steps(boards, moves, rewards, after, finished, missed))
-        boards = after[~finished]
+            goes_on = ~(is_illegal | rules.finished(next_boards))
+            next_boards[goes_on] = _after_move_of(opponent, next_boards[goes_on], rng)
+
+        results = rules.winners(next_boards) * movers(boards)  # +1 where the learner has won
+        rewards = np.where(is_illegal, -1.0, results)
+        finished = is_illegal | rules.finished(next_boards)
+        turns.append(Transitions(boards, moves, rewards, next_boards, finished, greedy_was_illegal))
+        boards = next_boards[~finished]
     return turns
 
 
-def critical(boards: Boards, moves: Integers, rules: Rules) -> Flags:
-    """Whether each move wins at once, or blocks a line that would."""
-    wins, blocks = rules.wins_and_blocks(boards)
-    return np.asarray((wins | blocks)[np.arange(len(boards)), moves])
+def _after_move_of(opponent: Policy, boards: Boards, rng: np.random.Generator) -> Boards:
+    """Return the boards after the opponent has moved on each."""
+    moves = sample(opponent(boards), rng)
+    return place(boards, moves)
 
 
-class Tally:
-    """The statistics of one generation."""
+def allowed_moves(boards: Boards, settings: QSettings) -> Flags:
+    """Return the moves that the learner may try: (boards, cells)."""
+    if settings.illegal_moves:
+        return np.ones(boards.shape, dtype=bool)
+    return settings.rules.legal(boards)
 
-    def __init__(self) -> None:
-        self.games = self.steps = self.misses = self.updates = 0
-        self.squared_error = 0.0
 
-    def count(self, steps: Steps) -> None:
-        self.games += int(steps.finished.sum())
-        self.steps += len(steps.moves)
-        self.misses += int(steps.missed.sum())
+def epsilon_greedy(
+    q_values: Floats, allowed: Flags, epsilon: float, rng: np.random.Generator
+) -> tuple[Integers, Integers]:
+    """Return the move to play on each board, and also the greedy move, whose value is highest.
 
-    def count_errors(self, errors: Floats) -> None:
-        self.updates += len(errors)
-        self.squared_error += float(errors @ errors)
+    The move to play is a random one with probability `epsilon`, and else the greedy one.
+    """
+    # A little noise breaks ties at random, and the noise alone picks a random move.
+    noise = np.where(allowed, rng.random(allowed.shape), -np.inf)
+    greedy_moves = (q_values + TIE_TOLERANCE * noise).argmax(axis=1)
+    random_moves = noise.argmax(axis=1)
 
-    def statistics(self, exploration: float, settings: Reinforcement) -> dict[str, float]:
-        loss = self.squared_error / self.updates if self.updates else math.nan
-        misses = {"misses": self.misses / self.steps} if settings.illegal_moves else {}
-        return {"exploration": exploration, "training_loss": loss, **misses}
+    explores = rng.random(len(allowed)) < epsilon
+    moves = np.where(explores, random_moves, greedy_moves)
+    return moves, greedy_moves
+
+
+def td_targets(
+    transitions: Transitions,
+    next_q_values: Floats,
+    settings: QSettings,
+    choose_by: Floats | None = None,
+) -> Floats:
+    """Return each reward, plus the discounted value of the best move on the next board.
+
+    `next_q_values` are the move values on the next boards: (transitions, cells). Double DQN also
+    passes another network's values as `choose_by`. Those then decide which move is the best.
+    """
+    if choose_by is None:
+        choose_by = next_q_values
+    allowed = allowed_moves(transitions.next_boards, settings)
+    best_moves = np.where(allowed, choose_by, -np.inf).argmax(axis=1)
+    best_values = next_q_values[np.arange(len(best_moves)), best_moves]
+
+    # The sign is -1 where the other side moves next, because its gain is this side's loss. In
+    # self-play, that is how the loser's last move gets the blame.
+    signs = movers(transitions.boards) * movers(transitions.next_boards)
+    future_values = settings.discount * signs * best_values
+    return transitions.rewards + np.where(transitions.finished, 0, future_values)
+
+
+@dataclass
+class Counters:
+    """Running totals for the statistics of one generation."""
+
+    games: int = 0
+    moves: int = 0
+    illegal_greedy_moves: int = 0
+    updates: int = 0
+    squared_error: float = 0.0
+
+    def add_transitions(self, transitions: Transitions) -> None:
+        """Count moves that were played."""
+        self.games += int(transitions.finished.sum())
+        self.moves += len(transitions.moves)
+        self.illegal_greedy_moves += int(transitions.greedy_was_illegal.sum())
+
+    def add_errors(self, td_errors: Floats) -> None:
+        """Count the TD errors of values that were updated."""
+        self.updates += len(td_errors)
+        self.squared_error += float(td_errors @ td_errors)
+
+    def statistics(self, epsilon: float, settings: QSettings) -> dict[str, float]:
+        """Return the columns that this generation adds to the table of scores."""
+        mean_squared_error = self.squared_error / self.updates if self.updates else math.nan
+        statistics = {"exploration": epsilon, "training_loss": mean_squared_error}
+        if settings.illegal_moves:
+            statistics["misses"] = self.illegal_greedy_moves / self.moves
+        return statistics

@@ -1,4 +1,4 @@
-"""Train a network on from its present weights. scikit-learn's MLP does the work."""
+"""Train a network further from its present weights. scikit-learn's MLP does the work."""
 
 from typing import Any
 
@@ -9,28 +9,51 @@ from ttt_data.players.estimators import mlp_of, with_weights_of
 from ttt_data.players.fitting import interruptible_fit
 from ttt_data.players.network import Network, Weights
 
-CHUNK = 4096  # about how many rows are encoded at once, to stay in the processor's cache
+# About this many rows are encoded at once, so that they stay in the processor's cache.
+ROWS_PER_CHUNK = 4096
 
 
 class Fitter:
-    """A classifier of moves, or a regressor if the network holds values.
+    """Trains one network by minibatch gradient descent, with Adam (Kingma and Ba, 2015).
 
-    An MLP cannot change its step size as it goes, so each new rate takes a new Fitter.
+    A policy network is fitted as a classifier of moves, and a network of values as a regressor.
+    An MLP cannot change its learning rate as it goes, so each new rate takes a new Fitter.
+    `mlp_options` are further parameters of the MLP, such as its weight decay `alpha`.
     """
 
-    def __init__(self, network: Network, rate: float, batch_size: int, **options: Any) -> None:
-        self.network, self._chunk = network, max(1, CHUNK // batch_size) * batch_size
-        self.mlp = mlp_of(
-            network, learning_rate_init=rate, batch_size=batch_size, shuffle=False, **options
+    def __init__(
+        self, network: Network, learning_rate: float, batch_size: int, **mlp_options: Any
+    ) -> None:
+        self.network = network
+        self._mlp = mlp_of(
+            network,
+            learning_rate_init=learning_rate,
+            batch_size=batch_size,
+            shuffle=False,
+            **mlp_options,
         )
+        # A chunk holds whole minibatches, so cutting the rows into chunks changes no step.
+        batches_per_chunk = max(1, ROWS_PER_CHUNK // batch_size)
+        self._chunk_size = batches_per_chunk * batch_size
 
-    def fit(self, boards: Boards, targets: NDArray[Any], weights: Weights | None = None) -> Network:
-        """One pass over the rows, in their order. Gives the network as it then is."""
+    def fit(
+        self, boards: Boards, targets: NDArray[Any], sample_weights: Weights | None = None
+    ) -> Network:
+        """Make one pass over the rows, in their order, and return the updated network.
+
+        `targets` has a row for each board: the move to learn, or the value of each output.
+        """
         with interruptible_fit():
-            for start in range(0, len(boards), self._chunk):
-                rows = slice(start, start + self._chunk)
+            for first_row in range(0, len(boards), self._chunk_size):
+                rows = slice(first_row, first_row + self._chunk_size)
                 inputs = self.network.inputs(boards[rows])
-                shares = None if weights is None else weights[rows]
-                self.mlp.partial_fit(inputs, targets[rows], sample_weight=shares)
-        self.network = with_weights_of(self.mlp, self.network)
+                weights = None if sample_weights is None else sample_weights[rows]
+                self._mlp.partial_fit(inputs, targets[rows], sample_weight=weights)
+
+        self.network = with_weights_of(self._mlp, self.network)
         return self.network
+
+    @property
+    def loss(self) -> float:
+        """The training loss on the last chunk of rows that was fitted."""
+        return float(self._mlp.loss_)

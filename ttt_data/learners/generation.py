@@ -1,4 +1,4 @@
-"""What every learner is given, and what it yields."""
+"""What every learner is given (a Start), and what it yields (Generations)."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -17,7 +17,19 @@ from ttt_data.system.version import library_versions
 
 @dataclass(frozen=True, eq=False)
 class Start:
-    """Where training begins: at U, or at a saved player with what lies behind it."""
+    """Where training begins: at the random player U, or at a saved player that is resumed.
+
+    Attributes
+    ----------
+    player : Player
+        U, or the saved player.
+    rng : numpy.random.Generator
+        The seeded source of the learner's random numbers.
+    generations : int
+        How many generations `player` has been trained for already.
+    games : int
+        How many games that took.
+    """
 
     player: Player
     rng: np.random.Generator
@@ -25,41 +37,69 @@ class Start:
     games: int = 0
 
     def network(self, hidden: tuple[int, ...], encoding: str, holds: str = "logits") -> Network:
-        """The network to go on from, or a new one."""
-        rules, network = self.player.rules, self.player.network
-        if network is None:
-            return random_network(rules, encoding, (*hidden, rules.cells), self.rng, holds)
-        if (network.hidden, network.encoding) != (hidden, encoding):
+        """Return the saved player's network, or else a new one with random weights.
+
+        `hidden` gives the sizes of the hidden layers. `holds` says what the outputs are, one for
+        each cell: "logits" for a policy network, or "values" for a network of move values.
+        """
+        rules = self.player.rules
+        saved = self.player.network
+        if saved is None:
+            layer_sizes = (*hidden, rules.cells)
+            return random_network(rules, encoding, layer_sizes, self.rng, holds)
+
+        if saved.hidden != hidden or saved.encoding != encoding:
             raise ValueError(
                 f"{self.player.name} has other layers or another encoding than {hidden} and "
                 f"{encoding}. Leave both out."
             )
-        return network
+        return saved
 
 
 @dataclass(frozen=True, eq=False)
 class Generation:
-    """A frozen player, with what it took to train. Its name says which file it will become."""
+    """One stage of training: a frozen player, with what it took to train it.
+
+    Attributes
+    ----------
+    player : Player
+        The player at this stage. It is saved in a file of its name.
+    statistics : dict of str to float
+        More columns for its row in the table of scores.
+    data : pandas.DataFrame or None
+        The moves that it was trained on, if the recipe learns from a dataset.
+    games : int
+        The games played since the previous generation.
+    """
 
     player: Player
     statistics: dict[str, float] = field(default_factory=dict)
-    data: pd.DataFrame | None = None  # the moves it was trained on
-    games: int = 0  # played since the last generation
+    data: pd.DataFrame | None = None
+    games: int = 0
 
 
 def random_network(
-    rules: Rules, encoding: str, sizes: tuple[int, ...], rng: np.random.Generator, holds: str
+    rules: Rules, encoding: str, layer_sizes: tuple[int, ...], rng: np.random.Generator, holds: str
 ) -> Network:
-    """Random weights, on the scale that scikit-learn starts from."""
+    """Return an untrained network. `layer_sizes` lists the hidden layers, then the output layer.
+
+    The weights are drawn as scikit-learn draws them (Glorot and Bengio, 2010). The biases are 0.
+    """
+    sizes = [count_inputs(encoding, rules), *layer_sizes]
     layers = []
-    for inputs, outputs in pairwise([count_inputs(encoding, rules), *sizes]):
-        weights = rng.uniform(-1, 1, (inputs, outputs)) * np.sqrt(6 / (inputs + outputs))
-        layers.append((weights.astype(np.float32), np.zeros(outputs, dtype=np.float32)))
+    for n_inputs, n_outputs in pairwise(sizes):
+        scale = np.sqrt(6 / (n_inputs + n_outputs))
+        weights = rng.uniform(-1, 1, size=(n_inputs, n_outputs)) * scale
+        biases = np.zeros(n_outputs, dtype=np.float32)
+        layers.append((weights.astype(np.float32), biases))
     return Network(tuple(layers), rules, encoding=encoding, holds=holds)
 
 
 def origin(settings: Settings, generation: int, games: int) -> dict[str, Any]:
-    """The record that a player keeps. `games` counts all that were played on the way to it."""
+    """Return the record of how a player was made, which it keeps as `Player.origin`.
+
+    `games` counts the games of all generations up to and including this one.
+    """
     return {
         "recipe": settings.recipe,
         "settings": settings.plain(),

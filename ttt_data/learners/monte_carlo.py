@@ -1,6 +1,8 @@
-"""Agent M: each generation plays itself, and the moves that ended best on average train the next.
+"""The Monte Carlo recipe: a classifier learns the moves that ended best on average.
 
-This is Monte Carlo control (Sutton and Barto, chapter 5), with a classifier for the policy.
+This is Monte Carlo control (Sutton and Barto, chapter 5), with a classifier for the policy. The
+mean result of a move, over many games of self-play, estimates its value. The next player, M, is
+fitted on the move with the best mean in each position.
 """
 
 import math
@@ -16,30 +18,45 @@ from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
 from ttt_data.learners.fitter import Fitter
 from ttt_data.learners.generation import Generation, Start
-from ttt_data.learners.own_moves import check_fits_memory, self_play, statistics_of, symmetric
-from ttt_data.learners.schedules import geometric_rates
-from ttt_data.learners.settings import Settings, encoding_setting, setting
+from ttt_data.learners.schedules import exponential_rates
+from ttt_data.learners.self_play_data import (
+    add_symmetries,
+    check_fits_memory,
+    dataset_statistics,
+    self_play,
+)
+from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
 from ttt_data.players.models import Network
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import MAX_GAMES
 
-# A move weighs its count to this power: openings matter most, but do not drown the rare positions.
-FLATTENING = 0.25
-LAST_RATE = 0.2  # the share of the learning rate left in the last generation, so that it settles
+# A move's sample weight is its count to this power. So the first moves of a game matter most, but
+# they do not drown the rare positions.
+COUNT_EXPONENT = 0.25
+# The share of the learning rate that is left in the last generation, so that the network settles.
+FINAL_RATE_SHARE = 0.2
 
 
 @dataclass(frozen=True, kw_only=True)
 class MonteCarlo(Settings):
+    """The settings of the Monte Carlo recipe."""
+
     recipe = "monte-carlo"
 
-    games: int = setting(200_000, "Games played per generation.", 1, MAX_GAMES)
-    generations: int = setting(5, "Rounds of playing and fitting.", 1, 1000)
-    randomness: float = setting(0.5, "Share of random moves in the training games.", 0, 1)
-    layers: tuple[int, ...] = setting((256,), "Sizes of the MLP's hidden layers.")
-    epochs: int = setting(50, "The MLP's passes over the data, per generation.", 1, 10_000)
-    learning_rate: float = setting(0.01, "The size of the MLP's steps at the start.", 1e-7, 1)
+    games: int = setting(200_000, "Play this many games in each generation.", low=1, high=MAX_GAMES)
+    generations: int = setting(5, "Play and fit this many times.", low=1, high=1000)
+    randomness: float = setting(
+        0.5, "Make this share of the moves at random in the training games.", low=0, high=1
+    )
+    layers: tuple[int, ...] = setting((256,), "Give the network hidden layers of these sizes.")
+    epochs: int = setting(
+        50, "Make this many passes over the data in each generation.", low=1, high=10_000
+    )
+    learning_rate: float = learning_rate_setting(
+        0.01, "Start with this step size for Adam. It falls to a fifth."
+    )
     encoding: str = encoding_setting()
-    symmetries: bool = setting(True, "Count every move turned and mirrored too.")
+    symmetries: bool = setting(True, "Also count each move on the rotated and mirrored boards.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -47,36 +64,60 @@ class MonteCarlo(Settings):
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
+        """Return the defaults that differ on a larger board."""
+        if is_tiny(rules):
+            return {}
         # Rows hardly repeat on a large board, so a pass over them takes much longer.
-        return {} if is_tiny(rules) else {"games": 5000, "epochs": 5}
+        return {"games": 5000, "epochs": 5}
 
 
 def learn(
     settings: MonteCarlo, start: Start, data: pd.DataFrame | None = None
 ) -> Iterator[Generation]:
-    """With `data`, the first generation learns from those moves instead of playing games."""
-    rules, player = settings.rules, start.player
+    """Yield M after each round of self-play and fitting.
+
+    With `data`, the first generation learns from those moves instead of playing games.
+    """
+    rules = settings.rules
+    player = start.player
     network = start.network(settings.layers, settings.encoding)
-    for rate in geometric_rates(settings.learning_rate, LAST_RATE, settings.generations, start):
-        player = replace(player, randomness=settings.randomness)
-        games = settings.games if data is None else 0
-        moves = self_play(player, games, start.rng) if data is None else data
+    rates = exponential_rates(settings.learning_rate, FINAL_RATE_SHARE, settings.generations, start)
+
+    for generation, learning_rate in enumerate(rates):
+        # 1. Let the latest player play itself. Its random moves explore (epsilon-greedy).
+        if generation == 0 and data is not None:
+            n_games = 0
+            moves = data
+        else:
+            n_games = settings.games
+            player = replace(player, randomness=settings.randomness)
+            moves = self_play(player, n_games, start.rng)
         if settings.symmetries:
-            moves = symmetric(moves, rules)
+            moves = add_symmetries(moves, rules)
 
+        # 2. Policy evaluation: in each position, find the moves with the best mean result.
         best = merge_equal_rows(best_moves(moves))
-        network = fit(network, best, settings.epochs, rate, start.rng)
-        player, data = Player("M", network, rules, gamma=math.inf), None
-        yield Generation(player, statistics_of(best), best, games)
+
+        # 3. Policy improvement: fit the network on those moves, and play greedily by it.
+        network = fit_moves(network, best, settings.epochs, learning_rate, start.rng)
+        player = Player("M", network, rules, gamma=math.inf)
+
+        yield Generation(player, dataset_statistics(best), data=best, games=n_games)
 
 
-def fit(
-    network: Network, moves: pd.DataFrame, epochs: int, rate: float, rng: np.random.Generator
+def fit_moves(
+    network: Network,
+    moves: pd.DataFrame,
+    epochs: int,
+    learning_rate: float,
+    rng: np.random.Generator,
 ) -> Network:
-    """Go on from the network's present weights."""
+    """Return the network after it was trained further to predict these moves."""
     boards, cells, counts = distinct_moves(moves)
-    weights, fitter = (counts**FLATTENING).astype(np.float32), Fitter(network, rate, batch_size=256)
+    sample_weights = (counts**COUNT_EXPONENT).astype(np.float32)
+
+    fitter = Fitter(network, learning_rate, batch_size=256)
     for _ in range(epochs):
-        rows = rng.permutation(len(cells))
-        fitter.fit(boards[rows], cells[rows], weights[rows])
+        shuffled = rng.permutation(len(cells))
+        fitter.fit(boards[shuffled], cells[shuffled], sample_weights[shuffled])
     return fitter.network

@@ -1,4 +1,11 @@
-"""Q-learning: a table of what each move is worth, nudged toward what followed it."""
+"""Q-learning (Watkins, 1989): a table holds the value of every move in every position.
+
+The value Q of each played move is nudged toward its reward plus the value of the best next move:
+
+    Q[board, move] += learning_rate * (reward + discount * max(Q[next_board]) - Q[board, move])
+
+Where the next move is the other side's, its value counts negatively.
+"""
 
 import math
 from collections.abc import Iterator
@@ -8,33 +15,41 @@ from typing import Any
 import numpy as np
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import Floats, Rules
+from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules
 from ttt_data.game.sizes import check_fits_a_table, is_tiny
 from ttt_data.learners.experience import (
-    Reinforcement,
-    Steps,
-    Tally,
-    critical,
-    play_steps,
-    targets,
+    Counters,
+    QSettings,
+    Transitions,
+    collect_transitions,
+    final_exploration_setting,
+    games_setting,
+    td_targets,
 )
 from ttt_data.learners.generation import Generation, Start
 from ttt_data.learners.schedules import batches
-from ttt_data.learners.settings import setting
+from ttt_data.learners.settings import learning_rate_setting, setting
 from ttt_data.players.models import Table
 from ttt_data.players.player import Player
 
-BATCH = 1000  # games played side by side between updates
+GAMES_PER_BATCH = 1000  # played side by side between updates
+SAVED_DECIMALS = 5  # short numbers make a small file
 
 
 @dataclass(frozen=True, kw_only=True)
-class QLearning(Reinforcement):
+class QLearning(QSettings):
+    """The settings of the Q-learning recipe."""
+
     recipe = "q-learning"
 
-    games: int = setting(200_000, "Games to play.", 1, 10**9)
-    learning_rate: float = setting(0.5, "How far a value moves toward its target.", 1e-7, 1)
-    final_exploration: float = setting(0.8, "And at the end. It falls in a straight line.", 0, 1)
-    shaping: float = setting(0.0, "A bonus for taking a square that wins or blocks.", 0, 1)
+    games: int = games_setting(200_000)
+    learning_rate: float = learning_rate_setting(
+        0.5, "Move a value this share of the way toward its target in each update."
+    )
+    final_exploration: float = final_exploration_setting(0.8)
+    shaping: float = setting(
+        0.0, "Add this bonus to the reward of a move that wins or blocks.", low=0, high=1
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -44,41 +59,66 @@ class QLearning(Reinforcement):
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
-        return {} if is_tiny(rules) else {"games": 5_000_000}
+        """Return the defaults that differ on a larger board."""
+        if is_tiny(rules):
+            return {}
+        return {"games": 5_000_000}
 
 
 def learn(
     settings: QLearning, start: Start, opponent: Player | None = None
 ) -> Iterator[Generation]:
-    rules, tally = settings.rules, Tally()
-    table = Table(first_values(start.player), rules, "values")
-    for batch in batches(settings.games, BATCH, settings.generations, start):
-        exploration = settings.exploration_at(batch.done)
-        turns = play_steps(table.outputs, opponent, batch.games, exploration, settings, start.rng)
-        for steps in reversed(turns):  # last moves first, so that a result travels all the way
-            update(table, steps, settings, tally)
+    """Yield Q after each generation's games, which it plays against itself or `opponent`."""
+    rules = settings.rules
+    q_table = Table(initial_q_values(start.player), rules, holds="values")
+    counters = Counters()
+
+    for batch in batches(settings.games, GAMES_PER_BATCH, settings.generations, start):
+        # 1. Play some games, epsilon-greedily.
+        epsilon = settings.epsilon_at(batch.progress_after)
+        turns = collect_transitions(
+            q_table.outputs, opponent, batch.games, epsilon, settings, start.rng
+        )
+
+        # 2. Update the last moves first, so that a result travels all the way back to the first.
+        for transitions in reversed(turns):
+            td_errors = update(q_table, transitions, settings)
+            counters.add_transitions(transitions)
+            counters.add_errors(td_errors)
 
         if batch.ends_generation:
-            frozen = Table(table.rows.round(5), rules, "values")  # short numbers, a small file
-            player = Player("Q", frozen, rules, gamma=math.inf)
-            yield Generation(player, tally.statistics(exploration, settings), games=tally.games)
-            tally = Tally()
+            frozen_table = Table(q_table.rows.round(SAVED_DECIMALS), rules, holds="values")
+            player = Player("Q", frozen_table, rules, gamma=math.inf)
+            yield Generation(player, counters.statistics(epsilon, settings), games=counters.games)
+            counters = Counters()
 
 
-def first_values(player: Player) -> Floats:
+def initial_q_values(player: Player) -> Floats:
+    """Return a copy of a resumed player's move values, or else zeros: (positions, cells)."""
     boards = position_graph(player.rules).boards
-    return np.array(player.model.outputs(boards)) if player.has_values else np.zeros(boards.shape)
+    if player.has_values:
+        return np.array(player.model.outputs(boards))
+    return np.zeros(boards.shape)
 
 
-def update(table: Table, steps: Steps, settings: QLearning, tally: Tally) -> None:
-    """Move the value of each step's move toward its target, in place."""
-    next_values = table.outputs(steps.after)
-    goals = targets(steps, next_values, settings)
+def update(q_table: Table, transitions: Transitions, settings: QLearning) -> Floats:
+    """Move the value of each played move toward its target, in place. Return the TD errors."""
+    rules = q_table.rules
+    next_q_values = q_table.outputs(transitions.next_boards)
+    targets = td_targets(transitions, next_q_values, settings)
     if settings.shaping:
-        goals += settings.shaping * critical(steps.boards, steps.moves, table.rules)
-    entries = position_graph(table.rules).find(steps.boards), steps.moves
-    errors = goals - table.rows[entries]
-    # Where games side by side made the same move, only the last of them counts.
-    table.rows[entries] += settings.learning_rate * errors
-    tally.count(steps)
-    tally.count_errors(errors)
+        earns_bonus = wins_or_blocks(transitions.boards, transitions.moves, rules)
+        targets[earns_bonus] += settings.shaping
+
+    positions = position_graph(rules).find(transitions.boards)
+    td_errors = targets - q_table.rows[positions, transitions.moves]
+    # Where several games made the same move in the same position, only the last of them counts.
+    q_table.rows[positions, transitions.moves] += settings.learning_rate * td_errors
+    return np.asarray(td_errors)
+
+
+def wins_or_blocks(boards: Boards, moves: Integers, rules: Rules) -> Flags:
+    """Return whether each move wins at once, or stops the opponent from doing so."""
+    wins, blocks = rules.wins_and_blocks(boards)
+    rows = np.arange(len(boards))
+    return np.asarray(wins[rows, moves] | blocks[rows, moves])

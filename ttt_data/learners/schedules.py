@@ -1,4 +1,7 @@
-"""What changes as training goes on. A resumed run picks each up as if it had never stopped."""
+"""Schedules: how the learning rate falls, and when each batch of games is played.
+
+A resumed run goes on with each schedule as if the old and the new part were one long run.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -10,50 +13,89 @@ from ttt_data.learners.generation import Start
 Result = TypeVar("Result")
 
 
-def geometric_rates(first: float, left: float, generations: int, start: Start) -> list[float]:
-    """A learning rate per generation, falling by one factor each time to the share `left`."""
+def exponential_rates(
+    initial_rate: float, final_share: float, generations: int, start: Start
+) -> list[float]:
+    """Return a learning rate for each generation, falling by the same factor each time.
+
+    The last one is `initial_rate * final_share`, unless the run has only one generation.
+    """
     last = start.generations + generations - 1
-    return [first * left ** (n / max(last, 1)) for n in range(start.generations, last + 1)]
+    rates = []
+    for generation in range(start.generations, last + 1):
+        progress = generation / max(last, 1)
+        rates.append(initial_rate * final_share**progress)
+    return rates
 
 
-def cosine_rates(first: float, left: float, generations: int, start: Start) -> list[float]:
+def cosine_rates(
+    initial_rate: float, final_share: float, generations: int, start: Start
+) -> list[float]:
+    """Return a learning rate for each generation, falling as `cosine_rate` does."""
     total = start.generations + generations
-    return [cosine_rate(first, left, n / total) for n in range(start.generations, total)]
+    return [
+        cosine_rate(initial_rate, final_share, progress=generation / total)
+        for generation in range(start.generations, total)
+    ]
 
 
-def cosine_rate(first: float, left: float, done: float) -> float:
-    """A fall along half a cosine, which stays high for longer and then lands softly."""
-    return first * (left + (1 - left) * ((1 + math.cos(math.pi * done)) / 2))
+def cosine_rate(initial_rate: float, final_share: float, progress: float) -> float:
+    """Return the learning rate at `progress`, from 0 to 1, under cosine annealing.
+
+    The rate stays high for a while, and then lands softly on `initial_rate * final_share`
+    (Loshchilov and Hutter, 2017).
+    """
+    height = (1 + math.cos(math.pi * progress)) / 2  # falls from 1 to 0
+    return initial_rate * (final_share + (1 - final_share) * height)
 
 
 class Batch(NamedTuple):
+    """Games that are played side by side, between two updates of the model."""
+
     games: int
-    begun: float  # the share of all games that were played before it
-    done: float  # and after it
+    progress_before: float  # the share of all games that were played before this batch
+    progress_after: float  # the same share once it is played
     ends_generation: bool
 
+    @property
+    def is_last(self) -> bool:
+        """Whether training ends with this batch."""
+        return self.progress_after == 1
 
-def batches(games: int, size: int, generations: int, start: Start) -> Iterator[Batch]:
-    """Cut the games into batches that are played side by side."""
-    size, total = min(size, math.ceil(games / generations)), start.games + games
-    for before in range(0, games, size):
-        after = min(before + size, games)
-        is_due = after * generations // games > before * generations // games
+
+def batches(games: int, max_size: int, generations: int, start: Start) -> Iterator[Batch]:
+    """Cut the games into batches, and mark those that end one of the `generations` equal parts."""
+    size = min(max_size, math.ceil(games / generations))
+    total_games = start.games + games
+
+    for played_before in range(0, games, size):
+        played_after = min(played_before + size, games)
+        generations_before = played_before * generations // games
+        generations_after = played_after * generations // games
         yield Batch(
-            after - before, (start.games + before) / total, (start.games + after) / total, is_due
+            games=played_after - played_before,
+            progress_before=(start.games + played_before) / total_games,
+            progress_after=(start.games + played_after) / total_games,
+            ends_generation=generations_after > generations_before,
         )
 
 
-def one_ahead(
-    schedule: Iterator[Batch], task: Callable[[Batch], Callable[[], Result]]
+def prefetch(
+    schedule: Iterator[Batch], make_task: Callable[[Batch], Callable[[], Result]]
 ) -> Iterator[tuple[Batch, Result]]:
-    """Each batch with the result of its task. Another core does the next one meanwhile."""
-    with ThreadPoolExecutor(1) as other_core:
-        batch: Batch | None = (first := next(schedule))
-        running = other_core.submit(task(first))
-        while batch:
-            result, following = running.result(), next(schedule, None)
-            if following:
-                running = other_core.submit(task(following))
+    """Yield each batch with the result of its task, while another thread runs the next task.
+
+    `make_task` itself is called in the caller's thread, just before the previous batch is yielded.
+    So what goes into a task never depends on which thread is faster.
+    """
+    with ThreadPoolExecutor(max_workers=1) as background:
+        batch = next(schedule)
+        running = background.submit(make_task(batch))
+        for next_batch in schedule:
+            result = running.result()
+            running = background.submit(make_task(next_batch))
             yield batch, result
-            batch = following
+            batch = next_batch
+
+        result = running.result()
+        yield batch, result

@@ -1,4 +1,7 @@
-"""A recipe's settings are a dataclass. Its fields also make the options of the command line."""
+"""The base class of every recipe's settings, which checks their values.
+
+A recipe's settings are a dataclass. Its fields also become the options of `ttt train`.
+"""
 
 import math
 from contextlib import suppress
@@ -12,12 +15,39 @@ from ttt_data.game.encoding import ENCODINGS, STANDARD, count_inputs
 from ttt_data.game.rules import Rules
 from ttt_data.system.checks import check_number, check_whole_number
 
-MAX_LAYERS, MAX_UNITS = 8, 2048
+DEFAULT_BOARD = "3x3x3"
+MAX_HIDDEN_LAYERS = 8
+MAX_UNITS_PER_LAYER = 2048
+MIN_LEARNING_RATE = 1e-7
+TRUE_WORDS = ("true", "yes", "on", "1")
+FALSE_WORDS = ("false", "no", "off", "0")
 
 
 def setting(default: Any, about: str, low: float = 0, high: float = math.inf) -> Any:
-    """A field with its help and, for a number, its range."""
+    """Return a dataclass field that declares one setting of a recipe.
+
+    Parameters
+    ----------
+    default : object
+        The value that the setting has unless another is given.
+    about : str
+        The sentence that `ttt train RECIPE --help` shows for it.
+    low : float, default=0
+        The smallest value allowed, if the setting is an int or a float.
+    high : float, default=inf
+        The largest value allowed.
+    """
     return field(default=default, metadata={"about": about, "low": low, "high": high})
+
+
+def encoding_setting(default: str = STANDARD) -> Any:
+    """Return the field for `encoding`, which every recipe with a network has."""
+    return setting(default, f"Turn a board into inputs by this encoding: {', '.join(ENCODINGS)}.")
+
+
+def learning_rate_setting(default: float, about: str) -> Any:
+    """Return the field for `learning_rate`, which has the same range in every recipe."""
+    return setting(default, about, low=MIN_LEARNING_RATE, high=1)
 
 
 def setting_type(spec: Field[Any]) -> type | None:
@@ -29,101 +59,143 @@ def setting_type(spec: Field[Any]) -> type | None:
     return None
 
 
-def encoding_setting(default: str = STANDARD) -> Any:
-    return setting(default, f"How a board becomes inputs: {', '.join(ENCODINGS)}.")
-
-
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """What every recipe has. Values may be given as text, as typed on a command line."""
+    """The settings that every recipe has. A recipe subclasses this and adds its own.
 
+    Each value is checked when the settings are made. It may be given as text, as it is typed on a
+    command line, and is then converted to the type of its field.
+    """
+
+    # The name that `train` knows the recipe by.
     recipe: ClassVar[str]
-    also_resumes: ClassVar[tuple[str, ...]] = ()  # other origins of players to go on from
+    # A recipe resumes its own players, and also those whose origin names one of these.
+    also_resumes: ClassVar[tuple[str, ...]] = ()
 
     seed: int = setting(0, "The same seed gives the same player.", high=2**32 - 1)
-    board: str = setting("3x3x3", "Rows x columns x line length, then -misere or -gravity.")
+    board: str = setting(
+        DEFAULT_BOARD,
+        "Play on this board, written as rows x columns x line length. "
+        "Add -misere or -gravity for other rules.",
+    )
 
     def __post_init__(self) -> None:
+        # The dataclass is frozen, so plain assignment is not allowed here.
         object.__setattr__(self, "board", str(self.rules))
         for spec in fields(self):
-            value, limits = getattr(self, spec.name), spec.metadata
-            kind = setting_type(spec)
-            if kind in (int, float):
-                value = _number(spec.name, value, kind is int, limits["low"], limits["high"])
-            elif kind is bool:
-                value = _switch(spec.name, value)
-            elif spec.name == "layers":
-                value = _layers(value)
-            elif spec.name == "encoding":
-                count_inputs(value, self.rules)  # refuses an unknown one
-            object.__setattr__(self, spec.name, value)
+            object.__setattr__(self, spec.name, self._checked_value(spec))
+
+    def _checked_value(self, spec: Field[Any]) -> Any:
+        """Return one setting's value in its proper type, or raise a ValueError."""
+        value = getattr(self, spec.name)
+        kind = setting_type(spec)
+        if kind is int:
+            return _parse_int(spec.name, value, spec.metadata["low"], spec.metadata["high"])
+        if kind is float:
+            return _parse_float(spec.name, value, spec.metadata["low"], spec.metadata["high"])
+        if kind is bool:
+            return _parse_bool(spec.name, value)
+        if spec.name == "layers":
+            return _parse_layers(value)
+        if spec.name == "encoding":
+            count_inputs(value, self.rules)  # raises if there is no such encoding
+        return value
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
-        """The settings whose defaults differ on this board."""
+        """Return the defaults that differ on this board from those of the fields."""
         return {}
 
     @classmethod
     def make(cls, **given: Any) -> Self:
+        """Return the given settings, completed by the defaults for their board."""
         names = [spec.name for spec in fields(cls)]
         for name in given:
             if name not in names:
                 raise ValueError(f"There is no setting {name!r}. Choose from: {', '.join(names)}.")
-        return cls(**cls.defaults_for(Rules.parse(given.get("board", "3x3x3"))) | given)
+
+        rules = Rules.parse(given.get("board", DEFAULT_BOARD))
+        values = cls.defaults_for(rules) | given
+        return cls(**values)
 
     @property
     def rules(self) -> Rules:
+        """The rules that `board` names."""
         return Rules.parse(self.board)
 
     @property
     def max_games(self) -> float:
-        """Training ends with the generation that passes this many."""
+        """Training ends with the generation that reaches this many games."""
         return math.inf
 
     def name_of(self, generation: int) -> str | None:
-        """For a recipe whose generations each have a name of their own."""
+        """Return the name of this generation's player, or None if all share one name."""
         return None
 
     def plain(self) -> dict[str, Any]:
-        """The settings as JSON can hold them."""
+        """Return the settings as a dict that JSON can hold."""
         return {spec.name: plain_value(getattr(self, spec.name)) for spec in fields(self)}
 
 
 def plain_value(value: Any) -> Any:
+    """Return the value as JSON can hold it: as a finite number, or as text.
+
+    The layers (128, 128) become "128x128", and a classifier becomes its repr on one line.
+    """
     if isinstance(value, tuple):
-        return "x".join(map(str, value))
-    if isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
+        return "x".join(str(size) for size in value)
+    if isinstance(value, int | str):
+        return value
+    if isinstance(value, float) and math.isfinite(value):
         return value
     return " ".join(repr(value).split())
 
 
-def _number(name: str, value: Any, whole: bool, low: float, high: float) -> float:
-    """Check a number, which may be given as text such as "1e5"."""
-    if isinstance(value, bool):
+def _parse_int(name: str, value: Any, low: float, high: float) -> int:
+    """Return a whole number from `low` to `high`. It may be given as 1e5 or "1e5"."""
+    number = _read_number(name, value)
+    if isinstance(number, float | np.floating) and number % 1 == 0:
+        number = int(number)
+    check_whole_number(name, number, low, high)
+    return int(number)
+
+
+def _parse_float(name: str, value: Any, low: float, high: float) -> float:
+    """Return a number from `low` to `high`. It may be given as text."""
+    number = _read_number(name, value)
+    check_number(name, number, low, high)
+    return float(number)
+
+
+def _read_number(name: str, value: Any) -> Any:
+    """Return the number that a text spells, and any other value as it is, still to be checked."""
+    if isinstance(value, bool):  # Python would take it for 0 or 1
         raise ValueError(f"{name} must be a number, not {value}.")
     if isinstance(value, str):
-        with suppress(ValueError):  # text that is no number is refused below
-            value = float(value)
-    if whole and isinstance(value, float | np.floating) and value % 1 == 0:
-        value = int(value)
-    if whole:
-        check_whole_number(name, value, low, high)
-        return int(value)
-    check_number(name, value, low, high)
-    return float(value)
+        with suppress(ValueError):
+            return float(value)
+    return value
 
 
-def _switch(name: str, value: Any) -> bool:
+def _parse_bool(name: str, value: Any) -> bool:
+    """Return the truth value of a bool, or of a word such as "yes" or "off"."""
     word = str(value).lower()
-    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+    if word not in TRUE_WORDS + FALSE_WORDS:
         raise ValueError(f"{name} must be true or false, not {value!r}.")
-    return word in ("true", "yes", "on", "1")
+    return word in TRUE_WORDS
 
 
-def _layers(value: Any) -> tuple[int, ...]:
+def _parse_layers(value: Any) -> tuple[int, ...]:
+    """Return the sizes of the hidden layers, given as 128, (128, 64), "128x64" or "128,64"."""
     if isinstance(value, str):
         value = value.lower().replace(",", "x").split("x")
     sizes = [value] if isinstance(value, Integral) else value
-    if not (isinstance(sizes, list | tuple | np.ndarray) and 1 <= len(sizes) <= MAX_LAYERS):
-        raise ValueError(f"layers must be 1 to {MAX_LAYERS} sizes, like 128x128, not {value!r}.")
-    return tuple(int(_number("A size in layers", size, True, 1, MAX_UNITS)) for size in sizes)
+
+    is_sequence = isinstance(sizes, list | tuple | np.ndarray)
+    if not (is_sequence and 1 <= len(sizes) <= MAX_HIDDEN_LAYERS):
+        raise ValueError(
+            f"layers must be 1 to {MAX_HIDDEN_LAYERS} sizes, like 128x128, not {value!r}."
+        )
+    return tuple(
+        _parse_int("A size in layers", size, low=1, high=MAX_UNITS_PER_LAYER) for size in sizes
+    )

@@ -1,1 +1,1 @@
-"""The coached recipe. Begin with recipe.py."""
+"""The coached recipe: TD(lambda) self-play, then distillation. Begin with recipe.py."""

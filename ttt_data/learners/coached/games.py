@@ -1,88 +1,93 @@
-"""The games behind the coached recipe: the coach plays itself, and says what each move is worth."""
+"""Self-play of the value network, which looks one move ahead and mostly plays the best.
 
-from typing import Any, NamedTuple
+A choice is a cell, or under gravity a column. Every value is for the side to move, from -1 to 1.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ttt_data.game.rules import Boards, Floats, Integers, Rules, place
-from ttt_data.game.symmetry import apply_symmetries, symmetries, unique_boards
-from ttt_data.learners.coached.tuning import CLOSE, DRILL_GAMES, OPENING, ROWS_PER_GAME, TRUST, WILD
+from ttt_data.game.rules import Boards, Floats, Integers, place
 from ttt_data.players.models import Network
 from ttt_data.players.value_network import move_values
-from ttt_data.policy import first_nonempty, normalise, sample, softmax, uniform
-from ttt_data.selfplay.games import play
-from ttt_data.selfplay.tree_search import DISCOUNT
+from ttt_data.policy import first_nonempty, normalise, sample, softmax
+
+# Of the softmax: a move within about this much of the best value is played nearly as often.
+TEMPERATURE = 0.05
+# For variety, each game begins with an opening of random length, in which more moves are random.
+MAX_OPENING_SHARE = 0.28  # its most moves, as a share of the cells
+OPENING_EPSILON = 0.5  # the share of its moves that are random
+# This share of the games is random throughout, so that odd positions are learned too.
+RANDOM_GAMES_SHARE = 0.03
 
 
-class Lessons(NamedTuple):
-    """Positions in random order and orientation. All values are for the side to move."""
+class Ply(NamedTuple):
+    """One move in each of the games that are still going. Every array has one row per game."""
 
-    boards: Boards
-    move_values: Floats  # (positions, choices); -inf where illegal
-    results: NDArray[np.float32]  # (positions,): a better guess at how each ends
+    games: Integers  # the numbers of those games
+    boards: Boards  # before the move
+    move_values: Floats  # (games, choices), as `evaluate_moves` returns them
+    choices: Integers  # the move that was played
 
 
-def play_lessons(
-    coach: Network, n_games: int, randomness: float, rng: np.random.Generator
-) -> Lessons:
-    rules, plies = coach.rules, list[tuple[Boards, Floats, Integers, Integers]]()
-    boards, live = rules.empty(n_games), np.arange(n_games)
-    openings = rng.integers(1 + int(OPENING * rules.cells), size=n_games)
-    is_wild = rng.random(n_games) < WILD
+def self_play(
+    value_network: Network, n_games: int, epsilon: float, rng: np.random.Generator
+) -> list[Ply]:
+    """Play games side by side, and return their plies in order.
+
+    `epsilon` is the share of random moves once a game's opening is over.
+    """
+    rules = value_network.rules
+    longest_opening = int(MAX_OPENING_SHARE * rules.cells)
+    opening_lengths = rng.integers(longest_opening + 1, size=n_games)
+    is_random_game = rng.random(n_games) < RANDOM_GAMES_SHARE
+
+    plies: list[Ply] = []
+    games = np.arange(n_games)
+    boards = rules.empty(n_games)
     while len(boards):
-        values = judge_moves(coach, boards)
-        legal = np.isfinite(values)
-        share = np.where(is_wild[live], 1, np.where(len(plies) < openings[live], 0.5, randomness))
-        is_random = rng.random(len(boards)) < share
-        chances = np.where(is_random[:, None], normalise(legal), softmax(values / CLOSE, legal))
-        choices = sample(chances, rng)
-        plies.append((boards, values, live, choices))
-        boards = place(boards, rules.landing(rules.legal(boards), choices))
-        going = ~rules.finished(boards)
-        boards, live = boards[going], live[going]
+        is_in_opening = len(plies) < opening_lengths[games]
+        epsilons = np.where(is_in_opening, OPENING_EPSILON, epsilon)
+        epsilons[is_random_game[games]] = 1
 
-    later, results = np.full(n_games, np.nan), []
-    for _, values, games, choices in reversed(plies):
-        later[games] = hindsight(values, choices, later[games])
-        results.append(later[games])
-    boards, places = unique_boards(np.concatenate([ply[0] for ply in plies]))
-    means = np.bincount(places, np.concatenate(results[::-1])) / np.bincount(places)
-    values = np.zeros((len(boards), rules.choices))
-    values[places] = np.concatenate([ply[1] for ply in plies])
-    # A position that many games pass through gets more rows, and so does any on a small board.
-    rows = np.arange(len(boards)).repeat(np.sqrt(np.bincount(places)).astype(int))
-    rows = np.resize(rng.permutation(rows), max(len(rows), ROWS_PER_GAME * n_games))
-    turns = rng.integers(len(symmetries(rules)), size=len(rows))  # a mirror image is as true
-    values = apply_symmetries(rules.per_cell(values[rows]), turns, rules)[:, : rules.choices]
-    return Lessons(
-        apply_symmetries(boards[rows], turns, rules), values, means[rows].astype(np.float32)
-    )
+        values = evaluate_moves(value_network, boards)
+        choices = choose_moves(values, epsilons, rng)
+        plies.append(Ply(games, boards, values, choices))
+
+        cells = rules.landing(rules.legal(boards), choices)
+        boards = place(boards, cells)
+        goes_on = ~rules.finished(boards)
+        games = games[goes_on]
+        boards = boards[goes_on]
+    return plies
 
 
-def with_drills(lessons: Lessons, rules: Rules, rng: np.random.Generator) -> Lessons:
-    """Mix in positions of random games that call for a win or a block. They need no coach."""
-    boards = play(uniform, uniform, DRILL_GAMES, rng, rules).positions()
-    urgent = first_nonempty(*rules.wins_and_blocks(boards))
-    boards, urgent = boards[urgent.any(axis=1)], urgent[urgent.any(axis=1)]
-    values = np.select([*map(rules.per_choice, (urgent, rules.legal(boards)))], [1, -1], -np.inf)
-    drills = boards, values, np.zeros(len(boards), np.float32)
-    parts: Any = zip(lessons, drills, strict=True)
-    order = rng.permutation(len(lessons.boards) + len(boards))
-    return Lessons(*(np.concatenate(both)[order] for both in parts))
+def evaluate_moves(value_network: Network, boards: Boards) -> Floats:
+    """Return the value of each move, and -inf where it is illegal: (boards, choices).
+
+    To pass up a win in one move, or else to miss a block, counts as a loss. The network is asked
+    only about the remaining moves, the candidates.
+    """
+    rules = value_network.rules
+    legal = rules.legal(boards)
+    wins, blocks = rules.wins_and_blocks(boards)
+    candidates = first_nonempty(wins, blocks, legal)
+
+    values = rules.per_choice(move_values(value_network, boards, candidates))
+    values[~rules.per_choice(candidates)] = -1
+    values[~rules.per_choice(legal)] = -np.inf
+    return values
 
 
-def judge_moves(coach: Network, boards: Boards) -> Floats:
-    """The coach's values by choice. To pass up a win in one, or to miss a block, counts as lost."""
-    rules, legal = coach.rules, coach.rules.legal(boards)
-    sensible = first_nonempty(*rules.wins_and_blocks(boards), legal)
-    values = rules.per_choice(move_values(coach, boards, sensible))
-    return np.select([rules.per_choice(sensible), rules.per_choice(legal)], [values, -1], -np.inf)
+def choose_moves(values: Floats, epsilons: Floats, rng: np.random.Generator) -> Integers:
+    """Return a choice for each row of move values.
 
+    It is uniformly random with that row's probability epsilon, and else drawn from their softmax.
+    """
+    legal = np.isfinite(values)
+    uniform_policy = normalise(legal)
+    softmax_policy = softmax(values / TEMPERATURE, legal)
 
-def hindsight(values: Floats, choices: Integers, later: Floats) -> Floats:
-    """The best move's value, corrected by how the game went on. `later` is NaN if it ended."""
-    best, played = values.max(axis=1), values[np.arange(len(values)), choices]
-    surprise = np.nan_to_num(-DISCOUNT * later - played)
-    # What follows a poor move says nothing about the best one.
-    return np.asarray((best + TRUST * surprise * (played >= best - CLOSE)).clip(-1, 1))
+    explores = rng.random(len(values)) < epsilons
+    probabilities = np.where(explores[:, None], uniform_policy, softmax_policy)
+    return sample(probabilities, rng)

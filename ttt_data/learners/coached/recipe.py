@@ -1,7 +1,15 @@
-"""Agent P where nothing can be listed: a coach judges each move, and a classifier learns the best.
+"""The coached recipe: a value network learns by self-play, and a policy network imitates it.
 
-The coach is a second network, which guesses how a position will end. It too learns from games
-alone, by temporal differences (Sutton, 1988). The classifier can play without it.
+It trains the player P on boards whose positions are too many to list. There are two networks:
+
+- The value network, or "coach", predicts how a position will end, from -1 (a loss) to 1 (a win).
+  It plays by trying each move and valuing the position that follows. It learns from its own games
+  by TD(lambda) (Sutton, 1988), as TD-Gammon did (Tesauro, 1995).
+- The policy network is a classifier that predicts the move that the value network rates highest.
+  This is policy distillation (Rusu et al., 2016). It then plays alone, with one look at the board.
+
+Beside this file, games.py plays the games, examples.py turns them into training examples, and
+distillation.py fits the policy network.
 """
 
 import math
@@ -14,92 +22,136 @@ import numpy as np
 
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import fits_a_table
-from ttt_data.learners.coached import tuning
-from ttt_data.learners.coached.games import Lessons, play_lessons, with_drills
+from ttt_data.learners.coached.distillation import (
+    distil,
+    one_output_per_cell,
+    one_output_per_choice,
+)
+from ttt_data.learners.coached.examples import (
+    TACTICS_GAMES,
+    Examples,
+    add_tactics,
+    self_play_examples,
+)
 from ttt_data.learners.fitter import Fitter
 from ttt_data.learners.generation import Generation, Start, random_network
-from ttt_data.learners.schedules import Batch, batches, cosine_rate, one_ahead
-from ttt_data.learners.settings import Settings, encoding_setting, setting
+from ttt_data.learners.schedules import Batch, batches, cosine_rate, prefetch
+from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
 from ttt_data.players.models import Network
 from ttt_data.players.player import Player
-from ttt_data.policy import softmax
+
+GAMES_PER_BATCH = 2048  # played side by side between two fits
+VALUE_NETWORK_LAYERS = (512, 128, 64, 1)  # three hidden layers, and one output
+FINAL_RATE_SHARE = 0.02  # of the learning rate, left at the end so that both networks settle
+FINE_TUNING_GAMES_SHARE = 0.02  # of `games`
+FINE_TUNING_RATE_SHARE = 0.05  # of `learning_rate`
 
 
 @dataclass(frozen=True, kw_only=True)
 class Coached(Settings):
+    """The settings of the coached recipe."""
+
     recipe = "coached"
 
-    games: int = setting(200_000, "Games to play, before a short revision.", 1, 10**9)
-    generations: int = setting(20, "How many times to report and save a checkpoint.", 1, 10_000)
-    layers: tuple[int, ...] = setting((256, 256, 128), "Sizes of the classifier's hidden layers.")
+    games: int = setting(
+        200_000,
+        "Play this many games. A short fine-tuning on wins and blocks follows them.",
+        low=1,
+        high=10**9,
+    )
+    generations: int = setting(
+        20, "Report the score and save a checkpoint this many times.", low=1, high=10_000
+    )
+    layers: tuple[int, ...] = setting(
+        (256, 256, 128), "Give the policy network hidden layers of these sizes."
+    )
     encoding: str = encoding_setting("lines")
-    learning_rate: float = setting(0.002, "Adam's step size at the start.", 1e-7, 1)
-    randomness: float = setting(0.15, "Share of random moves after a game's opening.", 0, 1)
+    learning_rate: float = learning_rate_setting(
+        0.002, "Start with this step size for Adam. It falls to a fiftieth."
+    )
+    randomness: float = setting(
+        0.15, "Make this share of the moves at random after a game's opening.", low=0, high=1
+    )
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
-        return {} if fits_a_table(rules) else {"games": 1_600_000, "randomness": 0.02}
+        """Return the defaults that differ on a large board."""
+        if fits_a_table(rules):
+            return {}
+        return {"games": 1_600_000, "randomness": 0.02}
 
 
 def learn(settings: Coached, start: Start) -> Iterator[Generation]:
-    rules, network = settings.rules, start.network(settings.layers, settings.encoding)
-    sizes = (*tuning.COACH_LAYERS, 1)
-    coach = network.value_network or random_network(
-        rules, settings.encoding, sizes, start.rng, "values"
-    )
-    pupil, (rng, dice, last), games = per_choice(network), start.rng.spawn(3), 0
+    """Yield P after each generation's games."""
+    policy_network, value_network = initial_networks(settings, start)
+    fit_rng, play_rng, fine_tuning_rng = start.rng.spawn(3)
+    games_played = 0
 
-    def play_next(batch: Batch) -> Callable[[], Lessons]:
-        return partial(play_lessons, coach, batch.games, settings.randomness, dice)
+    def self_play_task(batch: Batch) -> Callable[[], Examples]:
+        """Return the job of playing this batch, with the value network as it is right now."""
+        epsilon = settings.randomness
+        return partial(self_play_examples, value_network, batch.games, epsilon, play_rng)
 
-    schedule = batches(settings.games, tuning.BATCH, settings.generations, start)
-    for batch, lessons in one_ahead(schedule, play_next):
-        rate = cosine_rate(settings.learning_rate, tuning.LAST_RATE, batch.begun)
-        fitter = Fitter(coach, rate, batch_size=256, alpha=0)
-        coach = fitter.fit(lessons.boards, lessons.results)
-        pupil, games = fit_pupil(pupil, lessons, rate, rng), games + batch.games
-        if batch.done == 1:
-            pupil, more = revise(pupil, coach, settings, last)
-            games += more
+    # 1. The value network plays itself. Another thread plays the next batch during steps 2 and 3.
+    schedule = batches(settings.games, GAMES_PER_BATCH, settings.generations, start)
+    for batch, examples in prefetch(schedule, self_play_task):
+        games_played += batch.games
+        learning_rate = cosine_rate(settings.learning_rate, FINAL_RATE_SHARE, batch.progress_before)
+
+        # 2. Fit the value network on the TD(lambda) targets. The examples are always new, so it
+        #    needs no weight decay (alpha).
+        value_fitter = Fitter(value_network, learning_rate, batch_size=256, alpha=0)
+        value_network = value_fitter.fit(examples.boards, examples.value_targets)
+
+        # 3. Fit the policy network on the moves that the value network rated highest.
+        policy_network = distil(policy_network, examples, learning_rate, fit_rng)
+
+        if batch.is_last:
+            policy_network, n_games = fine_tune(
+                policy_network, value_network, settings, fine_tuning_rng
+            )
+            games_played += n_games
 
         if batch.ends_generation:
-            player = Player(
-                "P", replace(per_cell(pupil), value_network=coach), rules, gamma=math.inf
-            )
-            yield Generation(player, {"training_loss": float(fitter.mlp.loss_)}, games=games)
-            games = 0
+            player = make_player(policy_network, value_network)
+            yield Generation(player, {"training_loss": value_fitter.loss}, games=games_played)
+            games_played = 0
 
 
-def fit_pupil(pupil: Network, lessons: Lessons, rate: float, rng: np.random.Generator) -> Network:
-    values, legal = lessons.move_values, np.isfinite(lessons.move_values)
-    chances = softmax(pupil.outputs(lessons.boards, np.float32), legal)
-    loss = (chances * np.where(legal, values.max(axis=1, keepdims=True) - values, 0)).sum(axis=1)
-    hard = rng.random(len(loss)) < tuning.REMINDER + loss / tuning.ALWAYS_FITTED
-    labels = (values + tuning.HABIT * np.log(chances + 1e-9)).argmax(axis=1)
-    return Fitter(pupil, rate, batch_size=512, alpha=0).fit(lessons.boards[hard], labels[hard])
+def initial_networks(settings: Coached, start: Start) -> tuple[Network, Network]:
+    """Return the policy network and the value network: a resumed player's, or new ones."""
+    policy_network = start.network(settings.layers, settings.encoding)
+    value_network = policy_network.value_network
+    if value_network is None:
+        value_network = random_network(
+            settings.rules, settings.encoding, VALUE_NETWORK_LAYERS, start.rng, holds="values"
+        )
+    return one_output_per_choice(policy_network), value_network
 
 
-def revise(
-    pupil: Network, coach: Network, settings: Coached, rng: np.random.Generator
+def fine_tune(
+    policy_network: Network, value_network: Network, settings: Coached, rng: np.random.Generator
 ) -> tuple[Network, int]:
-    """Good games seldom leave a win open, so end with drills. Also gives the games that it took."""
-    count = int(tuning.REVISION * settings.games / tuning.BATCH)
-    for _ in range(count):
-        lessons = play_lessons(coach, tuning.BATCH, settings.randomness, rng)
-        rate = tuning.REVISION_RATE * settings.learning_rate
-        pupil = fit_pupil(pupil, with_drills(lessons, settings.rules, rng), rate, rng)
-    return pupil, count * (tuning.BATCH + tuning.DRILL_GAMES)
+    """Return the policy network after more training on wins and blocks, and the games played.
+
+    Good games seldom leave a win open, so self-play alone shows too few such positions.
+    """
+    n_batches = int(FINE_TUNING_GAMES_SHARE * settings.games / GAMES_PER_BATCH)
+    learning_rate = FINE_TUNING_RATE_SHARE * settings.learning_rate
+
+    for _ in range(n_batches):
+        examples = self_play_examples(value_network, GAMES_PER_BATCH, settings.randomness, rng)
+        examples = add_tactics(examples, settings.rules, rng)
+        policy_network = distil(policy_network, examples, learning_rate, rng)
+
+    n_games = n_batches * (GAMES_PER_BATCH + TACTICS_GAMES)
+    return policy_network, n_games
 
 
-def per_choice(network: Network) -> Network:
-    """Under gravity, one output per column is less to learn than one per cell."""
-    *hidden, (weights, biases) = network.layers
-    choices = network.rules.choices
-    return replace(network, layers=(*hidden, (weights[:, :choices], biases[:choices])))
+def make_player(policy_network: Network, value_network: Network) -> Player:
+    """Return P, which plays greedily by the policy network.
 
-
-def per_cell(network: Network) -> Network:
-    """Each cell takes its column's output. Only one of them is legal at a time."""
-    *hidden, (weights, biases) = network.layers
-    spread = network.rules.per_cell
-    return replace(network, layers=(*hidden, (spread(weights), spread(biases))))
+    It carries the value network along, for looking ahead and for resuming the training.
+    """
+    network = replace(one_output_per_cell(policy_network), value_network=value_network)
+    return Player("P", network, network.rules, gamma=math.inf)

@@ -1,1 +1,1 @@
-"""The rollout recipe. Begin with recipe.py."""
+"""The rollout recipe: policy iteration with a classifier. Begin with recipe.py."""

@@ -1,54 +1,85 @@
-"""Fit a network until it agrees with labels that may allow several moves per position."""
+"""Fit a network until it agrees with labels that may allow several moves in a position.
+
+The network's error in a position is the probability that it gives to all wrong moves together.
+"""
 
 import numpy as np
 import pandas as pd
 
 from ttt_data.datasets.frames import boards_and_moves
+from ttt_data.game.rules import Boards, Flags, Floats
 from ttt_data.game.symmetry import apply_symmetries, symmetries, unique_boards
 from ttt_data.learners.fitter import Fitter
 from ttt_data.players.models import Network
 
-CHUNK = 32_768  # positions looked at between two fits
-# The network agrees with a label when all other moves together get less than this. With eight
-# labelled moves or fewer, its top move is then one of them.
-SURE = 0.1
-# A row is fitted with a chance in proportion to the doubt about it, and always from this doubt up:
-# half of SURE, so that rows near the line are pushed well clear of it.
-ALWAYS_FITTED = 0.05
-REMINDER = 0.02  # the chance for a row that it knows, so that it does not forget them
+POSITIONS_PER_CHUNK = 32_768  # whose errors are measured between two fits
+# The network agrees with a label when its error is below this. With eight right moves or fewer,
+# its top move is then one of them.
+ERROR_TOLERANCE = 0.1
+# Hard example mining: the larger the error in a position, the likelier it is to be fitted.
+ALWAYS_FIT_ERROR = 0.05  # half the tolerance, so that positions near it are pushed well clear
+MIN_FIT_PROBABILITY = 0.02  # for a position with no error, so that it is not forgotten
 
 
-def teach(
+def fit_labels(
     network: Network,
-    data: pd.DataFrame,
-    epochs: int,
+    right_moves: pd.DataFrame,
+    max_epochs: int,
     batch_size: int,
     learning_rate: float,
     rng: np.random.Generator,
 ) -> tuple[Network, bool]:
-    """Train on `data` in every orientation. Also says whether there was anything to learn."""
-    rules = network.rules
-    rows, moves = boards_and_moves(data)
-    boards, places = unique_boards(rows)
-    labels = np.zeros(boards.shape, dtype=bool)
-    labels[places, moves] = True
-    fitter, fits = Fitter(network, learning_rate, batch_size), 0
-    for _ in range(epochs):
-        order, fits_before = rng.permutation(len(boards) * len(symmetries(rules))), fits
-        for start in range(0, len(order), CHUNK):
-            orientations, chosen = np.divmod(order[start : start + CHUNK], len(boards))
-            shown = apply_symmetries(boards[chosen], orientations, rules)
-            right = apply_symmetries(labels[chosen], orientations, rules)
-            outputs = fitter.network.outputs(shown, np.float32)
-            weights = np.exp(outputs - outputs.max(axis=1, keepdims=True))
-            doubt = 1 - (weights * right).sum(axis=1) / weights.sum(axis=1)
-            if doubt.max() < SURE:
-                continue
-            hard = rng.random(len(doubt)) < REMINDER + doubt / ALWAYS_FITTED
-            # One right move is enough, and the one it already likes best is the easiest to learn.
-            favourites = np.where(right, outputs, -np.inf).argmax(axis=1)
-            fitter.fit(shown[hard], favourites[hard])
-            fits += 1
-        if fits == fits_before:
+    """Return the network trained further on these moves, and whether it had anything to learn."""
+    boards, is_right = moves_by_position(right_moves)
+    fitter = Fitter(network, learning_rate, batch_size)
+
+    has_changed = False
+    for _ in range(max_epochs):
+        n_fits = fit_one_epoch(fitter, boards, is_right, rng)
+        if n_fits == 0:  # it agrees with every label
             break
-    return fitter.network, fits > 0
+        has_changed = True
+    return fitter.network, has_changed
+
+
+def moves_by_position(moves: pd.DataFrame) -> tuple[Boards, Flags]:
+    """Return each position of the dataset once, and which moves it has: (positions, cells)."""
+    row_boards, cells = boards_and_moves(moves)
+    boards, position_of_row = unique_boards(row_boards)
+    has_move = np.zeros(boards.shape, dtype=bool)
+    has_move[position_of_row, cells] = True
+    return boards, has_move
+
+
+def fit_one_epoch(fitter: Fitter, boards: Boards, is_right: Flags, rng: np.random.Generator) -> int:
+    """Go through every position in every orientation, and return how many chunks needed a fit."""
+    rules = fitter.network.rules
+    # Each number stands for one pair of an orientation and a position.
+    pairs = rng.permutation(len(symmetries(rules)) * len(boards))
+
+    n_fits = 0
+    for first in range(0, len(pairs), POSITIONS_PER_CHUNK):
+        chunk = pairs[first : first + POSITIONS_PER_CHUNK]
+        orientations, positions = np.divmod(chunk, len(boards))
+        chunk_boards = apply_symmetries(boards[positions], orientations, rules)
+        chunk_is_right = apply_symmetries(is_right[positions], orientations, rules)
+
+        logits = fitter.network.outputs(chunk_boards, np.float32)
+        errors = wrong_move_probability(logits, chunk_is_right)
+        if errors.max() < ERROR_TOLERANCE:
+            continue
+
+        fit_probabilities = MIN_FIT_PROBABILITY + errors / ALWAYS_FIT_ERROR
+        is_chosen = rng.random(len(errors)) < fit_probabilities
+        # One right move is enough, and the one that it already prefers is the easiest to learn.
+        labels = np.where(chunk_is_right, logits, -np.inf).argmax(axis=1)
+        fitter.fit(chunk_boards[is_chosen], labels[is_chosen])
+        n_fits += 1
+    return n_fits
+
+
+def wrong_move_probability(logits: Floats, is_right: Flags) -> Floats:
+    """Return the probability that the softmax of each row of logits gives to the wrong moves."""
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    right_probability = (weights * is_right).sum(axis=1) / weights.sum(axis=1)
+    return np.asarray(1 - right_probability)

@@ -1,85 +1,65 @@
-"""Where the rollout recipe tries moves: in every position, if they are few enough.
+"""Three ways to find the positions in which the rollout recipe tries moves.
 
-If not, it adds the positions of the player's own games, and at the end the lines that it loses.
+On a small board, `positions_by_ply` gives them all. On a larger one, the recipe also needs the
+positions of the player's own games, or of the games that it can still lose.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ttt_data.game.rules import Boards, Floats, O, Rules, X, place
 from ttt_data.game.symmetry import unique_positions
-from ttt_data.learners.generation import Start
-from ttt_data.learners.rollout.trials import first_choice
-from ttt_data.learners.schedules import cosine_rates
+from ttt_data.learners.rollout.trials import greedy_policy
 from ttt_data.players.models import Network
 from ttt_data.players.player import Player
 from ttt_data.policy import explore
 from ttt_data.selfplay.game_tree import every_reply, won_by
 from ttt_data.selfplay.games import play
 
-if TYPE_CHECKING:
-    from ttt_data.learners.rollout.recipe import Rollout
-
-VARIETY = 0.25  # the share of random moves in its own games, which would else all be the same
-PRACTICE_EPOCHS = 10
-PATIENCE = 20  # rounds of practice with no gain before it stops: on some boards O must lose
-REVISION = 20_000  # other positions mixed into a round of practice, so that none are forgotten
+EPSILON = 0.25  # the share of random moves in self-play; without them, all games would be the same
 
 
-class Lesson(NamedTuple):
-    boards: Boards
-    games: int  # played to find them
-    epochs: int
-    rate: float
+def positions_by_ply(rules: Rules, width: int, seed: int) -> Boards:
+    """Return unfinished positions, found breadth first from the empty board.
 
-
-def syllabus(settings: "Rollout", start: Start, latest: Callable[[], Network]) -> Iterator[Lesson]:
-    """A lesson for each generation. `latest` gives the network as it is by then."""
-    rules, rng = settings.rules, start.rng
-    boards = fixed = openings(rules, settings.width, settings.seed)
-    for rate in cosine_rates(settings.learning_rate, settings.decay, settings.generations, start):
-        if settings.own_games:
-            own = own_positions(latest(), settings.own_games, rng)
-            boards = unique_positions([fixed, own], rules)
-        yield Lesson(boards, settings.own_games, settings.epochs, rate)
-
-    practised, losses = rules.empty(0), list[int]()
-    for _ in range(settings.practice):
-        lines, games = lost_lines(latest())
-        losses.append(len(lines))
-        if not len(lines) or len(losses) - losses.index(min(losses)) > PATIENCE:
-            return
-        practised = unique_positions([practised, lines], rules)
-        boards = unique_positions([practised, rng.permutation(fixed)[:REVISION]], rules)
-        yield Lesson(boards, games, PRACTICE_EPOCHS, settings.learning_rate * settings.decay)
-
-
-def openings(rules: Rules, width: int, seed: int) -> Boards:
-    """The positions after any number of moves, or `width` at random where a ply has more."""
-    plies, rng = [rules.empty()], np.random.default_rng(seed)
-    while len(plies[-1]):
-        rows, moves = np.nonzero(rules.legal(plies[-1]))
-        reached = unique_positions([place(plies[-1][rows], moves)], rules)
-        plies.append(rng.permutation(reached)[:width])
+    Where a ply has more than `width` of them, only that many are kept, at random.
+    """
+    rng = np.random.default_rng(seed)
+    boards = rules.empty()
+    plies = [boards]
+    while len(boards):
+        parents, moves = np.nonzero(rules.legal(boards))
+        children = unique_positions([place(boards[parents], moves)], rules)
+        boards = rng.permutation(children)[:width]
+        plies.append(boards)
     return np.concatenate(plies)
 
 
-def own_positions(network: Network, n_games: int, rng: np.random.Generator) -> Boards:
-    """The positions of the network's games against itself."""
-    rules, player = network.rules, first_choice(network)
+def self_play_positions(network: Network, n_games: int, rng: np.random.Generator) -> Boards:
+    """Return the positions of the network's games against itself."""
+    rules = network.rules
+    greedy = greedy_policy(network)
 
-    def varied(boards: Boards) -> Floats:
-        return explore(player(boards), VARIETY, rules.legal(boards))
+    def epsilon_greedy(boards: Boards) -> Floats:
+        return explore(greedy(boards), EPSILON, rules.legal(boards))
 
-    return play(varied, varied, n_games, rng, rules).positions()
+    games = play(epsilon_greedy, epsilon_greedy, n_games, rng, rules)
+    return games.positions()
 
 
-def lost_lines(network: Network) -> tuple[Boards, int]:
-    """The positions on the way to any loss when the opponent tries every reply, and the games."""
-    rules, greedy = network.rules, Player("P", network, network.rules, gamma=math.inf)
-    trees = {seat: every_reply(greedy, seat, rules) for seat in (X, O)}
-    lines = [tree.leading_to(won_by(-seat, rules)) for seat, tree in trees.items()]
-    return np.concatenate(lines), sum(tree.count_games() for tree in trees.values())
+def lost_game_positions(network: Network) -> tuple[Boards, int]:
+    """Return the positions of every game that the network can lose, and the games played.
+
+    To find them, it plays each seat against an opponent who tries every reply.
+    """
+    rules = network.rules
+    player = Player("P", network, rules, gamma=math.inf)
+
+    positions = []
+    n_games = 0
+    for seat, other_seat in [(X, O), (O, X)]:
+        tree = every_reply(player, seat, rules)
+        positions.append(tree.leading_to(won_by(other_seat, rules)))
+        n_games += tree.count_games()
+    return np.concatenate(positions), n_games

@@ -1,46 +1,92 @@
-"""Agent P: try every move, let the current player finish the game, and learn what ended best.
+"""The rollout recipe: try every move, let the player finish the game, and learn what ended best.
 
-This is policy iteration with a classifier (Lagoudakis and Parr, 2003). It sees only how its
-trials end. Beside it, syllabus.py chooses the positions, trials.py labels them, and
-fitting.py fits the network.
+This is policy iteration with a classifier (Lagoudakis and Parr, 2003), and it trains the player P.
+A game that is played out from a chosen position is a rollout, which we call a trial. The network
+sees only how its trials end.
+
+Beside this file, positions.py finds positions to try moves in, trials.py labels them, and
+fitting.py fits the network on the labels.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from ttt_data.game.rules import Rules
+from ttt_data.game.rules import Boards, Rules
 from ttt_data.game.sizes import can_be_listed, fits_a_table, is_tiny
+from ttt_data.game.symmetry import unique_positions
 from ttt_data.learners.generation import Generation, Start
-from ttt_data.learners.rollout.fitting import teach
-from ttt_data.learners.rollout.positions import syllabus
+from ttt_data.learners.rollout.fitting import fit_labels
+from ttt_data.learners.rollout.positions import (
+    lost_game_positions,
+    positions_by_ply,
+    self_play_positions,
+)
 from ttt_data.learners.rollout.trials import Labeller
-from ttt_data.learners.settings import Settings, encoding_setting, setting
+from ttt_data.learners.schedules import cosine_rates
+from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
+from ttt_data.players.models import Network
 from ttt_data.players.player import Player
 from ttt_data.selfplay.game_tree import check_can_try_every_reply
 
-# A generation's work grows as its games x cells**4: a game has up to `cells` positions, each with
-# as many trials, which last as many plies, on a board of that size.
-USUAL_WORK, MAX_WORK = 600_000_000, 1_500_000_000  # about 0.5 GB of memory, and a few times that
+# A generation's work is its games x cells**4: a game has up to `cells` positions, each with as
+# many trials, which last as many plies, on a board of that size.
+DEFAULT_WORK = 600_000_000  # takes about 0.5 GB of memory
+MAX_WORK = 1_500_000_000  # takes a few times that
+
+# Practice means extra generations at the end, on the games that the player can still lose.
+PRACTICE_EPOCHS = 10
+PRACTICE_PATIENCE = 20  # it stops after this many without a gain: on some boards O must lose
+PRACTICE_OTHER_POSITIONS = 20_000  # mixed into each, so that the network does not forget them
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rollout(Settings):
+    """The settings of the rollout recipe."""
+
     recipe = "rollout"
 
-    games: int = setting(10**9, "Stop after the generation that passes so many trials.", 1, 10**12)
-    generations: int = setting(30, "Stop after this many, if it has not settled.", 1, 10_000)
-    layers: tuple[int, ...] = setting((128, 128), "Sizes of the hidden layers.")
+    games: int = setting(
+        10**9, "Stop after the generation that reaches this many trials.", low=1, high=10**12
+    )
+    generations: int = setting(
+        30,
+        "Train this many generations, or fewer if nothing is left to learn.",
+        low=1,
+        high=10_000,
+    )
+    layers: tuple[int, ...] = setting((128, 128), "Give the network hidden layers of these sizes.")
     encoding: str = encoding_setting()
-    epochs: int = setting(300, "Most passes over the labels per generation.", 1, 10_000)
-    batch_size: int = setting(256, "Rows in one step of a fit.", 1, 10_000)
-    learning_rate: float = setting(0.003, "Adam's step size at the start.", 1e-7, 1)
-    decay: float = setting(1.0, "The share of the learning rate left at the end.", 1e-4, 1)
-    width: int = setting(10_000, "Most openings per ply to try moves after.", 0, 300_000)
-    own_games: int = setting(0, "Games per generation that supply more positions.", 0, 20_000)
-    tie_break: bool = setting(True, "Of equal moves, prefer those that win most against U.")
-    practice: int = setting(0, "Most extra generations on the lines it still loses.", 0, 10_000)
+    epochs: int = setting(
+        300, "Make at most this many passes over the labels in a generation.", low=1, high=10_000
+    )
+    batch_size: int = setting(256, "Use this many rows in each gradient step.", low=1, high=10_000)
+    learning_rate: float = learning_rate_setting(0.003, "Start with this step size for Adam.")
+    decay: float = setting(
+        1.0, "Let the learning rate fall to this share of itself by the end.", low=1e-4, high=1
+    )
+    width: int = setting(
+        10_000,
+        "Try moves in at most this many positions of each ply, chosen at random.",
+        low=0,
+        high=300_000,
+    )
+    own_games: int = setting(
+        0,
+        "Also try moves in the positions of this many self-play games in each generation.",
+        low=0,
+        high=20_000,
+    )
+    tie_break: bool = setting(
+        True, "Of equally good moves, prefer those that win most against the random player U."
+    )
+    practice: int = setting(
+        0,
+        "Add at most this many generations on the games that the player can still lose.",
+        low=0,
+        high=10_000,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -54,31 +100,108 @@ class Rollout(Settings):
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
+        """Return the defaults that differ on a larger board."""
         if is_tiny(rules):
             return {}
-        larger = {"tie_break": False, "decay": 0.02}
+
+        defaults: dict[str, Any] = {"tie_break": False, "decay": 0.02}
         if fits_a_table(rules):  # every position can be tried
-            practice = {"practice": 50} if rules.gravity else {}
-            return larger | {"generations": 20, "epochs": 10} | practice
-        larger |= {"epochs": 1, "batch_size": 512, "learning_rate": 0.002}
-        if can_be_listed(rules):  # most can, and every reply to the player can be walked
-            more = {"layers": (288,) * 3, "width": 120_000, "generations": 20, "practice": 200}
-            return larger | more
-        own = {"width": 0, "own_games": USUAL_WORK // rules.cells**4}
-        return larger | own | {"layers": (256,) * 3, "generations": 300}
+            defaults.update(generations=20, epochs=10)
+            if rules.gravity:
+                defaults.update(practice=50)
+            return defaults
+
+        defaults.update(epochs=1, batch_size=512, learning_rate=0.002)
+        if can_be_listed(rules):  # most positions can be tried, and so can every reply
+            defaults.update(layers=(288, 288, 288), generations=20, width=120_000, practice=200)
+        else:  # only the positions of its own games can
+            own_games = DEFAULT_WORK // rules.cells**4
+            defaults.update(layers=(256, 256, 256), generations=300, width=0, own_games=own_games)
+        return defaults
 
     @property
     def max_games(self) -> float:
+        """Training ends with the generation that reaches this many trials."""
         return self.games
 
 
 def learn(settings: Rollout, start: Start) -> Iterator[Generation]:
-    rules, network = settings.rules, start.network(settings.layers, settings.encoding)
+    """Yield P after each round of policy iteration."""
+    rules = settings.rules
+    network = start.network(settings.layers, settings.encoding)
     labeller = Labeller(rules, settings.tie_break)
-    lessons = syllabus(settings, start, latest=lambda: network)
-    for boards, games, epochs, rate in lessons:
-        best, statistics, trials = labeller.label(network, boards)
-        network, learned = teach(network, best, epochs, settings.batch_size, rate, start.rng)
-        yield Generation(Player("P", network, rules, math.inf), statistics, best, games + trials)
-        if not (learned or settings.own_games or settings.practice):
+
+    def current_network() -> Network:
+        """Return the network as the loop below has trained it so far."""
+        return network
+
+    # 1. Choose the positions to learn from. On a small board, that is all of them.
+    for plan in plan_generations(settings, start, current_network):
+        # 2. Policy evaluation: try every move in each position, and keep those that end best.
+        labels = labeller.label(network, plan.boards)
+
+        # 3. Policy improvement: fit the network on those moves.
+        network, has_changed = fit_labels(
+            network, labels.moves, plan.epochs, settings.batch_size, plan.learning_rate, start.rng
+        )
+
+        player = Player("P", network, rules, gamma=math.inf)
+        n_games = plan.games + labels.trials
+        yield Generation(player, labels.statistics, data=labels.moves, games=n_games)
+
+        if not (has_changed or settings.own_games or settings.practice):
             return  # the next generation would be this one again
+
+
+class GenerationPlan(NamedTuple):
+    """The positions that one generation learns from, and how it is fitted."""
+
+    boards: Boards
+    games: int  # played to find those positions
+    epochs: int
+    learning_rate: float
+
+
+def plan_generations(
+    settings: Rollout, start: Start, current_network: Callable[[], Network]
+) -> Iterator[GenerationPlan]:
+    """Yield a plan for each generation: first the regular ones, and then those of practice.
+
+    A plan may depend on how the network plays by then, so it calls `current_network` to get it.
+    """
+    rules = settings.rules
+    fixed_boards = positions_by_ply(rules, settings.width, settings.seed)
+    rates = cosine_rates(settings.learning_rate, settings.decay, settings.generations, start)
+
+    for learning_rate in rates:
+        boards = fixed_boards
+        if settings.own_games:
+            own_boards = self_play_positions(current_network(), settings.own_games, start.rng)
+            boards = unique_positions([fixed_boards, own_boards], rules)
+        yield GenerationPlan(boards, settings.own_games, settings.epochs, learning_rate)
+
+    yield from plan_practice(settings, start, current_network, fixed_boards)
+
+
+def plan_practice(
+    settings: Rollout, start: Start, current_network: Callable[[], Network], fixed_boards: Boards
+) -> Iterator[GenerationPlan]:
+    """Yield plans to learn from the games that the network loses, for as long as that helps."""
+    rules = settings.rules
+    learning_rate = settings.learning_rate * settings.decay
+    practice_boards = rules.empty(0)  # from the lost games of all rounds so far
+    fewest_lost = math.inf
+    best_round = 0
+
+    for this_round in range(settings.practice):
+        lost_boards, n_games = lost_game_positions(current_network())
+        if len(lost_boards) < fewest_lost:
+            fewest_lost = len(lost_boards)
+            best_round = this_round
+        if len(lost_boards) == 0 or this_round - best_round >= PRACTICE_PATIENCE:
+            return
+
+        practice_boards = unique_positions([practice_boards, lost_boards], rules)
+        other_rows = start.rng.permutation(len(fixed_boards))[:PRACTICE_OTHER_POSITIONS]
+        boards = unique_positions([practice_boards, fixed_boards[other_rows]], rules)
+        yield GenerationPlan(boards, n_games, PRACTICE_EPOCHS, learning_rate)

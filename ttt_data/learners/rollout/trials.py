@@ -1,6 +1,10 @@
-"""Try every move of a position, and label those whose trials end best."""
+"""Try every move of a position, and label it with the moves whose trials end best.
+
+A trial (a rollout) makes one move, and then lets the network finish the game for both sides.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,84 +15,119 @@ from ttt_data.players.models import Network
 from ttt_data.policy import Policy, random_policy
 from ttt_data.selfplay.game_tree import GameTree, won_by
 
-ROUNDING = 1e-9  # results this close are equal
+RESULT_TOLERANCE = 1e-9  # results this close differ only by rounding
+
+
+class Labels(NamedTuple):
+    """The best moves of some positions, and what it took to find them."""
+
+    moves: pd.DataFrame  # the standard dataset, with a row for each best move
+    statistics: dict[str, float]  # the positions, and in how many the network's move was not best
+    trials: int
 
 
 @dataclass
 class Labeller:
-    """Finds the best moves of positions by trying them all."""
+    """Finds the best moves of positions by trying them all, generation after generation."""
 
     rules: Rules
     tie_break: bool
-    is_sound: bool = False  # whether the network's own moves have once all been among the best
+    # Whether, in some generation so far, each of the network's own moves was among the best.
+    has_converged: bool = False
 
-    def label(self, network: Network, boards: Boards) -> tuple[pd.DataFrame, dict[str, float], int]:
-        """The trials that ended best, as a dataset; some statistics; and the number of trials."""
-        player = first_choice(network)
-        results = try_every_move(player, boards, self.rules)
-        best, chosen = best_of(results), player(boards) > 0
+    def label(self, network: Network, boards: Boards) -> Labels:
+        """Return the moves that end best when the network plays on from them."""
+        policy = greedy_policy(network)
+        results = try_every_move(policy, boards, self.rules)
+        is_best = best_in_each_row(results)
         n_trials = int(np.isfinite(results).sum())
-        self.is_sound |= bool(best[chosen].all())
-        if self.tie_break and self.is_sound:  # ties cost many trials, so they wait for the rest
-            best, more = break_ties(player, boards, best, self.rules)
-            n_trials += more
-        statistics = {"positions": len(boards), "corrected": int((~best[chosen]).sum())}
-        return labels_frame(boards, results, best), dict(statistics), n_trials
+
+        is_own_move = policy(boards) > 0
+        if is_best[is_own_move].all():
+            self.has_converged = True
+
+        # Breaking ties takes many trials, so it waits until everything else is learned.
+        if self.tie_break and self.has_converged:
+            is_best, more_trials = break_ties(policy, boards, is_best, self.rules)
+            n_trials += more_trials
+
+        n_corrected = int(np.count_nonzero(is_own_move & ~is_best))
+        return Labels(
+            moves=best_moves_frame(boards, results, is_best),
+            statistics={"positions": len(boards), "corrected": n_corrected},
+            trials=n_trials,
+        )
 
 
-def first_choice(network: Network) -> Policy:
-    """The network's top move and no other, so that one trial is one game."""
+def greedy_policy(network: Network) -> Policy:
+    """Return the policy that always plays the network's top move, and the first one of a tie.
 
-    def choose(boards: Boards) -> Floats:
-        legal = network.rules.legal(boards)
-        outputs = np.where(legal, network.outputs(boards, np.float32), -np.inf)
-        return np.asarray(np.eye(boards.shape[1])[outputs.argmax(axis=1)])
-
-    return choose
-
-
-def try_every_move(player: Policy, boards: Boards, rules: Rules) -> Floats:
-    """Make each move, let the player finish both sides, and see how it ends for who moved.
-
-    Above 0 is a win, and the quicker the higher; -inf is an illegal move: (boards, cells).
+    It is deterministic, so one trial is enough to tell how a move ends.
     """
 
-    def result_for_x(finished: Boards) -> Floats:
-        spare = np.count_nonzero(finished == EMPTY, axis=1)
-        return np.asarray(rules.winners(finished) * (1.0 + spare))
+    def policy(boards: Boards) -> Floats:
+        legal = network.rules.legal(boards)
+        logits = np.where(legal, network.outputs(boards, np.float32), -np.inf)
+        one_hot_rows = np.eye(network.rules.cells)
+        return np.asarray(one_hot_rows[logits.argmax(axis=1)])
+
+    return policy
+
+
+def try_every_move(policy: Policy, boards: Boards, rules: Rules) -> Floats:
+    """Return the result of each move's trial, for the side that made it: (boards, cells).
+
+    A win is above 0, and the quicker the higher. A loss is below 0, and the quicker the lower.
+    A draw is 0, and an illegal move is -inf.
+    """
+
+    def result_for_x(final_boards: Boards) -> Floats:
+        empty_cells = np.count_nonzero(final_boards == EMPTY, axis=1)
+        return np.asarray(rules.winners(final_boards) * (1.0 + empty_cells))
 
     rows, moves = np.nonzero(rules.legal(boards))
-    tree = GameTree(player, player, place(boards[rows], moves), rules, turned=True)
+    trials = GameTree(policy, policy, place(boards[rows], moves), rules, turned=True)
+
     results = np.full(boards.shape, -np.inf)
-    results[rows, moves] = tree.expected(result_for_x) * movers(boards)[rows]
+    signs = movers(boards)[rows]  # -1 turns a result for X into one for O
+    results[rows, moves] = trials.expected(result_for_x) * signs
     return results
 
 
-def best_of(results: Floats) -> Flags:
-    return np.asarray(results >= results.max(axis=1, keepdims=True) - ROUNDING)
+def best_in_each_row(results: Floats) -> Flags:
+    """Return which results equal the highest of their row."""
+    highest = results.max(axis=1, keepdims=True)
+    return np.asarray(results >= highest - RESULT_TOLERANCE)
 
 
-def break_ties(player: Policy, boards: Boards, best: Flags, rules: Rules) -> tuple[Flags, int]:
-    """Of equally good moves, keep those that win most against U. Also gives the games played.
+def break_ties(policy: Policy, boards: Boards, is_best: Flags, rules: Rules) -> tuple[Flags, int]:
+    """Return those of the best moves that win most against U, and the number of games played.
 
     Every reply of U is played once, which takes fewer games than sampling and leaves no noise.
     """
-    wins, games = np.where(best, 0.0, -np.inf), 0
-    for seat, sides in {
-        X: (player, random_policy(rules)),
-        O: (random_policy(rules), player),
-    }.items():
-        tied = (best.sum(axis=1) > 1) & (movers(boards) == seat)
-        rows, moves = np.nonzero(best & tied[:, None])
-        tree = GameTree(*sides, place(boards[rows], moves), rules, turned=True)
-        wins[rows, moves] = tree.expected(won_by(seat, rules))
-        games += tree.count_games()
-    return best_of(wins), games
+    opponent = random_policy(rules)
+    has_tie = is_best.sum(axis=1) > 1
+    win_probabilities = np.where(is_best, 0.0, -np.inf)
+    n_games = 0
+
+    for seat, x_policy, o_policy in [(X, policy, opponent), (O, opponent, policy)]:
+        is_tied_here = has_tie & (movers(boards) == seat)
+        rows, moves = np.nonzero(is_best & is_tied_here[:, None])
+        trials = GameTree(x_policy, o_policy, place(boards[rows], moves), rules, turned=True)
+        win_probabilities[rows, moves] = trials.expected(won_by(seat, rules))
+        n_games += trials.count_games()
+
+    return best_in_each_row(win_probabilities), n_games
 
 
-def labels_frame(boards: Boards, results: Floats, best: Flags) -> pd.DataFrame:
-    """The standard dataset, with a row for each trial that ended best in its position."""
-    rows, moves = np.nonzero(best)
-    trials = np.flatnonzero(best[np.isfinite(results)])
-    winners = np.sign(results[rows, moves]).astype(np.int8) * movers(boards)[rows]
-    return build_frame(trials, boards[rows], moves, winners)
+def best_moves_frame(boards: Boards, results: Floats, is_best: Flags) -> pd.DataFrame:
+    """Return the standard dataset, with a row for each trial that ended best in its position."""
+    rows, moves = np.nonzero(is_best)
+
+    # Each legal move had one trial. Its number among all trials goes into the `game` column.
+    was_tried = np.isfinite(results)
+    trial_numbers = np.flatnonzero(is_best[was_tried])
+
+    outcomes = np.sign(results[rows, moves]).astype(np.int8)  # for the mover: 1, 0 or -1
+    winners = outcomes * movers(boards)[rows]
+    return build_frame(trial_numbers, boards[rows], moves, winners)
