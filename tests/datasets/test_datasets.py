@@ -61,7 +61,7 @@ def test_symmetries_turn_the_move_with_the_board():
     assert len(set(ends)) >= 4
 
 
-def test_best_moves_go_by_the_mean_and_not_by_habit():
+def test_best_moves_go_by_the_mean_and_not_by_how_often_a_move_was_played():
     def rows(cell, **results):
         winners = np.array(
             [{"won": 1, "drawn": 0, "lost": -1, "open": 2}[name] for name in results]
@@ -74,8 +74,9 @@ def test_best_moves_go_by_the_mean_and_not_by_habit():
     def best(*parts):
         return frames.boards_and_moves(ttt.best_moves(pd.concat(parts)))[1].tolist()
 
-    habit, steady = rows(0, won=60, lost=40), rows(4, won=3, drawn=7)
-    assert best(habit, steady) == [4, 4]
+    popular = rows(0, won=60, lost=40)
+    steady = rows(4, won=3, drawn=7)
+    assert best(popular, steady) == [4, 4]
     assert best(rows(1, lost=1), rows(2, drawn=1)) == [2]
     assert best(rows(1, won=1, lost=1), rows(2, drawn=5)) == [1, 1, 2]
     assert best(steady, rows(5, open=99)) == [4, 4]

@@ -1,1 +1,1 @@
-"""Games as DataFrames."""
+"""Games as DataFrames of moves, and the training data that is made from those."""

@@ -1,4 +1,8 @@
-"""The positions that training saw, as a small file: one bit for each possible position code."""
+"""The file seen.npz, which lists the positions that a player was trained on.
+
+A board's code is its cells read as a number in base 3. The file has one bit for each possible code,
+which keeps it small even for millions of positions.
+"""
 
 import io
 import zipfile
@@ -11,17 +15,27 @@ from ttt_data.system.storage import PathLike
 
 
 def seen_file(boards: Boards) -> bytes:
-    flags = np.zeros(3 ** boards.shape[1], dtype=bool)
-    flags[position_codes(boards)] = True
+    """Return the content of a seen.npz that lists these boards."""
+    cells = boards.shape[1]
+    is_seen = np.zeros(3**cells, dtype=bool)
+    is_seen[position_codes(boards)] = True
+
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, cells=boards.shape[1], bits=np.packbits(flags))
+    np.savez_compressed(buffer, cells=cells, bits=np.packbits(is_seen))
     return buffer.getvalue()
 
 
 def read_seen(path: PathLike) -> Boards:
+    """Return the boards that a seen.npz lists: (positions, cells)."""
     try:
         with np.load(path) as file:
-            codes, cells = np.flatnonzero(np.unpackbits(file["bits"])), int(file["cells"])
+            codes = np.flatnonzero(np.unpackbits(file["bits"]))
+            cells = int(file["cells"])
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
         raise ValueError(f"{path} is not a seen.npz that ttt train wrote.") from None
-    return np.stack([(codes // 3**cell % 3 - 1).astype(np.int8) for cell in range(cells)], axis=1)
+
+    columns = []
+    for cell in range(cells):
+        digits = (codes // 3**cell % 3).astype(np.int8)
+        columns.append(digits - 1)  # the digits 0, 1 and 2 are the marks -1, 0 and +1
+    return np.stack(columns, axis=1)
