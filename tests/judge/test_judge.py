@@ -1,5 +1,6 @@
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 import plain
@@ -8,6 +9,8 @@ import pytest
 import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, X
+from ttt_data.judge.mistakes import LostGame, Mistake
+from ttt_data.judge.results import SeatScore
 from ttt_data.opponents.solver import optimal_moves
 from ttt_data.selfplay.game_tree import every_reply, won_by
 from ttt_data.show.tables import percent
@@ -92,6 +95,44 @@ def test_mistakes_are_named_for_what_they_are():
                 "walks into a fork" if plain.value(after) else "missed forced win"
             )
     assert len({mistake.kind for mistake in mistakes}) == 4
+
+
+def test_scores_and_weaknesses_read_the_same_at_a_prompt_as_when_printed():
+    exact = ttt.score("L")
+    assert repr(exact) == str(exact)
+    assert repr(exact).startswith("L at gamma 3 against U (exact)\n")
+
+    sampled = ttt.score("L", games=10)
+    assert repr(sampled) == str(sampled)
+    assert "against minimax" in repr(sampled)
+
+    found = ttt.weaknesses("L")
+    assert repr(found) == str(found)
+    assert repr(found).startswith("L can be beaten.\n  As X it loses the game")
+
+    for result in (exact, sampled, found):
+        assert not re.search(r"\.\d{3}", repr(result))
+
+
+def test_a_seat_score_has_a_short_repr_that_keeps_its_intervals():
+    exact = SeatScore(win=2 / 3, draw=1 / 3, loss=0.0, worst_case_loss=1 - 1e-9)
+    assert repr(exact) == "SeatScore(win: 66.7%, draw: 33.3%, loss: 0%, worst_case_loss: >99.99%)"
+    sampled = SeatScore(win=0.5, draw=0.5, loss=0.0, intervals={"win": (1 / 3, 2 / 3)})
+    assert repr(sampled) == "SeatScore(win: 50.0% (33.3% to 66.7%), draw: 50.0%, loss: 0%)"
+
+
+def test_a_lost_game_has_a_short_repr():
+    game = LostGame("O", (0, 3, 1, 4, 2), chance=1 / 48, rules=TIC_TAC_TOE)
+    assert repr(game) == "LostGame(seat: O, moves: (0, 3, 1, 4, 2), chance: 2.1%)"
+    forfeit = LostGame("X", (0, 4), chance=None, rules=TIC_TAC_TOE, fault="gave no answer")
+    assert repr(forfeit) == "LostGame(seat: X, moves: (0, 4), fault: gave no answer)"
+
+
+def test_a_mistake_has_a_short_repr():
+    exact = Mistake("XX..O....", 3, "missed block", chance=1 / 6, frequency=0.1, rules=TIC_TAC_TOE)
+    assert repr(exact) == "Mistake(board: XX..O...., move: 3, kind: missed block, chance: 16.7%)"
+    sampled = replace(exact, chance=None, proved=False)
+    assert repr(sampled) == "Mistake(board: XX..O...., move: 3, kind: missed block, proved: False)"
 
 
 def test_rounding_never_claims_always_or_never():

@@ -16,7 +16,8 @@ import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.judge import sampled_games, sampled_mistakes
-from ttt_data.judge.ratings import ELO, MatchResult, fit_ratings
+from ttt_data.judge.pairings import MatchResult
+from ttt_data.judge.ratings import ELO_PER_STRENGTH, fit_ratings
 from ttt_data.judge.sampled_games import default_openings
 from ttt_data.opponents.solver import optimal_moves
 from ttt_data.players.models import tabulate
@@ -85,7 +86,7 @@ def test_ratings_are_those_of_a_logistic_regression():
     peer = LogisticRegression(C=1e6, fit_intercept=False, tol=1e-9)
     peer.fit(leads.repeat(2, axis=0), [1, 0] * 3, weights)
     assert fit_ratings([*"abc"], meetings)["rating"].tolist() == pytest.approx(
-        1500 + ELO * peer.coef_[0], abs=1
+        1500 + ELO_PER_STRENGTH * peer.coef_[0], abs=1
     )
 
 
@@ -179,14 +180,15 @@ def test_a_mistake_that_is_called_proved_is_one_by_the_solver():
 
 
 def test_a_sample_shows_lost_games_and_never_says_unbeatable(monkeypatch):
-    monkeypatch.setattr(sampled_mistakes, "GAMES", 3)
+    monkeypatch.setattr(sampled_mistakes, "GAMES_PER_SEAT", 3)
     found = ttt.weaknesses(ttt.load("U", board=FOUR))
     for game in found.games:
         assert ttt.Board(rules=FOUR).play(*game.moves).winner == "XO".replace(game.seat, "")
     assert found.games and "missed block" in found._repr_html_()
     perfect = ttt.load("minimax")
     varying = ttt.Player(
-        "dice", lambda boards: perfect(boards) * np.random.default_rng().uniform(1, 2, boards.shape)
+        "noisy",
+        lambda boards: perfect(boards) * np.random.default_rng().uniform(1, 2, boards.shape),
     )
     found = ttt.weaknesses(varying)
     assert not found.games and not found.unbeatable and "cannot prove" in found.verdict()

@@ -1,4 +1,4 @@
-"""What the runs of a sweep come to: means and differences, with their intervals."""
+"""Statistics over the runs of a sweep: means and paired differences, with t intervals."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,67 +7,140 @@ import pandas as pd
 
 from ttt_data.show.tables import column_names
 
-MEASURES = ("win", "optimal_share")
+MEASURES = ("win", "optimal_share")  # the columns that are compared and plotted by default
+LADDER_MEASURES = ("ladder", "win")  # the same, on a board too large for exact scores in training
 
 
 def compare(
     table: pd.DataFrame, arm: Any, baseline: Any, y: str | Sequence[str] = MEASURES
 ) -> pd.DataFrame:
-    """By how much one arm of a sweep beats another at the last generation, paired by seed.
+    """Measure by how much one arm of a sweep beats another, with a paired t interval.
 
-    An arm is its value or name, or where several settings were swept, a dict of them. There is a
-    row for each of `y`: the mean `difference`, its 95% interval from `low` to `high`, and `seeds`.
+    An arm is one of the settings, or combinations of settings, that the sweep tried. The last
+    generations of the two arms are compared seed by seed. If the interval leaves out 0, a paired
+    t-test finds the difference significant at the 5% level.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        What `sweep` returned. Runs that failed are left out.
+    arm, baseline : object or dict
+        The two arms, each as the value of the swept setting or as the name that the sweep gave it.
+        Where several settings were swept, give a dict, such as ``{"gamma": 3, "games": 1000}``.
+    y : str or list of str, default=("win", "optimal_share")
+        The columns to compare. If the table has a `ladder` column, as it does on a large board, the
+        default is ("ladder", "win").
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each of `y`. The columns are the mean `difference` (arm minus baseline), its 95%
+        confidence interval from `low` to `high`, and the number of `seeds` that both arms have.
+
+    See Also
+    --------
+    sweep : Train with several settings and seeds.
+
+    Examples
+    --------
+    This table is made up, but has the layout of a sweep's: the settings come before the seed.
+
+    >>> import ttt_data as ttt
+    >>> import pandas as pd
+    >>> table = pd.DataFrame(
+    ...     {
+    ...         "gamma": [1, 1, 1, 3, 3, 3],
+    ...         "seed": [0, 1, 2, 0, 1, 2],
+    ...         "win": [0.70, 0.74, 0.72, 0.80, 0.83, 0.83],
+    ...         "error": "",
+    ...     }
+    ... )
+    >>> ttt.compare(table, arm=3, baseline=1, y="win").round(3)
+             difference    low   high  seeds
+    measure
+    win             0.1  0.075  0.125      3
     """
-    columns, last = measures(table, y), last_generations(table)
-    gains = (_runs_of(last, arm)[columns] - _runs_of(last, baseline)[columns]).astype(float)
-    if gains.isna().all(axis=None):
+    columns = measures(table, y)
+    runs = last_generations(table)
+    arm_scores = _runs_of_arm(runs, arm)[columns]
+    baseline_scores = _runs_of_arm(runs, baseline)[columns]
+
+    # Both are indexed by seed, so pandas subtracts the runs that have the same seed.
+    differences = (arm_scores - baseline_scores).astype(float)
+    if differences.isna().all(axis=None):
         raise ValueError("These arms have no seed in common on which both were measured.")
-    summary = summarise(gains.melt(var_name="measure"), ["measure"], "value", clip=False)
+
+    long_form = differences.melt(var_name="measure", value_name="value")
+    summary = summarise(long_form, by=["measure"], column="value", clip=False)
     summary = summary.rename(columns={"mean": "difference", "count": "seeds"})
     return summary.set_index("measure")[["difference", "low", "high", "seeds"]]
 
 
 def measures(table: pd.DataFrame, y: str | Sequence[str]) -> list[str]:
-    """The columns that `y` names. By default, the ladder stands in where nothing is exact."""
+    """Return the columns that `y` names. The default is the ladder, if the table has one."""
     has_ladder = isinstance(table, pd.DataFrame) and "ladder" in table
-    return column_names(table, ("ladder", "win") if y is MEASURES and has_ladder else y)
-
-
-def _runs_of(last: pd.DataFrame, arm: Any) -> pd.DataFrame:
-    swept = swept_settings(last)
-    varied = [name for name in swept if last[name].nunique() > 1] or swept
-    wanted = arm if isinstance(arm, Mapping) else dict.fromkeys(varied[:1], arm)
-    runs = last
-    for name in column_names(last, list(wanted)):
-        runs = runs[runs[name].isin([wanted[name]])]
-    if runs.empty or not runs["seed"].is_unique:
-        arms = last[varied].drop_duplicates().to_dict("records")
-        raise ValueError(f"{arm!r} does not name one finished arm. Choose from: {arms}.")
-    return runs.set_index("seed")
+    is_default = y is MEASURES
+    if is_default and has_ladder:
+        return column_names(table, LADDER_MEASURES)
+    return column_names(table, y)
 
 
 def summarise(table: pd.DataFrame, by: list[str], column: str, clip: bool = True) -> pd.DataFrame:
-    """The mean of `column` in each group, with its 95% interval by Student's t."""
-    from scipy.stats import t
+    """Return the mean of `column` in each group of rows, with its 95% Student's t interval.
 
-    values = table.astype({column: float}).groupby(by, sort=False)[column]
-    summary = values.agg(["mean", "sem", "count"]).reset_index()
-    margin = t.ppf(0.975, summary["count"] - 1) * summary.pop("sem")
+    The result has the columns in `by`, and `mean`, `count`, `low` and `high`. With `clip`, the
+    interval of a column of shares is kept within 0 to 1.
+    """
+    from scipy.stats import t as student_t  # imported here, since it is slow to load
+
+    groups = table.astype({column: float}).groupby(by, sort=False)[column]
+    summary = groups.agg(["mean", "sem", "count"]).reset_index()
+    standard_error = summary.pop("sem")
+
+    degrees_of_freedom = summary["count"] - 1
+    critical_value = student_t.ppf(0.975, degrees_of_freedom)  # leaves 2.5% in each tail
+    margin = critical_value * standard_error
     bounds = pd.DataFrame({"low": summary["mean"] - margin, "high": summary["mean"] + margin})
-    is_share = table[column].dropna().between(0, 1).all()
-    return summary.join(bounds.clip(0, 1) if is_share and clip else bounds)
+
+    holds_shares = table[column].dropna().between(0, 1).all()
+    if clip and holds_shares:
+        bounds = bounds.clip(0, 1)
+    return summary.join(bounds)
 
 
 def swept_settings(table: pd.DataFrame) -> list[str]:
-    """A sweep's table has the settings first, then the seed."""
-    return list(table.columns[: list(table.columns).index("seed")])
+    """Return the names of the settings in a sweep's table: the columns before `seed`."""
+    columns = list(table.columns)
+    return columns[: columns.index("seed")]
 
 
 def last_generations(table: pd.DataFrame) -> pd.DataFrame:
-    """The last row of each run of a sweep that did not fail."""
-    column_names(table, ["seed", "error"])
-    last = table.drop_duplicates([*swept_settings(table), "seed"], keep="last")
-    finished = last[last["error"].fillna("") == ""]
-    if finished.empty:
-        raise ValueError(f"Every run failed. The first error was {last['error'].iloc[0]}")
-    return finished
+    """Return the last row of each run of a sweep, leaving out the runs that failed."""
+    column_names(table, ["seed", "error"])  # raises a ValueError if either is missing
+    run_columns = [*swept_settings(table), "seed"]
+    last_rows = table.drop_duplicates(run_columns, keep="last")
+
+    has_finished = last_rows["error"].fillna("") == ""
+    if not has_finished.any():
+        raise ValueError(f"Every run failed. The first error was {last_rows['error'].iloc[0]}")
+    return last_rows[has_finished]
+
+
+def _runs_of_arm(runs: pd.DataFrame, arm: Any) -> pd.DataFrame:
+    """Return the rows of one arm, indexed by seed. `runs` has one row for each run."""
+    swept = swept_settings(runs)
+    varied = [name for name in swept if runs[name].nunique() > 1]
+    if not varied:
+        varied = swept
+
+    # An arm that is no dict is a value of the first setting that varies.
+    arm_settings = arm if isinstance(arm, Mapping) else dict.fromkeys(varied[:1], arm)
+    chosen = runs
+    for name in column_names(runs, list(arm_settings)):
+        # Unlike ==, isin takes a tuple, such as a network's layers, as one value.
+        chosen = chosen[chosen[name].isin([arm_settings[name]])]
+
+    if chosen.empty or not chosen["seed"].is_unique:
+        arms = runs[varied].drop_duplicates().to_dict("records")
+        raise ValueError(f"{arm!r} does not name one finished arm. Choose from: {arms}.")
+    return chosen.set_index("seed")

@@ -1,99 +1,151 @@
-"""Scores with no sampling: probabilities pushed through the graph of all positions.
+"""The exact judge: scores that add up all possible games, with no sampling.
 
-An agent that fails to move loses on the spot.
+It walks the graph of all positions, one ply at a time, in either of two directions.
+
+- A *forward pass* tells how two given players do. It puts probability 1 on the empty board. Each
+  position then hands its probability on to its children, in the shares that the mover's policy
+  gives. What arrives at the finished positions is the probability of each result.
+- A *backward pass* tells how well anyone can do against one given player, by playing the *best
+  response* to it. This is expectimax. A finished position is worth its result. Where the given
+  player moves, a position is worth the mean of its children, weighted by that player's policy.
+  Where the other side moves, it is worth as much as its best child.
+
+Positions are known by their numbers. `graph.children[position, cell]` is the position to which a
+move leads, or -1 if the move is illegal. An agent that fails to move forfeits: it loses at once.
 """
 
 import numpy as np
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import Floats, O, Rules, X
-from ttt_data.judge.tactics import chance_of, tactics, urgent_moves
+from ttt_data.game.rules import Floats, Integers, O, Rules, X
 from ttt_data.opponents.solver import optimal_moves
-from ttt_data.policy import Policy, failure_probability, may_fail, normalise
-from ttt_data.system.progress import progress
+from ttt_data.policy import Policy, failure_probability, normalise
+
+EMPTY_BOARD = 0  # the number of the position in which every game begins
 
 
-def reach(x: Policy, o: Policy, rules: Rules) -> tuple[Floats, dict[int, float]]:
-    """The chance that a game passes through each position, and that each seat fails to move."""
+def forward_pass(x: Policy, o: Policy, rules: Rules) -> tuple[Floats, dict[int, float]]:
+    """Return the probability that a game reaches each position, and that each seat forfeits."""
     graph = position_graph(rules)
-    chances, forfeits = np.zeros(len(graph)), {X: 0.0, O: 0.0}
-    chances[0] = 1
+    policies = {X: x, O: o}
+    forfeit_probability = {X: 0.0, O: 0.0}
+    reach_probability = np.zeros(len(graph))
+    reach_probability[EMPTY_BOARD] = 1
+
     for mover, batch in graph.batches():
-        positions = batch[chances[batch] > 0]
-        if len(positions):
-            moves = (x if mover == X else o)(graph.boards[positions])
-            forfeits[mover] += float(chances[positions] @ failure_probability(moves))
-            flow = chances[positions, None] * moves
-            np.add.at(chances, graph.children[positions].ravel(), flow.ravel())
-    return chances, forfeits
+        positions = batch[reach_probability[batch] > 0]
+        if len(positions) == 0:
+            continue
+        reach = reach_probability[positions]
+        move_probabilities = policies[mover](graph.boards[positions])  # (positions, cells)
+        forfeit_probability[mover] += float(reach @ failure_probability(move_probabilities))
+
+        # P(this position, then this move) = P(this position) * P(this move, given the position).
+        joint = reach[:, None] * move_probabilities
+        # Several moves can lead to one child. Unlike +=, np.add.at adds them all.
+        np.add.at(reach_probability, graph.children[positions].ravel(), joint.ravel())
+
+    return reach_probability, forfeit_probability
 
 
-def outcomes(
+def result_probabilities(
     player: Policy, opponent: Policy, seat: int, rules: Rules
 ) -> tuple[float, float, float]:
-    """The chances that `player` wins, draws and loses."""
-    graph, (x, o) = position_graph(rules), (player, opponent)[::seat]
-    chances, forfeits = reach(x, o, rules)
-    chances, winners = chances[graph.finished], graph.winners[graph.finished]
-    win, draw, loss = (
-        float(chances[winners == winner].sum()) + forfeits.get(-winner, 0)
-        for winner in (seat, 0, -seat)
-    )
-    total = win + draw + loss  # 1 but for rounding, which must not turn "always" into 99.99%
+    """Return the probabilities that `player` wins, draws and loses in this seat."""
+    if seat == X:
+        reach_probability, forfeit_probability = forward_pass(player, opponent, rules)
+    else:
+        reach_probability, forfeit_probability = forward_pass(opponent, player, rules)
+
+    graph = position_graph(rules)
+    ending_probability = reach_probability[graph.finished]
+    winners = graph.winners[graph.finished]
+    other_seat = -seat
+    win = float(ending_probability[winners == seat].sum()) + forfeit_probability[other_seat]
+    draw = float(ending_probability[winners == 0].sum())
+    loss = float(ending_probability[winners == other_seat].sum()) + forfeit_probability[seat]
+
+    # The total is 1 but for rounding, which must not turn "always" into 99.99%.
+    total = win + draw + loss
     return win / total, draw / total, loss / total
 
 
 def worst_case_loss(player: Policy, seat: int, rules: Rules) -> float:
-    """The chance of losing to an opponent who knows the player and always aims for that."""
-    graph = position_graph(rules)
-    reached = np.zeros(len(graph), dtype=bool)
-    reached[0] = True
-    steps = []
-    for mover, batch in graph.batches():  # forward: where can the game go at all?
-        positions = batch[reached[batch]]
-        if len(positions):
-            children = graph.children[positions]
-            chances = player(graph.boards[positions]) if mover == seat else None
-            reached[children[children >= 0 if chances is None else chances > 0]] = True
-            steps.append((positions, chances))
+    """Return the probability that `player` loses in this seat against the best response to it.
 
+    That opponent knows the player's policy, and always picks the move after which the player is
+    likeliest to lose. A worst-case loss of 0 therefore proves that the player is unbeatable.
+    """
+    graph = position_graph(rules)
+    batches = _reachable_batches(player, seat, rules)
+
+    # The probability of losing from each position. At first only the finished ones are known.
     loss = (graph.winners == -seat).astype(np.float64)
-    for positions, chances in reversed(steps):  # backward: the opponent picks, the player draws
+    for positions, move_probabilities in reversed(batches):
         children = graph.children[positions]
-        after = loss[children] * (children >= 0)
-        if chances is None:
-            loss[positions] = after.max(axis=1)
+        is_legal = children >= 0
+        loss_after_move = loss[children] * is_legal  # (positions, cells)
+
+        if move_probabilities is None:  # the opponent picks the move that is worst for the player
+            loss[positions] = loss_after_move.max(axis=1)
+        else:  # the player follows its policy
+            expected_loss = (move_probabilities * loss_after_move).sum(axis=1)
+            loss[positions] = expected_loss + failure_probability(move_probabilities)
+
+    return min(float(loss[EMPTY_BOARD]), 1.0)  # rounding can take it just past 1
+
+
+def _reachable_batches(
+    player: Policy, seat: int, rules: Rules
+) -> list[tuple[Integers, Floats | None]]:
+    """List, ply by ply, the positions into which some opponent can lead the player.
+
+    Each batch of positions comes with the player's move probabilities there, or with None if it is
+    the opponent's turn. The player need not be asked about any other position, which saves time.
+    """
+    graph = position_graph(rules)
+    is_reachable = np.zeros(len(graph), dtype=bool)
+    is_reachable[EMPTY_BOARD] = True
+
+    batches = []
+    for mover, batch in graph.batches():
+        positions = batch[is_reachable[batch]]
+        if len(positions) == 0:
+            continue
+        children = graph.children[positions]
+        if mover == seat:
+            move_probabilities = player(graph.boards[positions])
+            is_possible = move_probabilities > 0
         else:
-            loss[positions] = (chances * after).sum(axis=1) + failure_probability(chances)
-    return min(float(loss[0]), 1.0)
+            move_probabilities = None
+            is_possible = children >= 0  # the opponent may make any legal move
+        is_reachable[children[is_possible]] = True
+        batches.append((positions, move_probabilities))
+    return batches
 
 
-def survey(player: Policy, rules: Rules) -> tuple[Floats, Floats]:
-    """The chance of an optimal move in each unfinished position, and the tactics over them all."""
+def best_win_probabilities(rules: Rules, *, optimal_only: bool) -> dict[int, float]:
+    """Return, for each seat, the probability that the best response to U beats U.
+
+    U moves uniformly at random. The best response may gamble on that, with moves that would lose
+    against a better opponent. With `optimal_only`, it must keep to optimal moves.
+    """
     graph = position_graph(rules)
-    optimal, counts = [], np.zeros(4)
-    for _, positions in progress(list(graph.batches()), "Checking every position"):
-        boards = graph.boards[positions]
-        legal, (wins, blocks) = rules.legal(boards), urgent_moves(boards, rules)
-        mistakes, urgent = legal & ~optimal_moves(positions, rules), wins | blocks
-        has_slips = urgent.any(axis=1) & (legal != urgent).any(axis=1)
-        at_stake = mistakes.any(axis=1) | has_slips | may_fail(player)
-        chances = normalise(legal)  # elsewhere any move will do, so there is no need to ask
-        if at_stake.any():
-            chances[at_stake] = player(boards[at_stake])
-        optimal.append(1 - chance_of(mistakes, chances))
-        counts += tactics((wins, blocks), chances).sum(axis=0)
-    return np.concatenate(optimal), counts
 
-
-def most_wins(rules: Rules, *, safe: bool) -> dict[int, float]:
-    """The most wins that anyone can get against U, by seat; if `safe`, by optimal moves only."""
-    graph = position_graph(rules)
-    wins = {seat: (graph.winners == seat).astype(np.float64) for seat in (X, O)}
+    # One backward pass serves both seats: win[seat] is for the games in which U has the other one.
+    win = {seat: (graph.winners == seat).astype(np.float64) for seat in (X, O)}
     for mover, positions in graph.batches(backward=True):
         children = graph.children[positions]
-        allowed = optimal_moves(positions, rules) if safe else children >= 0
-        wins[mover][positions] = (wins[mover][children] * allowed).max(axis=1)
-        at_random = normalise(children >= 0)
-        wins[-mover][positions] = (wins[-mover][children] * at_random).sum(axis=1)
-    return {seat: float(chances[0]) for seat, chances in wins.items()}
+        is_legal = children >= 0
+
+        # Where the mover is the best response, it picks its best move.
+        is_allowed = optimal_moves(positions, rules) if optimal_only else is_legal
+        win_after_move = win[mover][children]
+        win[mover][positions] = (win_after_move * is_allowed).max(axis=1)
+
+        # Where the mover is U, the other seat gets the mean over the legal moves.
+        other_seat = -mover
+        win_after_move = win[other_seat][children]
+        win[other_seat][positions] = (win_after_move * normalise(is_legal)).sum(axis=1)
+
+    return {seat: float(win[seat][EMPTY_BOARD]) for seat in (X, O)}

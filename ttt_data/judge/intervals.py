@@ -1,4 +1,8 @@
-"""What sampled games come to, with intervals that count only independent evidence."""
+"""The results of sampled games, with 95% confidence intervals.
+
+Games come in pairs: the player is X in one and O in the other, and both have the same opening. So
+the two are not independent, and the intervals take a whole pair as one observation.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,67 +11,123 @@ import numpy as np
 
 from ttt_data.game.rules import Floats, Integers
 from ttt_data.game.sizes import fits_a_table
-from ttt_data.judge.results import RESULTS, SeatScore
+from ttt_data.judge.results import SeatScore
 from ttt_data.judge.sampled_games import GamePairs
+from ttt_data.selfplay.games import Games
 
-Z = 1.959963984540054  # of a 95% interval
+# 95% of a normal distribution lies within this many standard deviations of its mean.
+Z_95 = 1.959963984540054
+
+GAME_POINTS = np.array([1, 0.5, 0])  # for a win, a draw and a loss
+PAIR_POINTS = np.add.outer(GAME_POINTS, GAME_POINTS) / 2  # (3, 3): the mean of a pair's two games
+PSEUDO_COUNTS = np.diag([1, 0, 1])  # one imagined pair with two wins, and one with two losses
 
 
 @dataclass(frozen=True)
 class Sample:
-    results: Integers  # (3, 3): the pairs, by win, draw or loss as X, and then as O
-    distinct_games: int
-    evidence: int  # how many of the pairs count as independent
-    openings: int
+    """The counts that sum up a sampled match, from the side of its first player."""
+
+    # (3, 3): a contingency table of the pairs. Rows are a win, draw and loss as X; columns, as O.
+    pair_counts: Integers
+    distinct_games: int  # in both seats together
+    independent_pairs: int  # the sample size on which the intervals rest
+    openings: int  # the number of random moves with which each pair began
 
     @classmethod
     def of(cls, batches: Iterable[GamePairs], openings: int) -> "Sample":
-        results, codes = np.zeros(9, dtype=int), list[Integers]()
+        """Count the results batch by batch, so that the games need not be kept."""
+        pair_counts = np.zeros((3, 3), dtype=int)
+        batch_hashes = []
         for as_x, as_o in batches:
-            results += np.bincount(3 * (1 - as_x.winners) + 1 + as_o.winners, minlength=9)
-            x, o = as_x.codes(), as_o.codes()
-            codes.append(np.array([x, o, x * np.uint64(31) + o * o]))
-        xs, os, pairs = (len(np.unique(each)) for each in np.concatenate(codes, axis=1))
-        # A repeated pair adds nothing, unless the board is so small that chance repeats them.
-        is_chance = fits_a_table(as_x.rules) and not openings and pairs > 1
-        return cls(results.reshape(3, 3), xs + os, results.sum() if is_chance else pairs, openings)
+            pair_counts += _count_pairs(as_x, as_o)
+            batch_hashes.append(_hash_games(as_x, as_o))
+
+        x_hashes, o_hashes, pair_hashes = np.concatenate(batch_hashes, axis=1)
+        distinct_games = len(np.unique(x_hashes)) + len(np.unique(o_hashes))
+        distinct_pairs = len(np.unique(pair_hashes))
+
+        # A repeated pair adds no evidence, unless the board is so small that chance repeats them.
+        repeats_by_chance = fits_a_table(as_x.rules) and not openings and distinct_pairs > 1
+        independent_pairs = pair_counts.sum() if repeats_by_chance else distinct_pairs
+        return cls(pair_counts, distinct_games, independent_pairs, openings)
 
     @property
     def games(self) -> int:
-        """Per seat."""
-        return int(self.results.sum())
+        """The number of games per seat, which is also the number of pairs."""
+        return int(self.pair_counts.sum())
 
-    def seats(self) -> tuple[SeatScore, SeatScore]:
-        as_x, as_o = (self._seat(self.results.sum(axis=axis) / self.games) for axis in (1, 0))
-        return as_x, as_o
+    def seat_scores(self) -> tuple[SeatScore, SeatScore]:
+        """Return the shares of wins, draws and losses as X and as O, with their intervals."""
+        shares_as_x = self.pair_counts.sum(axis=1) / self.games
+        shares_as_o = self.pair_counts.sum(axis=0) / self.games
+        return self._seat_score(shares_as_x), self._seat_score(shares_as_o)
 
-    def _seat(self, shares: Floats) -> SeatScore:
+    def _seat_score(self, shares: Floats) -> SeatScore:
         win, draw, loss = shares.tolist()
-        intervals = (wilson(share, self.evidence) for share in (win, draw, loss))
-        return SeatScore(win, draw, loss, intervals=dict(zip(RESULTS, intervals, strict=True)))
+        intervals = {
+            "win": wilson_interval(win, self.independent_pairs),
+            "draw": wilson_interval(draw, self.independent_pairs),
+            "loss": wilson_interval(loss, self.independent_pairs),
+        }
+        return SeatScore(win, draw, loss, intervals=intervals)
 
     def points(self) -> tuple[float, tuple[float, float]]:
-        """The share of the points, and its interval. A pair's mean is one observation."""
-        means = np.add.outer([2, 1, 0], [2, 1, 0]) / 4
-        share = float((self.results * means).sum() / self.games)
-        # One more pair won and one lost, or a run of equal pairs would show no spread at all.
-        weights = self.results * self.evidence / self.games + np.diag([1, 0, 1])
-        centre = np.average(means, weights=weights)
-        spread = np.average((means - centre) ** 2, weights=weights)
-        return share, wilson(share, float(self.evidence * centre * (1 - centre) / spread))
+        """Return the player's share of the points over both seats, and its interval.
 
-    def method(self) -> str:
+        The Wilson interval is meant for trials that score 0 or 1. A pair can also score in between,
+        and so varies less. The interval is therefore given the effective sample size: the number of
+        0-or-1 trials whose mean would be as precise as that of these pairs.
+        """
+        share = float((self.pair_counts * PAIR_POINTS).sum() / self.games)
+
+        # Without the pseudo-counts, a run of equal results would show no variance at all.
+        counts = self.pair_counts * self.independent_pairs / self.games + PSEUDO_COUNTS
+        mean = np.average(PAIR_POINTS, weights=counts)
+        variance = np.average((PAIR_POINTS - mean) ** 2, weights=counts)
+
+        # A 0-or-1 trial with this mean has the variance mean * (1 - mean).
+        effective_size = float(self.independent_pairs * mean * (1 - mean) / variance)
+        return share, wilson_interval(share, effective_size)
+
+    def describe_method(self) -> str:
+        """Return the words that say what the figures rest on."""
         if self.distinct_games == 2:
-            return "one game per seat" + ", which they played every time" * (self.games > 1)
-        start = f", from openings of {self.openings} random moves" * bool(self.openings)
-        return (
-            f"estimated from {self.games:,} games per seat{start}; "
-            f"{self.distinct_games:,} distinct games in all, with 95% intervals"
-        )
+            if self.games > 1:
+                return "one game per seat, which they played every time"
+            return "one game per seat"
+
+        method = f"estimated from {self.games:,} games per seat"
+        if self.openings:
+            method += f", from openings of {self.openings} random moves"
+        return f"{method}; {self.distinct_games:,} distinct games in all, with 95% intervals"
 
 
-def wilson(share: float, count: float) -> tuple[float, float]:
-    """The 95% interval of a share that was seen in `count` independent trials."""
-    centre = (share * count + Z**2 / 2) / (count + Z**2)
-    margin = Z * (count * share * (1 - share) + Z**2 / 4) ** 0.5 / (count + Z**2)
-    return float(centre - margin) if share else 0.0, float(centre + margin) if share < 1 else 1.0
+def wilson_interval(share: float, n_trials: float) -> tuple[float, float]:
+    """Return the 95% Wilson score interval (Wilson, 1927) of a share of independent trials.
+
+    Unlike the plain normal interval, it stays within 0 to 1, and still has a width at either end.
+    """
+    denominator = n_trials + Z_95**2
+    centre = (share * n_trials + Z_95**2 / 2) / denominator
+    margin = Z_95 * (n_trials * share * (1 - share) + Z_95**2 / 4) ** 0.5 / denominator
+
+    # At the ends the formula gives 0 and 1 too, but with a rounding error.
+    low = float(centre - margin) if share > 0 else 0.0
+    high = float(centre + margin) if share < 1 else 1.0
+    return low, high
+
+
+def _count_pairs(as_x: Games, as_o: Games) -> Integers:
+    """Return the contingency table of one batch of pairs: (3, 3)."""
+    # A winner is +1 for X and -1 for O. Here 0 is a win for the player, 1 a draw and 2 a loss.
+    rows = 1 - as_x.winners
+    columns = 1 + as_o.winners
+    return np.bincount(3 * rows + columns, minlength=9).reshape(3, 3)
+
+
+def _hash_games(as_x: Games, as_o: Games) -> Integers:
+    """Return a hash of each game as X, of each game as O, and of each pair: (3, pairs)."""
+    x_hashes = as_x.codes()
+    o_hashes = as_o.codes()
+    pair_hashes = x_hashes * np.uint64(31) + o_hashes * o_hashes  # just a way to mix the two
+    return np.array([x_hashes, o_hashes, pair_hashes])

@@ -1,4 +1,7 @@
-"""Strength that can still rise once U is always beaten: points against fixed, quick baselines."""
+"""The ladder: a player's points against a few fixed, quick baselines.
+
+On a large board every generation soon beats U in all its games. The ladder can still show progress.
+"""
 
 import numpy as np
 
@@ -9,19 +12,29 @@ from ttt_data.judge.scores import match
 from ttt_data.opponents.catalog import load
 from ttt_data.players.player import Player
 
-MAX_SEQUENCES = 700  # that a rung may search for a move, so that the ladder costs little
+# The sequences of moves that a baseline may search for one move. Few, so that the ladder is cheap.
+MAX_SEARCHED_SEQUENCES = 700
 
 
 def ladder_opponents(rules: Rules) -> list[str]:
-    depths = range(2, max_depth(rules, MAX_SEQUENCES) + 1)
-    return ["medium", *(f"heuristic@{depth}" for depth in depths[-2:] or [1])]
+    """Return the names of the baselines: `medium`, and `heuristic` at one or two depths."""
+    deepest = max_depth(rules, MAX_SEARCHED_SEQUENCES)
+    if deepest >= 3:
+        return ["medium", f"heuristic@{deepest - 1}", f"heuristic@{deepest}"]
+    return ["medium", f"heuristic@{max(deepest, 1)}"]
 
 
 def ladder_scores(player: Player, games: int) -> dict[str, float]:
-    """The share of the points against each rung, as `vs NAME`; and their mean, as `ladder`."""
-    rules, shares = player.rules, dict[str, float]()
+    """Return the share of the points against each baseline as "vs NAME", and the mean as "ladder".
+
+    Each match has `games` games per seat.
+    """
+    rules = player.rules
+    points = {}
     for name in ladder_opponents(rules):
-        rung = load(name, board=rules)
-        result = match(player, rung, games=games, openings=default_openings(rules))
-        shares[f"vs {name}"] = result.points or 0.0
-    return {"ladder": float(np.mean([*shares.values()])), **shares}
+        baseline = load(name, board=rules)
+        result = match(player, baseline, games=games, openings=default_openings(rules))
+        points[f"vs {name}"] = result.points or 0.0
+
+    mean_points = float(np.mean(list(points.values())))
+    return {"ladder": mean_points} | points

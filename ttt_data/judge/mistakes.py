@@ -1,32 +1,62 @@
-"""Find the games that beat a player, and the moves that it gets wrong."""
+"""What a lost game and a mistake hold, and how they read.
+
+`exact_mistakes.py` finds them by trying every reply, and `sampled_mistakes.py` in sampled games.
+`can_try_every_reply` chooses between the two.
+"""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-import numpy as np
-
-from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import SEAT_NAMES, Boards, Integers, O, Rules, X, movers
+from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import can_be_listed, fits_a_table
-from ttt_data.game.symmetry import canonical
-from ttt_data.game.text import board_texts
-from ttt_data.judge.exact import reach
-from ttt_data.opponents.solver import move_values, optimal_moves
 from ttt_data.players.player import Player
-from ttt_data.policy import failure_probability, random_policy
-from ttt_data.selfplay.game_tree import every_reply, won_by
 from ttt_data.show.board import Board, Gallery
 from ttt_data.show.tables import percent
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class LostGame:
-    seat: str  # the beaten player's
-    moves: tuple[int, ...]  # cells
-    chance: float | None  # that it makes its moves, given the opponent's; None if sampled
-    rules: Rules = field(repr=False)
-    fault: str = ""  # what an agent did after these moves, if it lost by making no move
+    """A game that a player loses, as `weaknesses` lists it.
+
+    `print` shows it as a sentence, with squares or columns counted from 1.
+
+    Attributes
+    ----------
+    seat : str
+        The seat of the player that loses: "X" or "O".
+    moves : tuple of int
+        The moves of both sides in order, as cells counted from 0.
+    chance : float or None
+        The probability that the player makes its moves of this game, given that the opponent makes
+        the others. It is None if the game comes from a sample.
+    rules : Rules
+        The rules of the game.
+    fault : str
+        If an agent lost by making no legal move after `moves`, what it did. Otherwise it is empty.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> game = ttt.weaknesses("L").games[0]
+    >>> game
+    LostGame(seat: X, moves: (6, 4, 8, 7, 3, 1), chance: 1.2%)
+    >>> print(game)
+    As X it loses the game 7 5 9 8 4 2, and plays along 1.2% of the time.
+    """
+
+    seat: str
+    moves: tuple[int, ...]
+    chance: float | None
+    rules: Rules
+    fault: str = ""
+
+    def __repr__(self) -> str:
+        parts = [f"seat: {self.seat}", f"moves: {self.moves}"]
+        if self.chance is not None:
+            parts.append(f"chance: {percent(self.chance)}")
+        if self.fault:
+            parts.append(f"fault: {self.fault}")
+        return f"LostGame({', '.join(parts)})"
 
     def __str__(self) -> str:
         squares = " ".join(str(self.rules.number_of(cell)) for cell in self.moves)
@@ -39,86 +69,95 @@ class LostGame:
         return f"As {self.seat} it loses the game {squares}, and plays along {chance} of the time."
 
     def gallery(self) -> Gallery:
-        """The board after each move."""
-        empty = Board(rules=self.rules)
-        return Gallery(
-            Board(empty.play(*self.moves[: ply + 1]), rules=self.rules, ring=move)
-            for ply, move in enumerate(self.moves)
-        )
+        """Return the board after each move, with a ring around that move.
+
+        Returns
+        -------
+        Gallery
+            The boards side by side. It draws itself in a notebook.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> game = ttt.weaknesses("L").games[0]
+        >>> game.gallery().save("lost-game.svg")
+        """
+        board = Board(rules=self.rules)
+        pictures = []
+        for move in self.moves:
+            board = board.play(move)
+            pictures.append(Board(board, rules=self.rules, ring=move))
+        return Gallery(pictures)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Mistake:
+    """A bad move that a player makes on one board, as `weaknesses` lists it.
+
+    `print` shows it as a line of text, with the square or column counted from 1.
+
+    Attributes
+    ----------
+    board : str
+        The board before the move, as text.
+    move : int
+        The move, as a cell counted from 0.
+    kind : str
+        What is wrong with the move, such as "missed win", "missed block" or "walks into a fork".
+    chance : float or None
+        The probability that the player makes this move on this board. It is None if the mistake
+        comes from a sample.
+    frequency : float
+        The share of the player's games in this seat that have this mistake. Those are its games
+        against U, or the sampled ones.
+    rules : Rules
+        The rules of the game.
+    proved : bool
+        Whether it is proved that another move ends better against best play. Only a mistake from a
+        sample can be unproved.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> mistake = ttt.weaknesses("L").mistakes[0]
+    >>> mistake
+    Mistake(board: ..X......, move: 0, kind: walks into a fork, chance: 45.8%)
+    >>> print(mistake)
+    ..X......  square 1, 45.8% likely: walks into a fork
+    """
+
     board: str
-    move: int  # a cell
-    kind: str  # such as missed block; docs/commands.md lists them
-    chance: float | None  # that the player makes this move on this board; None if sampled
-    frequency: float  # that a game has this mistake, with the player in this seat
-    rules: Rules = field(repr=False)
-    proved: bool = True  # that another move ends better against best play
+    move: int
+    kind: str
+    chance: float | None
+    frequency: float
+    rules: Rules
+    proved: bool = True
+
+    def __repr__(self) -> str:
+        parts = [f"board: {self.board}", f"move: {self.move}", f"kind: {self.kind}"]
+        if self.chance is None:
+            parts.append(f"proved: {self.proved}")
+        else:
+            parts.append(f"chance: {percent(self.chance)}")
+        return f"Mistake({', '.join(parts)})"
 
     def __str__(self) -> str:
         move = f"{self.rules.noun} {self.rules.number_of(self.move)}"
-        if self.chance is None:
-            return f"{self.board}  {move}: {self.kind}{', proved by a search' * self.proved}"
-        return f"{self.board}  {move}, {percent(self.chance)} likely: {self.kind}"
+        if self.chance is not None:
+            return f"{self.board}  {move}, {percent(self.chance)} likely: {self.kind}"
+        if self.proved:
+            return f"{self.board}  {move}: {self.kind}, proved by a search"
+        return f"{self.board}  {move}: {self.kind}"
 
 
 def can_try_every_reply(player: Player) -> bool:
-    """Whether every reply can be tried. Past a table's size, that takes one move per board."""
-    is_greedy = bool(player.network) and player.gamma == math.inf and not player.randomness
-    fits = can_be_listed if is_greedy else fits_a_table
-    return fits(player.rules) and player.is_deterministic and not player.searches
+    """Return whether it is feasible to follow every game that the player can be led into."""
+    if player.searches or not player.is_deterministic:
+        return False
 
-
-def lost_games(player: Player, count: int) -> Iterator[LostGame]:
-    """The shortest in each seat."""
-    rules = player.rules
-    for seat in (X, O):
-        for boards in every_reply(player, seat, rules).shortest_games(won_by(-seat, rules), count):
-            moves = np.abs(np.diff(boards, axis=0)).argmax(axis=1)
-            own = np.flatnonzero(movers(boards[:-1]) == seat)
-            chance = player(boards[own])[np.arange(len(own)), moves[own]].prod()
-            if fault := (player.failures or {}).get(board_texts(boards)[-1], ""):
-                chance *= failure_probability(player(boards[-1:]))[0]
-            yield LostGame(SEAT_NAMES[seat], tuple(moves.tolist()), float(chance), rules, fault)
-
-
-def likeliest_mistakes(player: Player, count: int) -> list[Mistake]:
-    """In games against U."""
-    rules, graph, opponent = player.rules, position_graph(player.rules), random_policy(player.rules)
-    reached = {X: reach(player, opponent, rules)[0], O: reach(opponent, player, rules)[0]}
-    candidates = []
-    for mover, batch in graph.batches():
-        positions = batch[reached[mover][batch] > 0]
-        chances = player(graph.boards[positions]) * ~optimal_moves(positions, rules)
-        frequencies = reached[mover][positions] * chances.max(axis=1)
-        for row in np.argsort(-frequencies)[: 8 * count]:  # enough, even if all are twins
-            move = chances[row].argmax()
-            candidates.append((frequencies[row], positions[row], move, chances[row, move]))
-
-    mistakes: dict[bytes, Mistake] = {}  # only the likeliest of boards that mirror each other
-    for frequency, position, move, chance in sorted(candidates, reverse=True):
-        if frequency == 0 or len(mistakes) == count:
-            break
-        board = graph.boards[[position]]
-        kind = _kind(board, np.array([position]), move, rules)
-        [text] = board_texts(board)
-        mistake = Mistake(text, int(move), kind, float(chance), float(frequency), rules)
-        mistakes.setdefault(canonical(board, rules).tobytes(), mistake)
-    return list(mistakes.values())
-
-
-def _kind(board: Boards, position: Integers, move: int, rules: Rules) -> str:
-    value = move_values(position, rules)[0, move]
-    empty = rules.cells - np.count_nonzero(board)  # the size of a result at this very move
-    wins, blocks = rules.wins_and_blocks(board)
-    if wins.any():
-        return "missed win"
-    if value >= 0:
-        return "missed forced win"
-    if rules.misere:
-        return "completes a line" if value == -empty else "is forced to lose"
-    if value == 1 - empty:
-        return "missed block" if blocks.any() else "sets up their win"
-    return "walks into a fork"
+    # A greedy network makes about one move per board, so far fewer games are possible.
+    is_greedy = player.gamma == math.inf and not player.randomness
+    if is_greedy and player.network is not None:
+        return can_be_listed(player.rules)
+    return fits_a_table(player.rules)

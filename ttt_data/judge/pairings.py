@@ -30,7 +30,7 @@ def sampled_result(pair: Pair, played: Iterable[GamePairs], openings: int) -> Ma
     """Sum up the games that two players played, from the side of the first."""
     sample = Sample.of(played, openings)
     points, _ = sample.points()
-    return MatchResult(*pair, points, games=2 * sample.evidence)
+    return MatchResult(*pair, points, games=2 * sample.independent_pairs)
 
 
 def all_pairs(players: Iterable[int]) -> list[Pair]:

@@ -1,4 +1,4 @@
-"""What a score holds, and how it reads."""
+"""What a score holds, and how it reads as text and in a notebook."""
 
 from dataclasses import asdict, dataclass, field
 from html import escape
@@ -8,11 +8,33 @@ from ttt_data.judge.tactics import describe_tactics
 from ttt_data.show.tables import html_table, percent, text_table
 
 RESULTS = ("win", "draw", "loss")
+DISPLAY_FIELDS = ("heading", "example")  # of a Score: these are only shown, and are no part of JSON
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SeatScore:
-    """Fractions of 1. `intervals` has a 95% interval for each result that was sampled."""
+    """How a player does in one seat: as X, or as O.
+
+    Attributes
+    ----------
+    win, draw, loss : float
+        The probability of each result, from 0 to 1. They add up to 1.
+    worst_case_loss : float or None
+        The probability of losing to the opponent that best exploits this player. 0 means that it is
+        unbeatable in this seat. It is None in a match, and if the games were sampled.
+    intervals : dict of str to (float, float)
+        If the games were sampled, the 95% Wilson interval of "win", "draw" and "loss". Otherwise it
+        is empty.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> as_x = ttt.score("U").as_x
+    >>> as_x
+    SeatScore(win: 58.5%, draw: 12.7%, loss: 28.8%, worst_case_loss: 93.9%)
+    >>> round(as_x.win, 4)
+    0.5849
+    """
 
     win: float
     draw: float
@@ -20,79 +42,192 @@ class SeatScore:
     worst_case_loss: float | None = None
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
 
+    def __repr__(self) -> str:
+        parts = [f"{result}: {_result_text(self, result)}" for result in RESULTS]
+        if self.worst_case_loss is not None:
+            parts.append(f"worst_case_loss: {percent(self.worst_case_loss)}")
+        return f"SeatScore({', '.join(parts)})"
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Score:
-    """How `player` does against `opponent`, in each seat."""
+    """How a player does against an opponent in each seat, as `score` and `match` return it.
+
+    It shows itself as a small table. Shares and probabilities run from 0 to 1, and whatever was not
+    measured is None.
+
+    Attributes
+    ----------
+    player, opponent : str
+        Their names. All figures are from the side of `player`.
+    as_x, as_o : SeatScore
+        The results when the player moves first, and when it moves second.
+    exact : bool
+        Whether the figures were computed over all possible games. If not, they are estimates.
+    method : str
+        What the figures rest on, in words.
+    optimal_share : float or None
+        The probability that the player's move keeps the position's minimax value, averaged over all
+        unfinished positions. `score` measures it, unless it samples games.
+    against_search : Score or None
+        A second match, against a search. A sampled `score` has it in place of the worst-case loss.
+    wins_offered : int or None
+        The number of positions in which the player can win in one move. `score` counts among all
+        positions, or if it samples games, among those of its games.
+    wins_passed_up : float or None
+        The expected number of those positions in which it plays another move.
+    blocks_needed : int or None
+        The number of positions in which only the opponent has a win in one move.
+    blocks_missed : float or None
+        The expected number of those positions in which the player does not block.
+    points : float or None
+        The player's share of the points over both seats. A win is 1 point, and a draw is a half.
+    points_interval : (float, float) or None
+        If the games were sampled, the 95% confidence interval of `points`.
+    distinct_games : int or None
+        If the games were sampled, how many of them differ, in both seats together.
+    failures : int
+        The number of boards on which an agent made no legal move, and so lost.
+    heading : str
+        The title of the table: who played, and at what gamma.
+    example : str
+        A sentence about one of the failures. It is empty if there were none.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> result = ttt.match("minimax", "U")
+    >>> result
+    minimax against U (exact)
+            win   draw  loss
+    as X  96.8%   3.2%    0%
+    as O  77.7%  22.3%    0%
+    Points: 93.6%
+    >>> result.as_o.loss
+    0.0
+    """
 
     player: str
     opponent: str
     as_x: SeatScore
     as_o: SeatScore
     exact: bool
-    method: str  # in words
+    method: str
     optimal_share: float | None = None
-    against_search: "Score | None" = None  # a second opponent, where there is no worst case
-    wins_passed_up: float | None = None  # of the positions that offer a win in one
+    against_search: "Score | None" = None
+    wins_passed_up: float | None = None
     wins_offered: int | None = None
-    blocks_missed: float | None = None  # of those where only the opponent has one
+    blocks_missed: float | None = None
     blocks_needed: int | None = None
-    points: float | None = None  # the share of them, over both seats; a draw is half
+    points: float | None = None
     points_interval: tuple[float, float] | None = None
-    distinct_games: int | None = None  # if sampled, in both seats together
-    failures: int = 0  # boards on which an agent made no move, and so lost
-    heading: str = field(default="", compare=False, repr=False)  # who played, and at what gamma
-    example: str = field(default="", compare=False, repr=False)  # of a failure
+    distinct_games: int | None = None
+    failures: int = 0
+    heading: str = field(default="", compare=False)
+    example: str = field(default="", compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """What --json prints. What was not measured is None."""
-        words = ("heading", "example")
-        return asdict(self, dict_factory=lambda items: {k: v for k, v in items if k not in words})
+        """Return the score as nested dicts, which is what the option --json prints.
 
-    def _rows(self) -> list[list[str]]:
-        """The score as a table of text, headings first."""
-        rows = [["", *RESULTS]]
-        for name, seat in (("as X", self.as_x), ("as O", self.as_o)):
-            rows.append([name])
-            for result in RESULTS:
-                rows[-1].append(_with_span(getattr(seat, result), seat.intervals.get(result)))
-            if seat.worst_case_loss is not None:
-                rows[0][4:] = ["worst-case loss"]
-                rows[-1].append(percent(seat.worst_case_loss))
-        return rows
+        Returns
+        -------
+        dict
+            Every attribute but `heading` and `example`. What was not measured is None.
 
-    def __str__(self) -> str:
-        more = ["", str(self.against_search)] if self.against_search else []
-        return "\n".join([self._title(), text_table(self._rows()), *self._footer(), *more])
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.match("minimax", "minimax").to_dict()["as_x"]
+        {'win': 0.0, 'draw': 1.0, 'loss': 0.0, 'worst_case_loss': None, 'intervals': {}}
+        """
+        return asdict(self, dict_factory=_without_display_fields)
+
+    def row(self) -> dict[str, Any]:
+        """Return the main figures as a flat dict, to be one row of a table.
+
+        Returns
+        -------
+        dict
+            The columns of `score_table`. A name that ends in _x or _o is for that seat, and `win`
+            is the mean of both seats. What was not measured is None.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> row = ttt.score("U").row()
+        >>> round(row["win_x"], 3), round(row["win_o"], 3), round(row["win"], 3)
+        (0.585, 0.288, 0.437)
+        """
+        row: dict[str, Any] = {"player": self.player}
+        for suffix, seat in (("x", self.as_x), ("o", self.as_o)):
+            row[f"win_{suffix}"] = seat.win
+            row[f"draw_{suffix}"] = seat.draw
+            row[f"loss_{suffix}"] = seat.loss
+            row[f"worst_case_loss_{suffix}"] = seat.worst_case_loss
+        row["win"] = (self.as_x.win + self.as_o.win) / 2
+        row["optimal_share"] = self.optimal_share
+        row["exact"] = self.exact
+        return row
+
+    def __repr__(self) -> str:
+        lines = [self._title(), text_table(self._table_rows()), *self._footer_lines()]
+        if self.against_search is not None:
+            lines += ["", str(self.against_search)]
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        footer = "".join(f"<p>{escape(line)}</p>" for line in self._footer())
-        more = self.against_search._repr_html_() if self.against_search else ""
-        return f"<p><b>{escape(self._title())}</b></p>{html_table(self._rows())}{footer}{more}"
+        parts = [f"<p><b>{escape(self._title())}</b></p>", html_table(self._table_rows())]
+        parts += [f"<p>{escape(line)}</p>" for line in self._footer_lines()]
+        if self.against_search is not None:
+            parts.append(self.against_search._repr_html_())
+        return "".join(parts)
 
     def _title(self) -> str:
         return f"{self.heading} ({self.method})"
 
-    def _footer(self) -> list[str]:
+    def _table_rows(self) -> list[list[str]]:
+        """Return the cells of the table as text: the headings, and then a row for each seat."""
+        headings = ["", *RESULTS]
+        if self.as_x.worst_case_loss is not None:
+            headings.append("worst-case loss")
+
+        rows = [headings]
+        for label, seat in (("as X", self.as_x), ("as O", self.as_o)):
+            cells = [_result_text(seat, result) for result in RESULTS]
+            if seat.worst_case_loss is not None:
+                cells.append(percent(seat.worst_case_loss))
+            rows.append([label, *cells])
+        return rows
+
+    def _footer_lines(self) -> list[str]:
+        """Return the lines under the table, which hold the figures that are for both seats."""
         lines = []
         if self.optimal_share is not None:
             lines.append(f"Optimal share: {percent(self.optimal_share)}")
         elif self.points is not None:
-            lines.append(f"Points: {_with_span(self.points, self.points_interval)}")
-        lines += describe_tactics(vars(self), " in its games" * (self.distinct_games is not None))
+            lines.append(f"Points: {_percent_with_interval(self.points, self.points_interval)}")
+
+        is_sampled = self.distinct_games is not None
+        lines += describe_tactics(vars(self), where=" in its games" if is_sampled else "")
+
         if self.failures:
             lines.append(f"Boards on which it fails, scored as lost: {self.failures:,}")
             lines.append(self.example)
         return lines
 
-    def row(self) -> dict[str, Any]:
-        """For a table. Names end in _x or _o for the seat, and `win` is the mean of both."""
-        row: dict[str, Any] = {"player": self.player}
-        for suffix, seat in (("x", self.as_x), ("o", self.as_o)):
-            row |= {f"{key}_{suffix}": getattr(seat, key) for key in (*RESULTS, "worst_case_loss")}
-        mean_win = (self.as_x.win + self.as_o.win) / 2
-        return row | {"win": mean_win, "optimal_share": self.optimal_share, "exact": self.exact}
+
+def _without_display_fields(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in items if name not in DISPLAY_FIELDS}
 
 
-def _with_span(share: float, interval: tuple[float, float] | None) -> str:
-    return percent(share) + (f" ({' to '.join(map(percent, interval))})" if interval else "")
+def _result_text(seat: SeatScore, result: str) -> str:
+    """Return the seat's share of one of `RESULTS` as text, with its interval if it has one."""
+    return _percent_with_interval(getattr(seat, result), seat.intervals.get(result))
+
+
+def _percent_with_interval(share: float, interval: tuple[float, float] | None) -> str:
+    """Return text such as "94.0%", or with an interval "94.0% (87.5% to 97.2%)"."""
+    if interval is None:
+        return percent(share)
+    low, high = interval
+    return f"{percent(share)} ({percent(low)} to {percent(high)})"

@@ -1,12 +1,17 @@
-"""Sampled games between two players, in pairs: each opening is played from both seats."""
+"""Sampled games between two players, in pairs: each opening is played from both seats.
 
+An opening is a few random moves at the start of a game. Without one, two greedy players would play
+the same game over and over. The argument `openings` is always the number of those moves.
+"""
+
+import math
 import time
 import warnings
 from collections.abc import Iterator
 
 import numpy as np
 
-from ttt_data.game.rules import Boards, Floats, O, Rules, X
+from ttt_data.game.rules import Boards, Floats, Integers, O, Rules, X
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.player import Player
 from ttt_data.policy import Policy, normalise, uniform
@@ -14,50 +19,86 @@ from ttt_data.selfplay.games import Games, check_game_count, play
 from ttt_data.system.checks import check_whole_number
 from ttt_data.system.progress import progress
 
-# The first player's games as X, and as O. Row by row, they began alike.
+# The first player's games as X, and its games as O. Game i of each has the same opening.
 GamePairs = tuple[Games, Games]
 
-MINUTE = 60.0
-# The games per seat by default: plainly; from openings or one at a time; and if a side searches.
-USUAL_GAMES, FEWER_GAMES, SEARCHED_GAMES = 10_000, 1000, 50
-MAX_BATCH = 20_000
+# The limits of a match for which no number of games is given. Games are counted per seat.
+MATCH_SECONDS = 60.0
+DEFAULT_GAMES = 10_000
+DEFAULT_GAMES_IF_SLOW = 1000  # with openings, or if the games must be played one at a time
+DEFAULT_GAMES_IF_SEARCHING = 50
+
+# The pairs of games that are played side by side.
+FIRST_BATCH_SIZE_IF_FAST = 1000
+BATCH_GROWTH_FACTOR = 3
+MAX_BATCH_SIZE = 20_000
+
+# Two players need openings if they are likelier than this to play a game of theirs again.
+MAX_REPEAT_PROBABILITY = 0.01
+MAX_REPEAT_PROBABILITY_ON_SMALL_BOARDS = 0.5  # with so few games, any players often repeat one
+TEST_GAMES_PER_SEAT = 2  # from which that probability is estimated
 
 
 def check_openings(moves: int, rules: Rules) -> None:
+    """Raise a ValueError unless an opening of so many moves is too short to end a game."""
     name = f"On {rules}, where the random moves must end no game, openings"
     check_whole_number(name, moves, low=0, high=rules.shortest_game - 1)
 
 
 def default_openings(rules: Rules) -> int:
-    """Under gravity two moves have too few ways to go. With short lines, four can miss a block."""
-    return min(4 if rules.gravity and rules.line > 3 else 2, rules.shortest_game - 1)
+    """Return the usual number of random moves in an opening on this board."""
+    # Under gravity, two moves give too few different openings, so it takes four.
+    # But with short lines, the fourth random move could already miss a block.
+    moves = 4 if rules.gravity and rules.line > 3 else 2
+    return min(moves, rules.shortest_game - 1)
 
 
 def with_openings(player: Player, moves: int) -> Policy:
-    """For the exact judge: the player, but at random until the opening is over."""
+    """Return a policy for the exact judge that is random in the opening, and then the player's."""
+    if moves == 0:
+        return player
 
     def policy(boards: Boards) -> Floats:
-        is_opening = np.count_nonzero(boards[0]) < moves  # it is asked a ply at a time
-        return normalise(player.rules.legal(boards)) if is_opening else player(boards)
+        ply = np.count_nonzero(boards[0])  # the exact judge asks about one ply at a time
+        if ply < moves:
+            return normalise(player.rules.legal(boards))
+        return player(boards)
 
-    return policy if moves else player
+    return policy
 
 
 def would_repeat(player: Player, opponent: Player, rng: np.random.Generator) -> bool:
-    """Play a few games, and ask both sides how likely they are to play those again."""
+    """Return whether these two would often play the same game, if there were no openings."""
     if player.is_uniform or opponent.is_uniform:
         return False
-    if player.searches or opponent.searches:  # too costly to find out, and most searches do
+    if player.searches or opponent.searches:  # too costly to find out, and most searches do repeat
         return True
-    chances = []
-    for x, o in [(player, opponent), (opponent, player)] * 2:
-        game, chance = play(x, o, 1, rng, player.rules), 1.0
-        for seat, side in ((X, x), (O, o)):
-            boards, moves = game.turns(seat)
-            chance *= side(boards)[np.arange(len(moves)), moves].prod()
-        chances.append(chance)
-    # A small board has so few games that any two players often repeat one.
-    return bool(np.mean(chances) > (0.5 if fits_a_table(player.rules) else 0.01))
+
+    probabilities = []
+    for _ in range(TEST_GAMES_PER_SEAT):
+        probabilities.append(_repeat_probability(player, opponent, rng))
+        probabilities.append(_repeat_probability(opponent, player, rng))
+
+    is_small = fits_a_table(player.rules)
+    limit = MAX_REPEAT_PROBABILITY_ON_SMALL_BOARDS if is_small else MAX_REPEAT_PROBABILITY
+    return bool(np.mean(probabilities) > limit)
+
+
+def _repeat_probability(x: Player, o: Player, rng: np.random.Generator) -> float:
+    """Play one game, and return the probability that both sides make all its moves again."""
+    game = play(x, o, n_games=1, seed=rng, rules=x.rules)
+    probability = 1.0
+    for seat, player in ((X, x), (O, o)):
+        boards, moves = game.turns(seat)
+        probability *= probability_of_moves(player, boards, moves)
+    return probability
+
+
+def probability_of_moves(player: Player, boards: Boards, moves: Integers) -> float:
+    """Return the probability that the player makes every one of these moves, each on its board."""
+    move_probabilities = player(boards)
+    rows = np.arange(len(moves))
+    return float(move_probabilities[rows, moves].prod())
 
 
 def play_match(
@@ -66,19 +107,32 @@ def play_match(
     games: int | None,
     openings: int,
     rng: np.random.Generator,
-    seconds: float = MINUTE,
-    usual: int | None = None,
+    *,
+    seconds: float = MATCH_SECONDS,
+    default_games: int | None = None,
 ) -> Iterator[GamePairs]:
-    """`games` pairs, batch by batch. If None, the usual number or as many as `seconds` allow."""
-    if games is not None:
+    """Return the batches of a match of `games` pairs, which are played as they are asked for.
+
+    If `games` is None, the match has `default_games` pairs, or as many as fit in `seconds`. If that
+    is None too, the number suits the players' speed. A long match shows a progress bar.
+    """
+    if games is None:
+        games = default_games or _default_game_count(player, opponent, openings)
+    else:
         check_game_count(games, player.rules)
-    searches = player.searches or opponent.searches
-    is_fewer = openings or player.is_stateful or opponent.is_stateful
-    usual = usual or (SEARCHED_GAMES if searches else FEWER_GAMES if is_fewer else USUAL_GAMES)
-    wanted = games or usual
-    played = play_batches(player, opponent, wanted, openings, rng, np.inf if games else seconds)
+        seconds = math.inf
+
+    batches = play_batches(player, opponent, games, openings, rng, seconds)
     label = f"{player.name} against {opponent.name}"
-    return iter(progress(played, label, wanted, size=lambda pairs: len(pairs[0])))
+    return iter(progress(batches, label, games, size=lambda pairs: len(pairs[0])))
+
+
+def _default_game_count(player: Player, opponent: Player, openings: int) -> int:
+    if player.searches or opponent.searches:
+        return DEFAULT_GAMES_IF_SEARCHING
+    if openings or player.is_stateful or opponent.is_stateful:
+        return DEFAULT_GAMES_IF_SLOW
+    return DEFAULT_GAMES
 
 
 def play_batches(
@@ -87,26 +141,57 @@ def play_batches(
     wanted: int,
     openings: int,
     rng: np.random.Generator,
-    seconds: float = np.inf,
+    seconds: float = math.inf,
 ) -> Iterator[GamePairs]:
-    """They start small, so that a slow player shows progress at once."""
-    rules, in_order = player.rules, player.is_stateful or opponent.is_stateful
-    is_quick = not any(side.searches or side.is_stateful for side in (player, opponent))
-    is_quick &= player.is_deterministic and opponent.is_deterministic
-    size = 1 if in_order else 1000 if is_quick else max(player.batch_size, opponent.batch_size)
-    played, began, has_warned = 0, time.monotonic(), False
-    while size := min(size, wanted - played):
-        first = play(uniform, uniform, size, rng, rules).moves[:, :openings] if openings else None
-        sides = (player, opponent), (opponent, player)
-        as_x, as_o = (play(x, o, size, rng, rules, first) for x, o in sides)
-        yield as_x, as_o
-        played, spent = played + size, time.monotonic() - began + 1e-9
-        affordable = max(0, (seconds - spent) * played / spent)
-        size = int(min(1 if in_order else 3 * size, MAX_BATCH, affordable))
-        if spent > 1 and affordable < (wanted - played) / 10 and not has_warned:
+    """Yield pairs of games in batches, until `wanted` pairs are played or `seconds` have passed.
+
+    The batches start small and grow, so that even a slow player shows progress at once.
+    """
+    batch_size, max_batch_size = _batch_size_range(player, opponent)
+    start_time = time.monotonic()
+    played = 0
+    has_warned = False
+
+    while played < wanted and batch_size > 0:
+        batch_size = min(batch_size, wanted - played)
+        yield _play_pairs(player, opponent, batch_size, openings, rng)
+        played += batch_size
+
+        # Work out how many more pairs fit in the time that is left, at the speed so far.
+        elapsed = time.monotonic() - start_time + 1e-9  # never 0, since it is a divisor
+        affordable = max(0, (seconds - elapsed) * played / elapsed)
+        batch_size = int(min(BATCH_GROWTH_FACTOR * batch_size, max_batch_size, affordable))
+
+        will_fall_far_short = elapsed > 1 and affordable < (wanted - played) / 10
+        if will_fall_far_short and not has_warned:
             has_warned = True
             warnings.warn(
                 f"{player.name} against {opponent.name} is slow, so it stops after about "
                 f"{seconds:.0f} s. A match with a number of games plays them all.",
                 stacklevel=2,
             )
+
+
+def _batch_size_range(player: Player, opponent: Player) -> tuple[int, int]:
+    """Return the number of pairs in the first batch, and the most in any later one."""
+    if player.is_stateful or opponent.is_stateful:  # it must see one whole game after another
+        return 1, 1
+    is_fast = all(side.is_deterministic and not side.searches for side in (player, opponent))
+    if is_fast:
+        return FIRST_BATCH_SIZE_IF_FAST, MAX_BATCH_SIZE
+    return max(player.batch_size, opponent.batch_size), MAX_BATCH_SIZE
+
+
+def _play_pairs(
+    player: Player, opponent: Player, n_pairs: int, openings: int, rng: np.random.Generator
+) -> GamePairs:
+    """Draw `n_pairs` openings, and play each with the player as X and again with it as O."""
+    rules = player.rules
+    opening_moves = None
+    if openings:
+        random_games = play(uniform, uniform, n_pairs, rng, rules)
+        opening_moves = random_games.moves[:, :openings]
+
+    as_x = play(player, opponent, n_pairs, rng, rules, opening_moves)
+    as_o = play(opponent, player, n_pairs, rng, rules, opening_moves)
+    return as_x, as_o

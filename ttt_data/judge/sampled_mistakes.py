@@ -1,100 +1,167 @@
-"""Lost games and mistakes where not every reply can be tried: those seen in sampled games."""
+"""Find a player's lost games and mistakes in sampled games, where not every reply can be tried."""
 
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ttt_data.game.rules import EMPTY, SEAT_NAMES, Boards, Integers, O, Rules, X, place
+from ttt_data.game.rules import EMPTY, SEAT_NAMES, Boards, Flags, Integers, O, Rules, X, place
 from ttt_data.game.sizes import endgame_size
 from ttt_data.game.symmetry import canonical
 from ttt_data.game.text import board_texts
 from ttt_data.judge.mistakes import LostGame, Mistake
-from ttt_data.judge.sampled_games import MINUTE, GamePairs, play_match
+from ttt_data.judge.sampled_games import MATCH_SECONDS, GamePairs, play_match
 from ttt_data.judge.scores import baseline_search
 from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
 from ttt_data.opponents.heuristic import search_moves
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Games
 
-GAMES = 50  # per seat and opponent
-VARIETY = 0.1  # the share of the search's moves that are random, so that the games differ
-MAX_SEARCHED = 300  # endgames
+GAMES_PER_SEAT = 50  # against each of the two opponents
+SECONDS_PER_OPPONENT = MATCH_SECONDS / 4
+SEARCH_RANDOMNESS = 0.1  # the share of the search's moves that are random, so that games differ
+MAX_SEARCHED_ENDGAMES = 300
 
 
 def sample_games(player: Player, rng: np.random.Generator) -> GamePairs:
-    """From the empty board: against U, who leaves it wins to take, and against a search."""
+    """Play from the empty board against U, who leaves it wins to take, and against a search."""
     search = baseline_search(player.rules)
-    opponents = [replace(search, name="U", gamma=0), replace(search, randomness=VARIETY)]
-    batches = [
-        pairs
-        for each in opponents
-        for pairs in play_match(player, each, None, 0, rng, MINUTE / 4, GAMES)
-    ]
+    random_player = replace(search, name="U", gamma=0)  # at gamma 0, all moves are equally likely
+    varied_search = replace(search, randomness=SEARCH_RANDOMNESS)
+
+    batches: list[GamePairs] = []
+    for opponent in (random_player, varied_search):
+        batches += play_match(
+            player,
+            opponent,
+            games=None,
+            openings=0,
+            rng=rng,
+            seconds=SECONDS_PER_OPPONENT,
+            default_games=GAMES_PER_SEAT,
+        )
     return join_pairs(batches)
 
 
 def join_pairs(batches: list[GamePairs]) -> GamePairs:
-    as_x, as_o = (Games.join(seat) for seat in zip(*batches, strict=True))
-    return as_x, as_o
+    """Join several batches of games into one."""
+    games_as_x = Games.join([as_x for as_x, _ in batches])
+    games_as_o = Games.join([as_o for _, as_o in batches])
+    return games_as_x, games_as_o
 
 
 def forfeited_boards(pairs: GamePairs) -> list[str]:
-    """The last board of each game that the player lost by making no move."""
-    lost = [
-        games.boards()[games.winners == -seat, -1]
-        for seat, games in zip((X, O), pairs, strict=True)
-    ]
-    endings = np.concatenate(lost)
-    return board_texts(endings[~pairs[0].rules.finished(endings)]) if len(endings) else []
+    """Return the last board of each game that the player lost by making no move."""
+    as_x, as_o = pairs
+    lost_as_x = as_x.boards()[as_x.winners == O, -1]
+    lost_as_o = as_o.boards()[as_o.winners == X, -1]
+    last_boards = np.concatenate([lost_as_x, lost_as_o])
+    if len(last_boards) == 0:
+        return []
+
+    # A game that was lost on an unfinished board was forfeited.
+    is_finished = as_x.rules.finished(last_boards)
+    return board_texts(last_boards[~is_finished])
 
 
 def count_tactics(pairs: GamePairs) -> dict[str, int]:
-    counts = tactics_of_moves(*_turns(pairs), pairs[0].rules).sum(axis=0)
-    return dict(zip(TACTIC_COUNTS, counts.astype(int).tolist(), strict=True))
-
-
-def _turns(pairs: GamePairs) -> tuple[Boards, Integers]:
-    boards, moves = zip(pairs[0].turns(X), pairs[1].turns(O), strict=True)
-    return np.concatenate(boards), np.concatenate(moves)
+    """Return the `TACTIC_COUNTS` of the player's moves in these games."""
+    boards, moves = _own_turns(pairs)
+    totals = tactics_of_moves(boards, moves, pairs[0].rules).sum(axis=0)
+    return {name: int(total) for name, total in zip(TACTIC_COUNTS, totals, strict=True)}
 
 
 def shortest_losses(pairs: GamePairs, count: int, failures: dict[str, str]) -> list[LostGame]:
-    found = []
+    """Return up to `count` different games that the player lost as X, then as O, shortest first.
+
+    `failures` says, by board, what an agent did there instead of moving.
+    """
+    lost_games = []
     for seat, games in zip((X, O), pairs, strict=True):
         lost = games[np.flatnonzero(games.winners == -seat)]
-        moves = (tuple(game[game >= 0].tolist()) for game in lost.moves)
-        endings = dict(zip(moves, board_texts(lost.boards()[:, -1]), strict=True))
-        for game in sorted(endings, key=len)[:count]:
-            fault = failures.get(endings[game], "")
-            found.append(LostGame(SEAT_NAMES[seat], game, None, games.rules, fault))
-    return found
+        last_boards = board_texts(lost.boards()[:, -1])
+
+        faults = {}  # by the moves of the game, so that a repeated game is listed once
+        for padded_moves, last_board in zip(lost.moves, last_boards, strict=True):
+            moves = tuple(padded_moves[padded_moves >= 0].tolist())
+            faults[moves] = failures.get(last_board, "")
+
+        for moves in sorted(faults, key=len)[:count]:
+            fault = faults[moves]
+            game = LostGame(SEAT_NAMES[seat], moves, chance=None, rules=games.rules, fault=fault)
+            lost_games.append(game)
+    return lost_games
 
 
-def find_mistakes(pairs: GamePairs, count: int, searched: int = MAX_SEARCHED) -> list[Mistake]:
-    """The commonest of each kind. Near the end of a game, a search to the end proves them."""
-    rules, (boards, moves) = pairs[0].rules, _turns(pairs)
-    passed, _, missed, _ = tactics_of_moves(boards, moves, rules).T > 0
-    kinds = np.select([passed, missed], ["passed up a win", "missed block"], "").astype(object)
-    proved = np.zeros(len(boards), dtype=bool)
-    late = np.count_nonzero(boards == EMPTY, axis=1) <= endgame_size(rules)
-    for row in np.flatnonzero(late)[:searched]:
-        results = np.sign(search_moves(boards[[row]], rules.cells, rules)[0])
-        proved[row] = results[moves[row]] < results.max()
-        if proved[row] and not kinds[row]:
-            kinds[row] = "throws away a win" if results.max() > 0 else "throws away a draw"
+def find_mistakes(
+    pairs: GamePairs, count: int, searched: int = MAX_SEARCHED_ENDGAMES
+) -> list[Mistake]:
+    """Return the player's commonest mistakes in these games, up to `count` of each kind.
+
+    Up to `searched` of its moves near the end of a game are checked by a search to the end.
+    """
+    rules = pairs[0].rules
+    games_per_seat = len(pairs[0])
+    boards, moves = _own_turns(pairs)
+    kinds, is_proved = _classify_moves(boards, moves, rules, searched)
 
     mistakes = []
-    for kind in dict.fromkeys(kinds[kinds != ""]):
+    kinds_found = dict.fromkeys(kinds[kinds != ""])  # each kind once, in order of appearance
+    for kind in kinds_found:
         rows = np.flatnonzero(kinds == kind)
-        for row, times in _commonest(boards[rows], moves[rows], rules, count):
-            [text], share = board_texts(boards[[rows[row]]]), times / len(pairs[0])
-            move, is_proved = int(moves[rows[row]]), bool(proved[rows[row]])
-            mistakes.append(Mistake(text, move, kind, None, share, rules, is_proved))
+        for index, times_made in _commonest_moves(boards[rows], moves[rows], rules, count):
+            row = rows[index]
+            mistake = Mistake(
+                board=board_texts(boards[[row]])[0],
+                move=int(moves[row]),
+                kind=kind,
+                chance=None,
+                frequency=times_made / games_per_seat,
+                rules=rules,
+                proved=bool(is_proved[row]),
+            )
+            mistakes.append(mistake)
     return mistakes
 
 
-def _commonest(boards: Boards, moves: Integers, rules: Rules, count: int) -> list[tuple[int, int]]:
-    """A row for each, and how often it was made. Mirror images are one."""
-    keys = board_texts(canonical(place(boards, moves), rules))
-    return [(keys.index(key), times) for key, times in Counter(keys).most_common(count)]
+def _own_turns(pairs: GamePairs) -> tuple[Boards, Integers]:
+    """Return the boards on which the player moved, in either seat, and its moves there."""
+    as_x, as_o = pairs
+    x_boards, x_moves = as_x.turns(X)
+    o_boards, o_moves = as_o.turns(O)
+    return np.concatenate([x_boards, o_boards]), np.concatenate([x_moves, o_moves])
+
+
+def _classify_moves(
+    boards: Boards, moves: Integers, rules: Rules, max_searches: int
+) -> tuple[NDArray[np.object_], Flags]:
+    """Return each move's kind of mistake, or "" if none is seen, and whether a search proved it."""
+    passes_up_win, _, misses_block, _ = tactics_of_moves(boards, moves, rules).T > 0
+    kinds = np.full(len(boards), "", dtype=object)
+    kinds[passes_up_win] = "passed up a win"
+    kinds[misses_block] = "missed block"
+
+    is_proved = np.zeros(len(boards), dtype=bool)
+    empty_cells = np.count_nonzero(boards == EMPTY, axis=1)
+    endgames = np.flatnonzero(empty_cells <= endgame_size(rules))
+    for row in endgames[:max_searches]:
+        values = search_moves(boards[[row]], rules.cells, rules)[0]  # deep enough for any game
+        results = np.sign(values)  # of each move, with best play: 1 wins, 0 draws, -1 loses
+        best_result = results.max()
+        is_proved[row] = results[moves[row]] < best_result
+        if is_proved[row] and kinds[row] == "":
+            kinds[row] = "throws away a win" if best_result > 0 else "throws away a draw"
+    return kinds, is_proved
+
+
+def _commonest_moves(
+    boards: Boards, moves: Integers, rules: Rules, count: int
+) -> list[tuple[int, int]]:
+    """Return the `count` commonest moves, each as its first row and how often it was made.
+
+    Moves count as the same if they lead to the same board, or to a rotation or reflection of it.
+    """
+    boards_after = board_texts(canonical(place(boards, moves), rules))
+    commonest = Counter(boards_after).most_common(count)
+    return [(boards_after.index(board), times_made) for board, times_made in commonest]

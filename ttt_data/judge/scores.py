@@ -1,20 +1,79 @@
-"""How a player does: against another, and against every reply. Begin here."""
+"""`score` and `match`: how well a player does, computed exactly if possible and else sampled."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from ttt_data.game.rules import O, Rules, X
-from ttt_data.game.sizes import can_be_listed, fits_a_table, search_depth
-from ttt_data.judge import sampled_games
-from ttt_data.judge.exact import outcomes, survey, worst_case_loss
+from ttt_data.game.rules import Floats, O, Rules, X
+from ttt_data.game.sizes import fits_a_table, search_depth
+from ttt_data.judge.exact import result_probabilities, worst_case_loss
+from ttt_data.judge.exactness import describe_exact_method, should_be_exact
 from ttt_data.judge.intervals import Sample
+from ttt_data.judge.move_quality import check_every_position
 from ttt_data.judge.results import Score, SeatScore
-from ttt_data.judge.tactics import named_counts, tactics_of_moves
+from ttt_data.judge.sampled_games import (
+    DEFAULT_GAMES_IF_SEARCHING,
+    MATCH_SECONDS,
+    GamePairs,
+    check_openings,
+    default_openings,
+    play_match,
+    with_openings,
+    would_repeat,
+)
+from ttt_data.judge.tactics import TACTIC_COUNTS, named_counts, tactics_of_moves
 from ttt_data.opponents.catalog import PlayerLike, load, load_pair
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
+
+
+def score(
+    player: PlayerLike, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
+) -> Score:
+    """Measure how good a player is: against the random player U, and against every opponent.
+
+    Parameters
+    ----------
+    player : Player, str or path
+        The player, or a name or file that `load` takes.
+    exact : bool, default=None
+        True adds up all possible games, or raises a ValueError if that cannot be done. False plays
+        a sample. By default the score is exact, unless `games` is given, the board has more than 16
+        cells, or the player searches or may answer differently each time.
+    games : int, default=None
+        Sample this many games per seat against U, and up to 50 against the search. By default a
+        sample's size suits the player's speed, and it stops after about a minute.
+    seed : int, numpy.random.Generator or None, default=0
+        The seed of the sampled games.
+
+    Returns
+    -------
+    Score
+        The results against U in each seat, the wins passed up and the blocks missed. An exact score
+        adds the worst-case loss and the optimal share. A sampled one adds a match against a search.
+
+    See Also
+    --------
+    match : The results against an opponent of your choice.
+    weaknesses : The games that beat a player, and its mistakes.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> ttt.score("U")
+    U against U (exact)
+            win   draw   loss  worst-case loss
+    as X  58.5%  12.7%  28.8%            93.9%
+    as O  28.8%  12.7%  58.5%            99.5%
+    Optimal share: 58.0%
+    Immediate wins passed up: 1,337 of 2,358
+    Blocks missed: 847.4 of 1,484
+    """
+    player = load(player, allow_failures=True)
+    if should_be_exact([player], exact, games):
+        return _exact_score(player)
+    return _sampled_score(player, games, make_rng(seed))
 
 
 def match(
@@ -26,135 +85,175 @@ def match(
     seed: Seed = 0,
     openings: int | None = None,
 ) -> Score:
-    """`player` against `opponent` in each seat: exactly if possible, unless `games` are given.
+    """Measure how one player does against another, as X and as O.
 
-    `openings` is the number of random moves with which each pair of games begins. By default there
-    are none, unless sampled games would repeat.
+    Parameters
+    ----------
+    player, opponent : Player, str or path
+        The two players, or names or files that `load` takes.
+    exact : bool, default=None
+        True adds up all possible games, or raises a ValueError if that cannot be done. False plays
+        a sample. By default the match is exact, unless `games` is given, the board has more than 16
+        cells, or a player searches or may answer differently each time.
+    games : int, default=None
+        Sample this many games per seat. By default a sample has 10,000, or fewer with openings or
+        slow players, and it stops after about a minute.
+    seed : int, numpy.random.Generator or None, default=0
+        The seed of the sampled games.
+    openings : int, default=None
+        The number of random moves with which each game begins. Each opening is played from both
+        seats. By default there are none, unless sampled games would repeat.
+
+    Returns
+    -------
+    Score
+        The wins, draws and losses of `player` in each seat, and its share of the points.
+
+    See Also
+    --------
+    tournament : Matches between many players, with Elo ratings.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> ttt.match("L", "S")
+    L at gamma 3 against S at gamma 3 (exact)
+            win   draw   loss
+    as X  94.3%   4.9%   0.9%
+    as O  56.5%  11.2%  32.3%
+    Points: 79.4%
     """
-    player, opponent = players = load_pair(player, opponent, allow_failures=True)
+    player, opponent = load_pair(player, opponent, allow_failures=True)
     if openings is not None:
-        sampled_games.check_openings(openings, player.rules)
-    if is_exact(players, exact, games):
+        check_openings(openings, player.rules)
+    if should_be_exact([player, opponent], exact, games):
         return _exact_match(player, opponent, openings or 0)
+
     rng = make_rng(seed)
     if openings is None:
-        openings = sampled_games.default_openings(player.rules) * sampled_games.would_repeat(
-            *players, rng
-        )
-    return _sampled_match(
-        *players, Sample.of(sampled_games.play_match(*players, games, openings, rng), openings)
-    )
-
-
-def score(
-    player: PlayerLike, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
-) -> Score:
-    """Results against U, wins passed up, blocks missed, worst-case loss and optimal share.
-
-    A sampled score has a match against a search in place of the last two.
-    """
-    player = load(player, allow_failures=True)
-    rules = player.rules
-    if not is_exact([player], exact, games):
-        return _sampled_score(player, games, make_rng(seed))
-    result, (optimal, counts) = _exact_match(player, load("U", board=rules)), survey(player, rules)
-    return replace(
-        result,
-        as_x=replace(result.as_x, worst_case_loss=worst_case_loss(player, X, rules)),
-        as_o=replace(result.as_o, worst_case_loss=worst_case_loss(player, O, rules)),
-        optimal_share=float(optimal.mean()),
-        **named_counts(counts),
-    )
-
-
-def is_exact(players: Iterable[Player], exact: bool | None, games: int | None) -> bool:
-    """Whether to add up all games, given what was asked for and what the players allow."""
-    if exact and games is not None:
-        raise ValueError("An exact score plays no games. Ask for one or the other.")
-    for player in players:
-        is_affordable = not player.searches or (exact and fits_a_table(player.rules))
-        is_too_large = not (can_be_listed(player.rules) and is_affordable)
-        if is_too_large or not player.is_deterministic:
-            cause = "has too many positions" if is_too_large else "may answer differently each time"
-            if exact:
-                raise ValueError(
-                    f"{player.name} on {player.rules} {cause}, so it cannot be scored exactly. "
-                    "Leave out the exact option for a sampled score with intervals."
-                )
-            return False
-    return games is None if exact is None else exact
+        openings = default_openings(player.rules) if would_repeat(player, opponent, rng) else 0
+    batches = play_match(player, opponent, games, openings, rng)
+    return _score_of_sample(player, opponent, Sample.of(batches, openings))
 
 
 def baseline_search(rules: Rules) -> Player:
-    """The strongest simple opponent that moves in a moment."""
-    return load(
-        "minimax" if fits_a_table(rules) else f"heuristic@{search_depth(rules)}", board=rules
+    """Return the strongest simple opponent that moves in a moment on this board."""
+    if fits_a_table(rules):
+        return load("minimax", board=rules)
+    return load(f"heuristic@{search_depth(rules)}", board=rules)
+
+
+def _exact_score(player: Player) -> Score:
+    """Return the exact match against U, with the figures that depend on no opponent."""
+    rules = player.rules
+    against_random = _exact_match(player, load("U", board=rules), openings=0)
+    optimal_probabilities, tactic_counts = check_every_position(player, rules)
+    return replace(
+        against_random,
+        as_x=replace(against_random.as_x, worst_case_loss=worst_case_loss(player, X, rules)),
+        as_o=replace(against_random.as_o, worst_case_loss=worst_case_loss(player, O, rules)),
+        optimal_share=float(optimal_probabilities.mean()),
+        **named_counts(tactic_counts),
     )
 
 
-def _exact_match(player: Player, opponent: Player, openings: int = 0) -> Score:
-    one, other = (sampled_games.with_openings(side, openings) for side in (player, opponent))
-    as_x, as_o = (SeatScore(*outcomes(one, other, seat, player.rules)) for seat in (X, O))
-    method = describe_exact_method([player, opponent], openings)
-    exact = player.estimate is None and opponent.estimate is None
-    result = Score(player.name, opponent.name, as_x, as_o, exact, method)
-    points = sum(seat.win + seat.draw / 2 for seat in (as_x, as_o)) / 2
-    return _signed(replace(result, points=points), player, opponent)
+def _exact_match(player: Player, opponent: Player, openings: int) -> Score:
+    """Return the result of a match, added up over all possible games."""
+    policy = with_openings(player, openings)
+    opponent_policy = with_openings(opponent, openings)
+    as_x = SeatScore(*result_probabilities(policy, opponent_policy, X, player.rules))
+    as_o = SeatScore(*result_probabilities(policy, opponent_policy, O, player.rules))
+    points_as_x = as_x.win + as_x.draw / 2
+    points_as_o = as_o.win + as_o.draw / 2
 
-
-def _sampled_match(player: Player, opponent: Player, sample: Sample) -> Score:
-    result = Score(player.name, opponent.name, *sample.seats(), False, sample.method())
-    points, interval = sample.points()
-    result = replace(result, points=points, points_interval=interval)
-    return _signed(replace(result, distinct_games=sample.distinct_games), player, opponent)
+    result = Score(
+        player.name,
+        opponent.name,
+        as_x,
+        as_o,
+        exact=player.estimate is None and opponent.estimate is None,
+        method=describe_exact_method([player, opponent], openings),
+        points=(points_as_x + points_as_o) / 2,
+    )
+    return _with_heading_and_failures(result, player, opponent)
 
 
 def _sampled_score(player: Player, games: int | None, rng: np.random.Generator) -> Score:
-    """Two matches, which share the minute. The tactics are counted in the moves of both."""
-    rules, counts = player.rules, np.zeros(4)
+    """Return a sampled match against U and one against a search, with the tactics of both."""
+    rules = player.rules
+    random_player = load("U", board=rules)
+    search = baseline_search(rules)
 
-    def watched(
-        opponent: Player, games: int | None, openings: int
-    ) -> Iterator[sampled_games.GamePairs]:
-        for pairs in sampled_games.play_match(
-            player, opponent, games, openings, rng, sampled_games.MINUTE / 2
-        ):
-            for seat, played in zip((X, O), pairs, strict=True):
-                counts[:] += tactics_of_moves(*played.turns(seat, openings), rules).sum(axis=0)
-            yield pairs
-
-    random, search = load("U", board=rules), baseline_search(rules)
-    first = Sample.of(watched(random, games, 0), 0)
-    openings, fewer = (
-        sampled_games.default_openings(rules),
-        games and min(games, sampled_games.SEARCHED_GAMES),
+    random_sample, random_counts = _sample_with_tactics(
+        player, random_player, games, openings=0, rng=rng
     )
-    second = Sample.of(watched(search, fewer, openings), openings)
-    against_search = replace(_sampled_match(player, search, second), failures=0)
+
+    search_games = None if games is None else min(games, DEFAULT_GAMES_IF_SEARCHING)
+    search_sample, search_counts = _sample_with_tactics(
+        player, search, search_games, openings=default_openings(rules), rng=rng
+    )
+
+    against_random = _score_of_sample(player, random_player, random_sample)
+    against_search = _score_of_sample(player, search, search_sample)
     return replace(
-        _sampled_match(player, random, first), against_search=against_search, **named_counts(counts)
+        against_random,
+        against_search=replace(against_search, failures=0),  # the main score reports them all
+        **named_counts(random_counts + search_counts),
     )
 
 
-def _signed(result: Score, player: Player, opponent: Player) -> Score:
-    """With who played, and what went wrong."""
-    heading, failures = " against ".join(map(_as_played, (player, opponent))), player.failures or {}
-    example = "".join(f"On {board} it {fault}." for board, fault in [*failures.items()][-1:])
-    return replace(result, heading=heading, failures=len(failures), example=example)
+def _sample_with_tactics(
+    player: Player, opponent: Player, games: int | None, openings: int, rng: np.random.Generator
+) -> tuple[Sample, Floats]:
+    """Play one of a score's two matches. Return it, and the `TACTIC_COUNTS` of the player."""
+    batches = play_match(player, opponent, games, openings, rng, seconds=MATCH_SECONDS / 2)
+    tactic_counts = np.zeros(len(TACTIC_COUNTS))
+
+    def counted_batches() -> Iterator[GamePairs]:
+        """Count each batch on its way to the sample, so that no games need be kept."""
+        for as_x, as_o in batches:
+            for boards, moves in (as_x.turns(X, openings), as_o.turns(O, openings)):
+                tactic_counts[:] += tactics_of_moves(boards, moves, player.rules).sum(axis=0)
+            yield as_x, as_o
+
+    sample = Sample.of(counted_batches(), openings)
+    return sample, tactic_counts
 
 
-def describe_exact_method(players: Iterable[Player], openings: int) -> str:
-    """Say what a score that adds up all games rests on. One estimated player makes it inexact."""
-    estimates = [player.estimate for player in players if player.estimate]
-    method = "exact"
-    if estimates:
-        method = max(estimates, key=lambda estimate: estimate.asks).describe()
-    if openings:
-        method += f", over all openings of {openings} random moves"
-    return method
+def _score_of_sample(player: Player, opponent: Player, sample: Sample) -> Score:
+    """Return the result of a sampled match, with its confidence intervals."""
+    as_x, as_o = sample.seat_scores()
+    points, points_interval = sample.points()
+    result = Score(
+        player.name,
+        opponent.name,
+        as_x,
+        as_o,
+        exact=False,
+        method=sample.describe_method(),
+        points=points,
+        points_interval=points_interval,
+        distinct_games=sample.distinct_games,
+    )
+    return _with_heading_and_failures(result, player, opponent)
 
 
-def _as_played(player: Player) -> str:
-    gamma = f" at gamma {player.gamma:g}" * (player.gamma != 1)
-    randomness = f" with randomness {player.randomness:g}" * (player.randomness != 0)
-    return player.name + gamma + randomness
+def _with_heading_and_failures(result: Score, player: Player, opponent: Player) -> Score:
+    """Add who played, and on which boards the player has so far failed to move."""
+    heading = f"{_name_with_settings(player)} against {_name_with_settings(opponent)}"
+    if not player.failures:
+        return replace(result, heading=heading)
+
+    board, fault = list(player.failures.items())[-1]
+    example = f"On {board} it {fault}."
+    return replace(result, heading=heading, failures=len(player.failures), example=example)
+
+
+def _name_with_settings(player: Player) -> str:
+    """Return text such as "L at gamma 3"."""
+    text = player.name
+    if player.gamma != 1:
+        text += f" at gamma {player.gamma:g}"
+    if player.randomness != 0:
+        text += f" with randomness {player.randomness:g}"
+    return text

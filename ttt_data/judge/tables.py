@@ -1,6 +1,6 @@
-"""The judge's findings as DataFrames."""
+"""The judge's findings as DataFrames, and its findings about a DataFrame of moves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -12,101 +12,50 @@ from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, O, Rules, X, move
 from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.symmetry import symmetries
 from ttt_data.game.text import board_texts
-from ttt_data.judge.exact import most_wins, survey
+from ttt_data.judge.exact import best_win_probabilities
+from ttt_data.judge.move_quality import check_every_position
 from ttt_data.judge.scores import score
 from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
 from ttt_data.opponents.catalog import PlayerLike, load
 from ttt_data.opponents.solver import optimal_moves, solve
 from ttt_data.system.storage import PathLike
 
-ROWS_AT_ONCE = 100_000
+ROWS_PER_BATCH = 100_000  # of a dataset, which bounds the memory that judging it takes
 
 
 def score_table(players: Iterable[PlayerLike]) -> pd.DataFrame:
-    """One row per player. Columns end in _x or _o for the seat; `win` is the mean of both."""
+    """Score several players, and put their scores in one table.
+
+    Parameters
+    ----------
+    players : list of Player, str or path
+        The players, or names or files that `load` takes.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row per `player`. Its results against U as X are `win_x`, `draw_x` and `loss_x`, and
+        `worst_case_loss_x` is against the opponent that best exploits it. The same four with _o are
+        as O. Then come `win` (the mean of both seats), `optimal_share` and `exact`. A column that
+        was measured for no player is left out.
+
+    See Also
+    --------
+    score : The score of one player.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> table = ttt.score_table(["U", "L"])
+    >>> table[["player", "win_x", "win_o", "optimal_share"]].round(3)
+      player  win_x  win_o  optimal_share
+    0      U  0.585  0.288          0.580
+    1      L  0.959  0.870          0.922
+    """
     if isinstance(players, str) or not isinstance(players, Iterable):
         raise ValueError(f"Give a list of players, such as ['S', 'L'], not {players!r:.80}.")
-    return pd.DataFrame([score(player).row() for player in players]).dropna(axis=1, how="all")
-
-
-def ceilings(board: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
-    """The most wins that any player can get against U, in each seat."""
-    rows = [most_wins(Rules.parse(board), safe=safe) for safe in (False, True)]
-    table = pd.DataFrame(rows, index=["at any risk", "in perfect play"])
-    return table.rename(columns={X: "win_x", O: "win_o"})
-
-
-def positions(board: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
-    """Every position: its `board`, who is `to_move`, its `value` and its `optimal_moves`.
-
-    The value is what best play gives the side to move: 1, 0 or -1. A `finished` position has no
-    optimal moves.
-    """
-    rules = Rules.parse(board)
-    check_fits_a_table(rules)
-    graph = position_graph(rules)
-    sides, optimal = movers(graph.boards), optimal_moves(np.arange(len(graph)), rules)
-    return pd.DataFrame(
-        {
-            "board": board_texts(graph.boards),
-            "to_move": np.where(sides == X, "X", "O"),
-            "value": np.sign(solve(rules)) * sides.astype(int),
-            "optimal_moves": [np.flatnonzero(row).tolist() for row in optimal],
-            "finished": graph.finished,
-        }
-    )
-
-
-def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
-    """The optimal share by ply, on the positions that training saw and on the others.
-
-    `seen` is a run's `seen`, or its seen.npz. A position seen in any orientation counts as seen.
-    """
-    player = load(player)
-    graph = position_graph(player.rules)
-    boards = seen if isinstance(seen, np.ndarray) else read_seen(seen)
-    if boards.shape[1:] != (player.rules.cells,):
-        raise ValueError(f"These positions are not from {player.name}'s board, {player.rules}.")
-    is_seen = np.zeros(len(graph), dtype=bool)
-    for order in symmetries(player.rules):
-        is_seen[graph.find(boards[:, order])] = True
-    plies = np.count_nonzero(graph.boards, axis=1)
-    groups = (2 * plies + is_seen)[~graph.finished]
-    counts = np.bincount(groups)
-    totals = np.bincount(groups, survey(player, player.rules)[0])
-    found = np.flatnonzero(counts)
-    return pd.DataFrame(
-        {
-            "ply": found // 2,
-            "training": np.where(found % 2, "seen", "unseen"),
-            "positions": counts[found],
-            "optimal_share": totals[found] / counts[found],
-        }
-    )
-
-
-def tactics_of(frame: pd.DataFrame, rules: Rules) -> tuple[dict[str, int], list[Integers]]:
-    """A dataset's counts of wins and blocks; and the rows that pass up a win, and miss a block."""
-    parts = []
-    for start in range(0, len(frame), ROWS_AT_ONCE):
-        boards, moves = boards_and_moves(frame.iloc[start : start + ROWS_AT_ONCE])
-        parts.append(tactics_of_moves(boards, moves, rules) > 0)
-    flags = np.concatenate(parts or [np.zeros((0, len(TACTIC_COUNTS)), dtype=bool)]).T
-    weights = np.asarray(frame.get("count", 1))
-    counts = {
-        key: int((row * weights).sum()) for key, row in zip(TACTIC_COUNTS, flags, strict=True)
-    }
-    return counts, [np.flatnonzero(row) for row in flags[::2]]
-
-
-def optimal_share_of(frame: pd.DataFrame, rules: Rules) -> float:
-    """The share of a dataset's moves that are optimal."""
-    flags = []
-    for start in range(0, len(frame), ROWS_AT_ONCE):
-        boards, moves = boards_and_moves(frame.iloc[start : start + ROWS_AT_ONCE])
-        numbers, places = np.unique(position_graph(rules).find(boards), return_inverse=True)
-        flags.append(optimal_moves(numbers, rules)[places, moves])
-    return float(np.average(np.concatenate(flags), weights=frame.get("count")))
+    rows = [score(player).row() for player in players]
+    return pd.DataFrame(rows).dropna(axis="columns", how="all")
 
 
 def unbeatable_rows(scores: pd.DataFrame) -> pd.DataFrame:
@@ -114,3 +63,172 @@ def unbeatable_rows(scores: pd.DataFrame) -> pd.DataFrame:
     # A sampled score has no such columns, and proves nothing.
     losses = scores.reindex(columns=["worst_case_loss_x", "worst_case_loss_o"])
     return scores[(losses == 0).all(axis=1)]
+
+
+def ceilings(board: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
+    """Compute the highest win rate that any player can have against the random player U.
+
+    It need not be 100%, because U sometimes finds all the right moves by luck.
+
+    Parameters
+    ----------
+    board : str or Rules, default="3x3x3"
+        The board, of up to 16 cells.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns `win_x` and `win_o` are for the two seats. The row "at any risk" allows moves
+        that a better opponent would punish, and "in perfect play" allows only optimal moves.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> ttt.ceilings().round(3)
+                     win_x  win_o
+    at any risk      0.995  0.939
+    in perfect play  0.995  0.916
+    """
+    rules = Rules.parse(board)
+    at_any_risk = best_win_probabilities(rules, optimal_only=False)
+    in_perfect_play = best_win_probabilities(rules, optimal_only=True)
+    table = pd.DataFrame([at_any_risk, in_perfect_play], index=["at any risk", "in perfect play"])
+    return table.rename(columns={X: "win_x", O: "win_o"})
+
+
+def positions(board: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
+    """List every position that a game can reach, with its minimax value and its optimal moves.
+
+    Parameters
+    ----------
+    board : str or Rules, default="3x3x3"
+        The board, of up to 12 cells, or up to 16 under gravity.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row per position, from the empty board on. The columns are the `board` as text, who is
+        `to_move`, the `value` for that side with best play (1 wins, 0 draws, -1 loses), the
+        `optimal_moves` as a list of cells, and whether the game is `finished`. A finished position
+        has no optimal moves.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> table = ttt.positions()
+    >>> len(table)
+    5478
+    >>> table.head(3)
+           board to_move  value                optimal_moves  finished
+    0  .........       X      0  [0, 1, 2, 3, 4, 5, 6, 7, 8]     False
+    1  X........       O      0                          [4]     False
+    2  .X.......       O      0                 [0, 2, 4, 7]     False
+    """
+    rules = Rules.parse(board)
+    check_fits_a_table(rules)
+    graph = position_graph(rules)
+    to_move = movers(graph.boards)  # +1 for X and -1 for O
+    value_for_x = np.sign(solve(rules))
+    is_optimal = optimal_moves(np.arange(len(graph)), rules)
+    return pd.DataFrame(
+        {
+            "board": board_texts(graph.boards),
+            "to_move": np.where(to_move == X, "X", "O"),
+            "value": value_for_x * to_move.astype(int),
+            "optimal_moves": [np.flatnonzero(row).tolist() for row in is_optimal],
+            "finished": graph.finished,
+        }
+    )
+
+
+def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
+    """Compare a player's optimal share on the positions that it trained on and on all others.
+
+    This is the training accuracy against the test accuracy, ply by ply. A position counts as seen
+    if any rotation or reflection of it was seen.
+
+    Parameters
+    ----------
+    player : Player, str or path
+        The player, or a name or file that `load` takes.
+    seen : ndarray of shape (positions, cells), or path
+        The positions in its training data: the `seen` of a run of `train`, or its file seen.npz.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each `ply` and each value of `training`, which is "seen" or "unseen". It has the
+        number of such unfinished `positions`, and the player's `optimal_share` on them.
+
+    Examples
+    --------
+    Suppose that the random player U had seen only the board with an X in a corner.
+
+    >>> import ttt_data as ttt
+    >>> import numpy as np
+    >>> seen = np.array([ttt.Board("X........")])
+    >>> ttt.generalisation("U", seen).head(3).round(3)
+       ply training  positions  optimal_share
+    0    0   unseen          1          1.000
+    1    1   unseen          5          0.500
+    2    1     seen          4          0.125
+    """
+    player = load(player)
+    rules = player.rules
+    graph = position_graph(rules)
+    seen_boards = seen if isinstance(seen, np.ndarray) else read_seen(seen)
+    if seen_boards.shape[1:] != (rules.cells,):
+        raise ValueError(f"These positions are not from {player.name}'s board, {rules}.")
+
+    is_seen = np.zeros(len(graph), dtype=bool)
+    for cell_order in symmetries(rules):
+        is_seen[graph.find(seen_boards[:, cell_order])] = True
+
+    # Each ply has two groups of unfinished positions: 2 * ply if unseen, and 2 * ply + 1 if seen.
+    plies = np.count_nonzero(graph.boards, axis=1)
+    group_of_position = (2 * plies + is_seen)[~graph.finished]
+    optimal_probabilities, _ = check_every_position(player, rules)
+    sizes = np.bincount(group_of_position)
+    totals = np.bincount(group_of_position, weights=optimal_probabilities)
+
+    groups = np.flatnonzero(sizes)  # those that are not empty
+    return pd.DataFrame(
+        {
+            "ply": groups // 2,
+            "training": np.where(groups % 2 == 1, "seen", "unseen"),
+            "positions": sizes[groups],
+            "optimal_share": totals[groups] / sizes[groups],
+        }
+    )
+
+
+def tactics_of(frame: pd.DataFrame, rules: Rules) -> tuple[dict[str, int], list[Integers]]:
+    """Return a dataset's `TACTIC_COUNTS`, and the rows that pass up a win and that miss a block."""
+    batches = [np.zeros((0, len(TACTIC_COUNTS)), dtype=bool)]  # a dataset may have no rows
+    for boards, moves in _batches_of_moves(frame):
+        batches.append(tactics_of_moves(boards, moves, rules) > 0)
+    columns = np.concatenate(batches).T
+    flags = dict(zip(TACTIC_COUNTS, columns, strict=True))
+
+    moves_per_row = np.asarray(frame.get("count", 1))
+    counts = {name: int((flags[name] * moves_per_row).sum()) for name in TACTIC_COUNTS}
+    rows_passing_up = np.flatnonzero(flags["wins_passed_up"])
+    rows_not_blocking = np.flatnonzero(flags["blocks_missed"])
+    return counts, [rows_passing_up, rows_not_blocking]
+
+
+def optimal_share_of(frame: pd.DataFrame, rules: Rules) -> float:
+    """Return the share of a dataset's moves that are optimal."""
+    graph = position_graph(rules)
+    batches = []
+    for boards, moves in _batches_of_moves(frame):
+        # Many rows have the same position, and the solver is asked about it only once.
+        distinct_positions, index_of_row = np.unique(graph.find(boards), return_inverse=True)
+        is_optimal = optimal_moves(distinct_positions, rules)
+        batches.append(is_optimal[index_of_row, moves])
+    return float(np.average(np.concatenate(batches), weights=frame.get("count")))
+
+
+def _batches_of_moves(frame: pd.DataFrame) -> Iterator[tuple[Boards, Integers]]:
+    for start in range(0, len(frame), ROWS_PER_BATCH):
+        yield boards_and_moves(frame.iloc[start : start + ROWS_PER_BATCH])

@@ -1,4 +1,4 @@
-"""The two mistakes that need no solver: a win in one passed up, and a block missed."""
+"""The two mistakes that need no solver: passing up a win in one move, and missing a block."""
 
 from typing import Any
 
@@ -7,52 +7,79 @@ import numpy as np
 from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules, in_batches
 from ttt_data.policy import failure_probability
 
+# For wins and then for blocks: how often the mistake was made, and how often it could have been.
 TACTIC_COUNTS = ("wins_passed_up", "wins_offered", "blocks_missed", "blocks_needed")
 
 
 def urgent_moves(boards: Boards, rules: Rules) -> tuple[Flags, Flags]:
-    """The wins in one, and the blocks: those count only where the mover has no win."""
+    """Return the moves that win at once, and the blocks that are needed: each (boards, cells).
+
+    A player that can win at once has no need to block.
+    """
     wins, blocks = rules.wins_and_blocks(boards)
-    return wins, blocks & ~wins.any(axis=1, keepdims=True)
+    can_win = wins.any(axis=1, keepdims=True)
+    return wins, blocks & ~can_win
 
 
-def chance_of(mistakes: Flags, chances: Floats) -> Floats:
-    """For each board, the chance of making one of these moves, or none."""
-    return np.asarray((chances * mistakes).sum(axis=1) + failure_probability(chances))
+def mistake_probability(is_mistake: Flags, move_probabilities: Floats) -> Floats:
+    """Return, for each board, the probability of making a flagged move or no move at all."""
+    wrong_move = (move_probabilities * is_mistake).sum(axis=1)
+    return np.asarray(wrong_move + failure_probability(move_probabilities))
 
 
-def tactics(urgent: tuple[Flags, Flags], chances: Floats) -> Floats:
-    """A row for each board, with a column for each of KEYS. Their sums are the counts."""
-    columns = []
-    for moves in urgent:
-        is_due = moves.any(axis=1)
-        columns += [chance_of(~moves, chances) * is_due, is_due]
+def tactics(urgent: tuple[Flags, Flags], move_probabilities: Floats) -> Floats:
+    """Return what each board adds to each of `TACTIC_COUNTS`: (boards, 4).
+
+    `urgent` is what `urgent_moves` returns. A mistake counts by its probability, so the sum of a
+    column is an expected count.
+    """
+    columns: list[Any] = []
+    for is_urgent in urgent:  # first the wins, then the blocks
+        has_urgent_move = is_urgent.any(axis=1)
+        other_move = mistake_probability(~is_urgent, move_probabilities)
+        columns.append(np.where(has_urgent_move, other_move, 0))
+        columns.append(has_urgent_move)
     return np.column_stack(columns)
 
 
 def tactics_of_moves(boards: Boards, moves: Integers, rules: Rules) -> Floats:
-    """The same for moves that were made."""
+    """Return `tactics` for moves that were really made, so that each entry is 0 or 1."""
 
-    def judge(rows: Any) -> Floats:
-        return tactics(urgent_moves(boards[rows], rules), np.eye(rules.cells)[moves[rows]])
+    def tactics_of_rows(rows: Any) -> Floats:
+        one_hot_moves = np.eye(rules.cells)[moves[rows]]
+        return tactics(urgent_moves(boards[rows], rules), one_hot_moves)
 
-    rows: Any = np.arange(len(boards))
-    return in_batches(judge, rows)
+    all_rows: Any = np.arange(len(boards))
+    return in_batches(tactics_of_rows, all_rows)
 
 
 def named_counts(counts: Floats) -> dict[str, Any]:
-    passed, offered, missed, needed = counts.tolist()
-    return dict(zip(TACTIC_COUNTS, (passed, round(offered), missed, round(needed)), strict=True))
+    """Return the four totals by name. Those of the mistakes are expected counts, and so floats."""
+    wins_passed_up, wins_offered, blocks_missed, blocks_needed = counts.tolist()
+    return {
+        "wins_passed_up": wins_passed_up,
+        "wins_offered": round(wins_offered),
+        "blocks_missed": blocks_missed,
+        "blocks_needed": round(blocks_needed),
+    }
 
 
 def describe_tactics(counts: Any, where: str = "") -> list[str]:
-    """From anything that has KEYS. What never came up is left out."""
-    passed, offered, missed, needed = (counts[key] for key in TACTIC_COUNTS)
-    return [
-        f"{label}{where}: {f'{count:,.1f}'.removesuffix('.0')} of {total:,}"
-        for label, count, total in (
-            ("Immediate wins passed up", passed, offered),
-            ("Blocks missed", missed, needed),
-        )
-        if total
-    ]
+    """Return a line of text on the wins and one on the blocks, but none on what never came up.
+
+    `counts` is a dict or a table's row with the keys of `TACTIC_COUNTS`. `where` follows the label.
+    """
+    lines = []
+    if counts["wins_offered"]:
+        passed_up = _out_of(counts["wins_passed_up"], counts["wins_offered"])
+        lines.append(f"Immediate wins passed up{where}: {passed_up}")
+    if counts["blocks_needed"]:
+        missed = _out_of(counts["blocks_missed"], counts["blocks_needed"])
+        lines.append(f"Blocks missed{where}: {missed}")
+    return lines
+
+
+def _out_of(count: float, total: int) -> str:
+    """Return text such as "265.2 of 2,358", or "3 of 40" if the count is whole."""
+    rounded = f"{count:,.1f}".removesuffix(".0")
+    return f"{rounded} of {total:,}"

@@ -1,9 +1,8 @@
-"""A round robin of any players."""
+"""`tournament`: everyone plays everyone, and gets an Elo rating."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +12,18 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from ttt_data.game.rules import Rules
-from ttt_data.judge import sampled_games
-from ttt_data.judge.pairings import MatchResult, all_pairs, sampled_result
+from ttt_data.judge.exactness import describe_exact_method, should_be_exact
+from ttt_data.judge.pairings import MatchResult, Pair, all_pairs, sampled_result
 from ttt_data.judge.ratings import fit_ratings
 from ttt_data.judge.round_robin import round_robin
-from ttt_data.judge.scores import describe_exact_method, is_exact
+from ttt_data.judge.sampled_games import check_openings, default_openings, play_match
 from ttt_data.opponents.catalog import PlayerLike, fits_any_board, is_named, load
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, check_game_count, make_rng
 from ttt_data.system.progress import progress
 
 MAX_PLAYERS = 100
-GAMES = 100  # per pair and seat
+DEFAULT_GAMES = 100  # per pair of players and seat
 
 
 def tournament(
@@ -36,85 +35,181 @@ def tournament(
     seed: Seed = 0,
     **reading: Any,
 ) -> pd.DataFrame:
-    """Everyone plays everyone. Gives each `name`'s Elo `rating`, `low`, `high` and `points`.
+    """Play a round robin, in which everyone meets everyone, and give each player an Elo rating.
 
-    It is exact where all its matches can be. If not, each pair plays `games` per seat from varied
-    `openings`, on all cores. `pd.DataFrame(table.attrs["round_robin"])` has the share that each row
-    took from each column. `inputs`, `count_from` and `answers` are as in `load`.
+    The tournament is exact if all its matches can be. If not, they are sampled, on all cores. The
+    ratings are fitted by the Bradley-Terry model. Their mean is 1,500, and a lead of 400 means odds
+    of ten to one.
+
+    Parameters
+    ----------
+    players : list of Player, str or path
+        From 2 to 100 players, or names or files that `load` takes.
+    games : int, default=None
+        Sample this many games per pair of players and seat. By default a sampled match has 100, or
+        as many as fit in about a minute.
+    openings : int, default=None
+        The number of random moves with which each game begins. By default an exact tournament has
+        none, and a sampled one has 2, or 4 on a board like Connect Four's.
+    board : str or Rules, default=None
+        The board, such as "4x4x4". By default it is that of the trained players, or else 3x3x3.
+    seed : int, numpy.random.Generator or None, default=0
+        The seed of the sampled games.
+    **reading : dict
+        Keywords with which `load` reads every player. For someone's own function or model, `inputs`
+        says in what form it takes a board, `count_from` whether its moves count from 0 or 1, and
+        `answers="scores"` that it returns numbers of any sign. `gamma`, `randomness` and
+        `lookahead` change how all the players play.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row per player, best first. The columns are its `name`, its `rating`, the 95% interval
+        from `low` to `high`, and its mean share of the `points`. The interval is for the distance
+        from the mean rating, and has no width in an exact tournament.
+        ``pd.DataFrame(table.attrs["round_robin"])`` has the share of the points that each row took
+        from each column, and ``table.attrs["method"]`` says what the figures rest on.
+
+    See Also
+    --------
+    match : One player against another.
+    plot_ratings : A chart of this table.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> table = ttt.tournament(["U", "S", "L"])
+    >>> table.round({"rating": 0, "low": 0, "high": 0, "points": 2})
+      name  rating     low    high  points
+    0    L  1741.0  1741.0  1741.0    0.86
+    1    S  1518.0  1518.0  1518.0    0.52
+    2    U  1241.0  1241.0  1241.0    0.11
     """
-    given = [] if isinstance(players, str) or not isinstance(players, Iterable) else list(players)
+    is_list = isinstance(players, Iterable) and not isinstance(players, str)
+    given = list(players) if is_list else []
     if not 2 <= len(given) <= MAX_PLAYERS:
         raise ValueError(f"A tournament takes a list of 2 to {MAX_PLAYERS} players.")
-    reading = reading | {"allow_failures": True}
-    loaded = _load_all(given, board, reading)
-    rules, pairs = loaded[0].rules, all_pairs(range(len(loaded)))
-    sampled_games.check_openings(openings or 0, rules)
-    if is_exact(loaded, None, games):
-        shares = round_robin(loaded, openings or 0)
-        meetings = [MatchResult(*pair, shares[pair], games=math.inf) for pair in pairs]
+
+    load_options = reading | {"allow_failures": True}
+    loaded = _load_on_one_board(given, board, load_options)
+    rules = loaded[0].rules
+    check_openings(openings or 0, rules)
+
+    if should_be_exact(loaded, exact=None, games=games):
+        results = _exact_results(loaded, openings or 0)
         method = describe_exact_method(loaded, openings or 0)
     else:
-        check_game_count(GAMES if games is None else games, rules)
-        openings = sampled_games.default_openings(rules) if openings is None else openings
-        terms = _Terms(games, openings, reading | {"board": rules})
-        # Code is loaded anew in each process, with the modules that lie beside it.
-        sent = [
-            str(Path(each).absolute()) if player.is_stateful and isinstance(each, str) else player
-            for each, player in zip(given, loaded, strict=True)
-        ]
-        tasks = (
-            delayed(terms.meet)({a: sent[a], b: sent[b]}, rng)
-            for (a, b), rng in zip(pairs, make_rng(seed).spawn(len(pairs)), strict=True)
-        )
-        meetings = [*progress(Parallel(-1, return_as="generator")(tasks), "Matches", len(pairs))]
-        method = str(terms)
-    table = fit_ratings(_distinct_names(given, loaded), meetings)
+        if games is not None:
+            check_game_count(games, rules)
+        if openings is None:
+            openings = default_openings(rules)
+        sources = list(map(_for_worker, given, loaded))
+        results = _sampled_results(sources, load_options | {"board": rules}, games, openings, seed)
+        method = _describe_sampled_method(games, openings)
+
+    table = fit_ratings(_distinct_names(given, loaded), results)
     table.attrs["method"] = method
     return table
 
 
-@dataclass(frozen=True)
-class _Terms:
-    """How each sampled match is played."""
+def _load_on_one_board(
+    given: list[PlayerLike], board: Rules | str | None, load_options: dict[str, Any]
+) -> list[Player]:
+    """Load the players. Those that can play on any board take the board of the others."""
+    numbers = range(len(given))
+    tied_to_a_board = [number for number in numbers if not fits_any_board(given[number])]
+    for_any_board = [number for number in numbers if fits_any_board(given[number])]
 
-    games: int | None
-    openings: int
-    loading: dict[str, Any]
-
-    def meet(self, sides: dict[int, PlayerLike], rng: np.random.Generator) -> MatchResult:
-        one, other = (load(side, **self.loading) for side in sides.values())
-        with threadpool_limits(1):
-            played = sampled_games.play_match(
-                one, other, self.games, self.openings, rng, usual=GAMES
-            )
-            first, second = sides
-            return sampled_result((first, second), played, self.openings)
-
-    def __str__(self) -> str:
-        count = f"{self.games:,}" if self.games else f"up to {GAMES}"
-        start = f"openings of {self.openings} random moves" if self.openings else "the empty board"
-        return f"estimated from {count} games per pair and seat, from {start}"
+    loaded = {}
+    for number in tied_to_a_board + for_any_board:
+        loaded[number] = load(given[number], board=board, **load_options)
+        board = loaded[number].rules
+    return [loaded[number] for number in numbers]
 
 
-def _load_all(given: list[PlayerLike], board: Rules | str | None, reading: Any) -> list[Player]:
-    """Those that can play on any board take that of the others."""
-    loaded: dict[int, Player] = {}
-    for place in sorted(range(len(given)), key=lambda place: fits_any_board(given[place])):
-        loaded[place] = player = load(given[place], board=board, **reading)
-        board = player.rules
-    return [loaded[place] for place in range(len(given))]
+def _exact_results(players: list[Player], openings: int) -> list[MatchResult]:
+    """Return the result of every match, added up over all possible games."""
+    shares = round_robin(players, openings)
+    return [
+        MatchResult(first, second, points=shares[first, second], games=math.inf)
+        for first, second in all_pairs(range(len(players)))
+    ]
 
 
-def _distinct_names(given: list[PlayerLike], loaded: list[Player]) -> list[str]:
-    """Players of one name are told apart by their paths, or generations, or else their places."""
-    names = [player.name for player in loaded]
-    paths = [None if isinstance(each, Player) or is_named(each) else str(each) for each in given]
-    ages = [player.origin.get("generation") for player in loaded]
-    aged = [age and f"{name}, generation {age}" for name, age in zip(names, ages, strict=True)]
-    placed = [f"{name} ({place})" for place, name in enumerate(names, start=1)]
-    for longer in (paths, aged, placed):
-        counts = Counter(names)
-        names = [
-            new if new and counts[old] > 1 else old for old, new in zip(names, longer, strict=True)
-        ]
+def _for_worker(source: PlayerLike, player: Player) -> PlayerLike:
+    """Return what a worker process is sent: the loaded player, or the path of someone's code.
+
+    Code is loaded anew in each process, with the modules that lie beside it.
+    """
+    if player.is_stateful and isinstance(source, str):
+        return str(Path(source).absolute())
+    return player
+
+
+def _sampled_results(
+    sources: list[PlayerLike],
+    load_options: dict[str, Any],
+    games: int | None,
+    openings: int,
+    seed: Seed,
+) -> list[MatchResult]:
+    """Play every match, in parallel on all cores, and return the results."""
+    pairs = all_pairs(range(len(sources)))
+    # Each match has its own random numbers, so it does not matter which process plays it.
+    rngs = make_rng(seed).spawn(len(pairs))
+
+    tasks = []
+    for (first, second), rng in zip(pairs, rngs, strict=True):
+        sides = (sources[first], sources[second])
+        task = delayed(_play_one_match)((first, second), sides, load_options, games, openings, rng)
+        tasks.append(task)
+
+    results = Parallel(n_jobs=-1, return_as="generator")(tasks)
+    return list(progress(results, "Matches", total=len(pairs)))
+
+
+def _play_one_match(
+    pair: Pair,
+    sides: tuple[PlayerLike, PlayerLike],
+    load_options: dict[str, Any],
+    games: int | None,
+    openings: int,
+    rng: np.random.Generator,
+) -> MatchResult:
+    """Load the two `sides`, whose numbers are `pair`, and play their match in this process."""
+    player = load(sides[0], **load_options)
+    opponent = load(sides[1], **load_options)
+    with threadpool_limits(1):  # the other cores are busy with other matches
+        batches = play_match(player, opponent, games, openings, rng, default_games=DEFAULT_GAMES)
+        return sampled_result(pair, batches, openings)
+
+
+def _describe_sampled_method(games: int | None, openings: int) -> str:
+    count = f"{games:,}" if games else f"up to {DEFAULT_GAMES}"
+    start = f"openings of {openings} random moves" if openings else "the empty board"
+    return f"estimated from {count} games per pair and seat, from {start}"
+
+
+def _distinct_names(given: list[PlayerLike], players: list[Player]) -> list[str]:
+    """Return the players' names. Where they clash, use paths, then generations, then numbers."""
+    names = [player.name for player in players]
+
+    for index in _indices_of_duplicates(names):
+        source = given[index]
+        is_file = not isinstance(source, Player) and not is_named(source)
+        if is_file:
+            names[index] = str(source)
+
+    for index in _indices_of_duplicates(names):
+        generation = players[index].origin.get("generation")
+        if generation:
+            names[index] = f"{players[index].name}, generation {generation}"
+
+    for index in _indices_of_duplicates(names):
+        names[index] = f"{players[index].name} ({index + 1})"
     return names
+
+
+def _indices_of_duplicates(names: list[str]) -> list[int]:
+    counts = Counter(names)
+    return [index for index, name in enumerate(names) if counts[name] > 1]

@@ -1,19 +1,13 @@
-"""How to beat a player, and where it goes wrong."""
+"""`weaknesses`: how to beat a player, and where it goes wrong."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from html import escape
-from itertools import groupby
 
 from ttt_data.game.rules import O, X
-from ttt_data.judge.mistakes import (
-    LostGame,
-    Mistake,
-    can_try_every_reply,
-    likeliest_mistakes,
-    lost_games,
-)
+from ttt_data.judge.exact_mistakes import likeliest_mistakes, shortest_lost_games
+from ttt_data.judge.mistakes import LostGame, Mistake, can_try_every_reply
 from ttt_data.judge.sampled_games import GamePairs
 from ttt_data.judge.sampled_mistakes import find_mistakes, sample_games, shortest_losses
 from ttt_data.opponents.catalog import PlayerLike, load
@@ -24,87 +18,202 @@ from ttt_data.show.drawing import Drawing
 from ttt_data.system.checks import check_whole_number
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Weaknesses:
-    """Draws itself in a notebook, and prints as text."""
+    """The games that beat a player and the moves that it gets wrong, as `weaknesses` returns them.
+
+    It shows itself as text, and in a notebook with pictures of the boards.
+
+    Attributes
+    ----------
+    player : Player
+        The player that was examined.
+    games : tuple of LostGame
+        The shortest games that it loses: first those as X, then those as O.
+    mistakes : tuple of Mistake
+        Its likeliest mistakes against U, or its commonest ones in the sampled games.
+    unbeatable : bool
+        Whether it is proved that no opponent can beat it.
+    beaten_seats : list of str
+        The seats in which it lost a game: "X", "O", both or neither.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> found = ttt.weaknesses("L")
+    >>> found.unbeatable
+    False
+    >>> found.beaten_seats
+    ['X', 'O']
+    """
 
     player: Player
-    games: tuple[LostGame, ...]  # the shortest, in each seat
-    _count: int = field(repr=False)
-    # The games that it rests on, if not every reply was tried.
-    _sample: GamePairs | None = field(default=None, repr=False)
+    games: tuple[LostGame, ...]
+    _mistake_count: int  # how many mistakes to list
+    _sample: GamePairs | None = None  # the games that it rests on, if not every reply was tried
 
     @property
     def unbeatable(self) -> bool:
-        """True only where it is proved."""
-        return not (self.games or self._sample)
+        """Whether it is proved that no opponent can beat the player. A sample never proves that."""
+        return self._sample is None and not self.games
 
     @property
     def beaten_seats(self) -> list[str]:
         """The seats in which it lost a game: "X", "O", both or neither."""
         seats = {game.seat for game in self.games}
-        return [seat for seat in "XO" if seat in seats]
+        return [seat for seat in ("X", "O") if seat in seats]
 
     @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:
-        """The likeliest moves that are not optimal, or those that sampled games showed."""
-        if self._sample:
-            return tuple(find_mistakes(self._sample, self._count))
-        return tuple(likeliest_mistakes(self.player, self._count))
+        """The player's likeliest mistakes. They are found at first use, since that can be slow."""
+        if self._sample is not None:
+            return tuple(find_mistakes(self._sample, self._mistake_count))
+        return tuple(likeliest_mistakes(self.player, self._mistake_count))
 
     def verdict(self) -> str:
-        seats = set(self.beaten_seats)
-        if self._sample:
-            x, o = self._sample
-            lost = f"{(x.winners == O).sum() + (o.winners == X).sum():,} of {2 * len(x):,}"
-            doubt = "" if seats else " A sample cannot prove that it is unbeatable."
-            return f"{self.player.name} lost {lost} sampled games, against U and a search.{doubt}"
-        if not seats:
-            return f"{self.player.name} is unbeatable: no line of play beats it in either seat."
-        safe = "".join(f" It is unbeatable as {seat}." for seat in {"X", "O"} - seats)
-        return f"{self.player.name} can be beaten.{safe}"
+        """Say whether the player can be beaten.
 
-    def __str__(self) -> str:
-        lines = [self.verdict(), *(f"  {game}" for game in self.games)]
+        Returns
+        -------
+        str
+            One or two sentences. If they rest on a sample, they say so.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.weaknesses("minimax").verdict()
+        'minimax is unbeatable: no line of play beats it in either seat.'
+        """
+        if self._sample is not None:
+            return self._verdict_on_sample(self._sample)
+
+        name = self.player.name
+        if self.unbeatable:
+            return f"{name} is unbeatable: no line of play beats it in either seat."
+        verdict = f"{name} can be beaten."
+        for seat in ("X", "O"):
+            if seat not in self.beaten_seats:
+                verdict += f" It is unbeatable as {seat}."
+        return verdict
+
+    def pictures(self, render: Callable[[Drawing], str]) -> str:
+        """Draw the shortest lost game in each seat, and the mistakes, as HTML.
+
+        Parameters
+        ----------
+        render : callable
+            A function that takes the drawing of a row of boards, and returns HTML for it.
+
+        Returns
+        -------
+        str
+            Paragraphs of text, each followed by its picture.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> html = ttt.weaknesses("L").pictures(lambda drawing: drawing.html())
+        >>> html[:25]
+        '<p>As X it loses the game'
+        """
+        parts = []
+        for seat in self.beaten_seats:
+            shortest = next(game for game in self.games if game.seat == seat)
+            gallery = shortest.gallery()
+            if self._sample is not None:  # a game on a large board is long, so show only its end
+                gallery = gallery[-1:]
+            parts.append(f"<p>{escape(str(shortest))}</p>")
+            parts.append(render(gallery.drawing()))
+
         if self.mistakes:
-            lines += [self._heading()]
+            gallery = Gallery(self._draw_mistake(mistake) for mistake in self.mistakes)
+            parts.append(f"<p>{self._mistakes_heading()}</p>")
+            parts.append(render(gallery.drawing()))
+        return "".join(parts)
+
+    def __repr__(self) -> str:
+        lines = [self.verdict()]
+        lines += [f"  {game}" for game in self.games]
+        if self.mistakes:
+            lines.append(self._mistakes_heading())
             lines += [f"  {mistake}" for mistake in self.mistakes]
         return "\n".join(lines)
-
-    def _heading(self) -> str:
-        return "Mistakes in the sample:" if self._sample else "Its likeliest mistakes against U:"
 
     def _repr_html_(self) -> str:
         return f"<p><b>{escape(self.verdict())}</b></p>{self.pictures(Drawing.html)}"
 
-    def pictures(self, render: Callable[[Drawing], str]) -> str:
-        """The lost games and the mistakes, as HTML."""
-        parts = []
-        for _, (game, *_) in groupby(self.games, lambda game: game.seat):
-            shown = game.gallery()[-1 if self._sample else 0 :]  # a long game, by its end
-            parts += [f"<p>{escape(str(game))}</p>", render(shown.drawing())]
-        if self.mistakes:
-            boards = map(self._picture, self.mistakes)
-            parts += [f"<p>{self._heading()}</p>", render(Gallery(boards).drawing())]
-        return "".join(parts)
+    def _verdict_on_sample(self, sample: GamePairs) -> str:
+        as_x, as_o = sample
+        lost = (as_x.winners == O).sum() + (as_o.winners == X).sum()
+        played = len(as_x) + len(as_o)
+        name = self.player.name
+        verdict = f"{name} lost {lost:,} of {played:,} sampled games, against U and a search."
+        if not self.games:
+            verdict += " A sample cannot prove that it is unbeatable."
+        return verdict
 
-    def _picture(self, mistake: Mistake) -> Board:
+    def _mistakes_heading(self) -> str:
+        if self._sample is not None:
+            return "Mistakes in the sample:"
+        return "Its likeliest mistakes against U:"
+
+    def _draw_mistake(self, mistake: Mistake) -> Board:
+        """Return the board of a mistake, with a caption and a ring around the move."""
         board = Board(mistake.board, rules=mistake.rules)
-        heat = None if self._sample else self.player.probabilities(board)[0]
-        proof = " (proved)" if self._sample and mistake.proved else ""
-        caption = f"{board.to_move}: {mistake.kind}{proof}"
-        return Board(board, heat=heat, ring=mistake.move, caption=caption)
+        caption = f"{board.to_move}: {mistake.kind}"
+        if self._sample is None:
+            move_probabilities = self.player.probabilities(board)[0]
+            return Board(board, heat=move_probabilities, ring=mistake.move, caption=caption)
+
+        if mistake.proved:
+            caption += " (proved)"
+        return Board(board, ring=mistake.move, caption=caption)
 
 
 def weaknesses(player: PlayerLike, count: int = 3, *, seed: Seed = 0) -> Weaknesses:
-    """Try every reply to the player's moves. Finding no lost game proves it unbeatable.
+    """Find the games that beat a player and its likeliest mistakes, or prove it unbeatable.
 
-    Where that is too much, it gives what went wrong in sampled games, and proves no such thing.
+    Every reply to the player's moves is tried, so finding no lost game is a proof. That cannot be
+    done on a large board, nor for a player that searches or may answer differently each time. The
+    result then rests on sampled games against U and a search, and never proves it unbeatable.
+
+    Parameters
+    ----------
+    player : Player, str or path
+        The player, or a name or file that `load` takes.
+    count : int, default=3
+        The most lost games to list in each seat, and the most mistakes. From sampled games, it is
+        the most mistakes of each kind.
+    seed : int, numpy.random.Generator or None, default=0
+        The seed of the sampled games.
+
+    Returns
+    -------
+    Weaknesses
+        Whether the player is `unbeatable`, the `games` that it loses, and its `mistakes`.
+
+    See Also
+    --------
+    score : How often a player wins, and how often it loses at worst.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> ttt.weaknesses("L", count=1)
+    L can be beaten.
+      As X it loses the game 7 5 9 8 4 2, and plays along 1.2% of the time.
+      As O it loses the game 5 1 4 3 6, and plays along 56.4% of the time.
+    Its likeliest mistakes against U:
+      ..X......  square 1, 45.8% likely: walks into a fork
+    >>> ttt.weaknesses("minimax").unbeatable
+    True
     """
     check_whole_number("count", count, low=1)
     player = load(player, allow_failures=True)
     if can_try_every_reply(player):
-        return Weaknesses(player, tuple(lost_games(player, count)), count)
+        games = shortest_lost_games(player, count)
+        return Weaknesses(player, tuple(games), count)
+
     sample = sample_games(player, make_rng(seed))
-    games = shortest_losses(sample, count, dict(player.failures or {}))
+    games = shortest_losses(sample, count, failures=dict(player.failures or {}))
     return Weaknesses(player, tuple(games), count, sample)
