@@ -1,4 +1,4 @@
-"""Games in a terminal."""
+"""Games between a human and a player, in a terminal."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,145 +7,195 @@ from pathlib import Path
 
 import numpy as np
 from rich.console import Console
-from rich.text import Text
 
+from ttt_data.game.rules import Floats
 from ttt_data.game.scrabble import CARDS
 from ttt_data.play.record import append_game
+from ttt_data.play.terminal_board import cards_of, cards_text, grid_text
 from ttt_data.players.player import Player
 from ttt_data.show.board import Board
 
-_STYLES = {"X": "bold blue", "O": "bold dark_orange"}
+QUIT_WORDS = ("q", "quit", "exit")
+SCRABBLE_SUM = 15  # what three cards must add up to
+
+
+def _plain_console() -> Console:
+    """Return a console that prints text as it is, even if a player's name looks like markup."""
+    return Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
 
 
 @dataclass
 class Terminal:
+    """A series of games, in which a human types moves and `player` replies."""
+
     player: Player
-    seat: str  # the person's: X or O
-    rng: np.random.Generator
-    scrabble: bool = False
-    show: bool = False  # the model's probabilities, and its move values if it has them
-    record: Path | None = None
-    console: Console = field(
-        default_factory=lambda: Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-    )
+    seat: str  # the human's: "X" or "O"
+    rng: np.random.Generator  # draws the player's moves
+    scrabble: bool = False  # whether to show the game as Number Scrabble
+    show: bool = False  # whether to print the player's probabilities, and any move values
+    record: Path | None = None  # a CSV file to which each game is added
+    console: Console = field(default_factory=_plain_console)
 
     def run(self) -> None:
-        rules = self.player.rules
-        goal = f"{rules.line} in a row loses." if rules.misere else f"Get {rules.line} in a row."
-        if self.scrabble:
-            goal = "Take cards in turn: the first to hold three that sum to 15 wins."
-        self.console.print(f"You are {self.seat}, against {self.player.name}. {goal} q quits.")
-        tally: Counter[str] = Counter()
+        """Play games until the human quits, and print the score after each."""
+        name = self.player.name
+        self.console.print(f"You are {self.seat}, against {name}. {self._goal()} q quits.")
+
+        winners: Counter[str | None] = Counter()
         try:
             while True:
-                tally[self._play_game()] += 1
+                final_board = self._play_game()
+                self._print_ending(final_board)
+                winners[final_board.winner] += 1
                 self.console.print(
-                    f"Score: you {tally['you']}, {self.player.name} {tally['model']}, "
-                    f"draws {tally['draw']}."
+                    f"Score: you {winners[self.seat]}, {name} {winners[self._player_seat]}, "
+                    f"draws {winners['draw']}."
                 )
-                while (answer := self._ask("Play again? (y/n) ")) not in ("y", "yes", "n", "no"):
-                    self.console.print("Type y or n.")
-                if answer.startswith("n"):
+                if not self._ask_to_play_again():
                     break
         except (EOFError, KeyboardInterrupt):
             self.console.print()
         self.console.print("Bye.")
 
-    def _play_game(self) -> str:
-        board, moves = Board(rules=self.player.rules), list[int]()
+    @property
+    def _player_seat(self) -> str:
+        """The seat that the human does not have."""
+        return "O" if self.seat == "X" else "X"
+
+    def _goal(self) -> str:
+        """Return a sentence that says how the game is won."""
+        rules = self.player.rules
+        if self.scrabble:
+            return f"Take cards in turn: the first to hold three that sum to {SCRABBLE_SUM} wins."
+        if rules.misere:
+            return f"{rules.line} in a row loses."
+        return f"Get {rules.line} in a row."
+
+    # One game.
+
+    def _play_game(self) -> Board:
+        """Play one game, and return its final board."""
+        board = Board(rules=self.player.rules)
+        moves: list[int] = []
         try:
             while board.winner is None:
                 if board.to_move == self.seat:
-                    self._draw(board)
-                    moves.append(self._ask_move(board))
+                    self._print_board(board)
+                    cell = self._ask_for_move(board)
                 else:
-                    moves.append(self._model_move(board))
-                board = board.play(moves[-1])
+                    cell = self._let_player_move(board)
+                moves.append(cell)
+                board = board.play(cell)
         finally:  # a game that is left early is recorded too, with no winner
-            if self.record and len(moves) > (self.seat == "O"):
-                names = ["human", self.player.name][:: 1 if self.seat == "X" else -1]
-                self.record = append_game(
-                    self.record, names, moves, board.winner, self.player.rules
-                )
-        self._draw(board)
-        if board.winner == "draw":
-            self.console.print("A draw.")
-            return "draw"
-        who = "You win" if board.winner == self.seat else f"{self.player.name} wins"
-        self.console.print(f"{who}{self._book(board) if self.scrabble else ''}!")
-        return "you" if board.winner == self.seat else "model"
+            self._record_game(moves, board.winner)
+        return board
 
-    def _number(self, cell: int) -> int:
-        return CARDS[cell] if self.scrabble else self.player.rules.number_of(cell)
-
-    def _free(self, board: Board) -> dict[int, int]:
-        """The numbers that may be chosen, in order, each with its cell."""
-        return dict(sorted((self._number(cell), cell) for cell in board.legal_moves))
-
-    def _numbers(self, board: Board, mark: str) -> dict[int, int]:
-        """The squares or cards that have this mark, in order, each with its cell."""
-        cells = [cell for cell, found in enumerate(str(board)) if found == mark]
-        return dict(sorted((self._number(cell), cell) for cell in cells))
-
-    def _book(self, board: Board) -> str:
-        triples = combinations(self._numbers(board, str(board.winner)), 3)
-        book = next(cards for cards in triples if sum(cards) == 15)
-        return f" with {' + '.join(map(str, book))} = 15"
-
-    def _model_move(self, board: Board) -> int:
-        free = self._free(board).items()
+    def _let_player_move(self, board: Board) -> int:
+        """Draw the player's move, announce it, and return its cell."""
         if self.show:
-            chances = self.player.probabilities(board)[0]
-            listed = "  ".join(f"{number}: {chances[cell]:.0%}" for number, cell in free)
-            self.console.print(f"{self.player.name}'s probabilities  {listed}")
+            probabilities = self.player.probabilities(board)[0]
+            self._print_per_move("probabilities", board, probabilities, number_format=".0%")
         if self.show and self.player.has_values:
             values = self.player.values(board)[0]
-            listed = "  ".join(f"{number}: {values[cell]:+.2f}" for number, cell in free)
-            self.console.print(f"{self.player.name}'s move values  {listed}")
+            self._print_per_move("move values", board, values, number_format="+.2f")
+
         cell = self.player.move(board, seed=self.rng)
-        verb = "takes card" if self.scrabble else f"plays {self.player.rules.noun}"
-        self.console.print(f"{self.player.name} {verb} {self._number(cell)}.")
+        action = "takes card" if self.scrabble else f"plays {self.player.rules.noun}"
+        self.console.print(f"{self.player.name} {action} {self._number_of(cell)}.")
         return cell
 
-    def _ask_move(self, board: Board) -> int:
+    def _record_game(self, moves: list[int], winner: str | None) -> None:
+        """Add a game to the record, if one is kept and the human has made a move."""
+        if self.seat == "X":
+            names = ["human", self.player.name]
+            human_has_moved = len(moves) >= 1
+        else:
+            names = [self.player.name, "human"]
+            human_has_moved = len(moves) >= 2
+
+        if self.record and human_has_moved:
+            self.record = append_game(self.record, names, moves, winner, self.player.rules)
+
+    def _number_of(self, cell: int) -> int:
+        """Return the number by which the human knows a cell: its card, square or column."""
+        if self.scrabble:
+            return CARDS[cell]
+        return self.player.rules.number_of(cell)
+
+    # Asking the human.
+
+    def _ask_for_move(self, board: Board) -> int:
+        """Ask until the human types the number of a legal move, and return its cell."""
         rules = self.player.rules
-        noun, last = "card" if self.scrabble else rules.noun, rules.choices
-        free = {str(number): cell for number, cell in self._free(board).items()}
-        while (answer := self._ask(f"Your {noun}: ")) not in free:
-            if answer in map(str, range(1, last + 1)):
+        noun = "card" if self.scrabble else rules.noun
+        legal_cells = {str(self._number_of(cell)): cell for cell in board.legal_moves}
+        all_numbers = [str(number) for number in range(1, rules.choices + 1)]
+
+        while True:
+            answer = self._ask(f"Your {noun}: ")
+            if answer in legal_cells:
+                return legal_cells[answer]
+            if answer in all_numbers:
                 state = "full" if rules.gravity else "taken"
                 self.console.print(f"{noun.title()} {answer} is {state}. Choose another.")
             else:
-                self.console.print(f"Type a {noun} from 1 to {last}, or q to quit.")
-        return free[answer]
+                self.console.print(f"Type a {noun} from 1 to {rules.choices}, or q to quit.")
+
+    def _ask_to_play_again(self) -> bool:
+        """Ask until the human answers yes or no, and return whether it was yes."""
+        while True:
+            answer = self._ask("Play again? (y/n) ")
+            if answer in ("y", "yes"):
+                return True
+            if answer in ("n", "no"):
+                return False
+            self.console.print("Type y or n.")
 
     def _ask(self, prompt: str) -> str:
+        """Return what the human types, in lower case. Quitting raises EOFError, as Ctrl+D does."""
         try:
             answer = input(prompt).strip().lower()
         except UnicodeDecodeError:
             answer = ""
-        if answer in ("q", "quit", "exit"):
+        if answer in QUIT_WORDS:
             raise EOFError
         return answer
 
-    def _draw(self, board: Board) -> None:
+    # Printing.
+
+    def _print_board(self, board: Board) -> None:
+        """Print the grid or the cards, between blank lines."""
         self.console.print()
         if self.scrabble:
-            other = "O" if self.seat == "X" else "X"
-            for name, mark in (("Table", "."), ("You", self.seat), (self.player.name, other)):
-                cards = " ".join(map(str, self._numbers(board, mark))) or "-"
-                self.console.print(Text.assemble(f"{name}: ", (cards, _STYLES.get(mark, ""))))
+            self.console.print(cards_text(board, ".", holder="Table"))
+            self.console.print(cards_text(board, self.seat, holder="You"))
+            self.console.print(cards_text(board, self._player_seat, holder=self.player.name))
         else:
-            columns, width = self.player.rules.columns, len(str(self.player.rules.choices))
-            numbers = np.flatnonzero(self.player.rules.legal(np.asarray(board)[None]))
-            free = {cell: self._number(cell) for cell in numbers.tolist()}
-            squares = [
-                Text(f" {free.get(cell, mark.strip('.')):>{width}} ", _STYLES.get(mark, "dim"))
-                for cell, mark in enumerate(str(board))
-            ]
-            rows = [
-                Text("|").join(squares[n : n + columns]) for n in range(0, len(squares), columns)
-            ]
-            rule = "+".join(["-" * (width + 2)] * columns)
-            self.console.print(Text(f"\n{rule}\n").join(rows))
+            self.console.print(grid_text(board))
         self.console.print()
+
+    def _print_per_move(self, title: str, board: Board, scores: Floats, number_format: str) -> None:
+        """Print the score of each legal move on one line. `scores` has shape (cells,)."""
+        cells = sorted(board.legal_moves, key=self._number_of)
+        entries = [f"{self._number_of(cell)}: {scores[cell]:{number_format}}" for cell in cells]
+        self.console.print(f"{self.player.name}'s {title}  {'  '.join(entries)}")
+
+    def _print_ending(self, board: Board) -> None:
+        """Print the final board, and who won."""
+        self._print_board(board)
+        if board.winner == "draw":
+            self.console.print("A draw.")
+            return
+
+        message = "You win" if board.winner == self.seat else f"{self.player.name} wins"
+        if self.scrabble:
+            message += f" with {_winning_sum(board)}"
+        self.console.print(f"{message}!")
+
+
+def _winning_sum(board: Board) -> str:
+    """Return the three cards that won a game of Number Scrabble, such as "2 + 5 + 8 = 15"."""
+    hand = cards_of(board, str(board.winner))
+    winning_cards = next(cards for cards in combinations(hand, 3) if sum(cards) == SCRABBLE_SUM)
+    terms = " + ".join(str(card) for card in winning_cards)
+    return f"{terms} = {SCRABBLE_SUM}"
