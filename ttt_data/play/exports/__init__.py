@@ -1,1 +1,1 @@
-"""Players for other languages, and in other libraries' arenas."""
+"""Players as files for other languages, and as agents for other libraries."""
