@@ -95,10 +95,9 @@ def test_the_page_of_all_players_is_small_and_equals_python(visit, run, boards, 
     labels = page.get_by_role("combobox", name="Opponent").locator("option").all_text_contents()
     assert [label.split(": ")[:-1] for label in labels] == [[name] for name in WEB_PLAYERS]
     script = """async ([boards, index, gamma]) => {
-        const { rules, players, tolerance } = await unpack(DATA);
-        const player = players[index];
-        const ask = (board) =>
-            probabilitiesOf(rules, player, board, gamma ?? gammaOf(player), tolerance);
+        const { player } = (await loadSetup(DATA)).opponents[index];
+        const atGamma = { ...player, gamma: gamma ?? player.gamma };
+        const ask = (board) => moveProbabilities(atGamma, board);
         return JSON.stringify(JSON.parse(boards).map(ask));
     }"""
     cases = [(name, None) for name in WEB_PLAYERS] + [("L", math.inf), ("Q", 2), ("minimax", 0)]
@@ -136,8 +135,8 @@ def test_other_rules_and_encodings_equal_python(board, encoding, visit):
     games = ttt.play_games("U", player, 20)
     boards = games.boards()[:, :-1][games.moves >= 0]
     script = """async (boards) => {
-        const { rules, players, tolerance } = await unpack(DATA);
-        return boards.map((board) => probabilitiesOf(rules, players[0], board, 3, tolerance));
+        const [{ player }] = (await loadSetup(DATA)).opponents;
+        return boards.map((board) => moveProbabilities(player, board));
     }"""
     assert np.allclose(visit(player).evaluate(script, boards.tolist()), player(boards), 0, 1e-9)
 

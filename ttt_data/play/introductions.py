@@ -1,4 +1,4 @@
-"""What a page tells a stranger about an opponent: who it is, and how strong at each gamma."""
+"""What a page says about an opponent: who it is, and how strong it is at each gamma."""
 
 import math
 from dataclasses import replace
@@ -16,10 +16,13 @@ from ttt_data.players.models import tabulate
 from ttt_data.players.player import Player
 from ttt_data.show.tables import percent
 
-GAMMAS = (0, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 100, math.inf)  # the stops of the slider
-SAMPLED_GAMES = 200
-# A few words and a sentence, by the name of a built-in player or by the recipe of a trained one.
-ABOUT = {
+SLIDER_GAMMAS = (0, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 100, math.inf)
+GAMES_PER_SEAT = 200  # to estimate a player's strength, where the board is too large to be exact
+LOSS_DECIMALS = 14  # rounding to these drops floating-point noise from a worst-case loss
+DIFFICULTY_LEVELS = ("easy", "medium", "hard")
+
+# A tagline and a sentence for each kind of player: a built-in one's name, or a training recipe.
+DESCRIPTIONS = {
     "easy": ("a beginner", "It takes a win, but often overlooks your threats."),
     "medium": ("careful", "It always blocks, but two threats at once beat it."),
     "hard": ("flawless", "It never makes a mistake."),
@@ -37,65 +40,140 @@ ABOUT = {
     "double-dqn": ("double deep Q-network", "A neural network that learned what moves are worth."),
     "as_player": ("trained model", "A model that was fitted on example moves."),
 }
-_WARY = ("a beginner", "It makes no line unless it must, and looks no further.")
-IN_MISERE = {"easy": _WARY, "medium": _WARY}
+UNKNOWN_DESCRIPTION = ("", "A player of someone's own making.")
+# Where a line loses, easy and medium play alike.
+MISERE_LEVEL_DESCRIPTION = ("a beginner", "It makes no line unless it must, and looks no further.")
+
+StrengthRow = list[str]  # the name of a measure, its value as X, and its value as O
 
 
-def introduction(player: Player, name: str) -> dict[str, Any]:
-    """For the page, on which it goes by `name`."""
-    kind = str(player.origin.get("recipe")) if player.origin else player.name
-    if player.lookahead and not player.origin:  # such as hard, on Connect Four
-        kind = "guided"
-    words = ABOUT | (IN_MISERE if player.rules.misere else {})
-    short, about = words.get(kind, ("", "A player of someone's own making."))
-    about = about.format(noun=player.rules.noun)
-    if games := player.origin.get("games"):
-        about += f" It trained on {games:,} {'trials' if kind == 'rollout' else 'games'}."
-    if player.lookahead:
-        about += f" It looks ahead, by up to {player.lookahead:,} simulations a move."
-    is_plain, gammas = player.gamma > 0 and not player.randomness, sorted({*GAMMAS, player.gamma})
-    is_level = not player.origin and player.name in ("easy", "medium", "hard")
-    if fits_a_table(player.rules) and not player.searches:  # ask its model once, not per gamma
-        plain = replace(player, gamma=1, randomness=0)
-        player = replace(player, model=tabulate(plain, player.rules))
-    levels = [_level(player, g) | {"about": _as_played(about, kind, player, g)} for g in gammas]
+def introduce(player: Player, name: str) -> dict[str, Any]:
+    """Return what a page shows about a player, which it calls `name`.
+
+    The keys are part of the page's data, so they must stay as they are. See web_data.py.
+    """
+    kind = _kind_of(player)
+    tagline, about = _describe(player, kind)
+
+    # The tagline would mislead if the player's settings add random moves.
+    plays_as_described = player.gamma > 0 and not player.randomness
+    label = f"{name}: {tagline}" if tagline and plays_as_described else name
+
+    # A difficulty level starts with its probabilities hidden, since they give its move away.
+    is_level = not player.origin and player.name in DIFFICULTY_LEVELS
+
+    gammas = sorted({*SLIDER_GAMMAS, player.gamma})
+    tabulated = _tabulate_if_quick(player)
+    slider_stops = [_slider_stop(tabulated, gamma, kind, about) for gamma in gammas]
     return {
         "name": name,
-        "label": f"{name}: {short}" if short and is_plain else name,
-        "thinks": not is_level,  # aloud, which gives its move away
-        "levels": levels,
-        "level": gammas.index(player.gamma),
+        "label": label,
+        "thinks": not is_level,  # whether its probabilities are shown at first
+        "levels": slider_stops,
+        "level": gammas.index(player.gamma),  # the stop at which the slider starts
     }
 
 
-def _as_played(about: str, kind: str, player: Player, gamma: float) -> str:
-    if gamma == 0 or player.randomness == 1:
+def _kind_of(player: Player) -> str:
+    """Return the key under which to look a player up in DESCRIPTIONS."""
+    if player.origin:
+        return str(player.origin.get("recipe"))
+    if player.lookahead:  # such as hard, on Connect Four
+        return "guided"
+    return player.name
+
+
+def _describe(player: Player, kind: str) -> tuple[str, str]:
+    """Return a tagline for the player, and a few sentences on how it was made and how it plays."""
+    if player.rules.misere and kind in ("easy", "medium"):
+        tagline, about = MISERE_LEVEL_DESCRIPTION
+    else:
+        tagline, about = DESCRIPTIONS.get(kind, UNKNOWN_DESCRIPTION)
+    about = about.format(noun=player.rules.noun)
+
+    games = player.origin.get("games")
+    if games:
+        unit = "trials" if kind == "rollout" else "games"
+        about += f" It trained on {games:,} {unit}."
+    if player.lookahead:
+        about += f" It looks ahead, by up to {player.lookahead:,} simulations a move."
+    return tagline, about
+
+
+def _tabulate_if_quick(player: Player) -> Player:
+    """Return the player with its model as a table, so that it is asked once and not per gamma."""
+    if player.searches or not fits_a_table(player.rules):
+        return player
+    unsharpened = replace(player, gamma=1, randomness=0)
+    return replace(player, model=tabulate(unsharpened, player.rules))
+
+
+def _slider_stop(player: Player, gamma: float, kind: str, about: str) -> dict[str, Any]:
+    """Return what the page shows about the player when the slider is at `gamma`."""
+    at_gamma = replace(player, gamma=gamma)
+    rows, method = _measure_strength(at_gamma, is_own_gamma=gamma == player.gamma)
+    return {
+        "gamma": "inf" if gamma == math.inf else gamma,
+        "rows": rows,
+        "method": method,
+        "about": _adjust_to_settings(about, kind, at_gamma),
+    }
+
+
+def _adjust_to_settings(about: str, kind: str, player: Player) -> str:
+    """Return a description, changed so that it is true at the player's gamma and randomness."""
+    if player.gamma == 0 or player.randomness == 1:
         return "With these settings it moves at random."
-    if kind in ("easy", "simple") and gamma != 1:  # their habits are a matter of degree
+
+    # These two descriptions say how often something happens, which gamma changes.
+    if kind in ("easy", "simple") and player.gamma != 1:
         about = f"At gamma 1: {about}"
-    slips = f"{percent(player.randomness)} of its moves are random. For the rest: "
-    return slips * bool(player.randomness) + about
+    if player.randomness:
+        about = f"{percent(player.randomness)} of its moves are random. For the rest: {about}"
+    return about
 
 
-def _level(player: Player, gamma: float) -> dict[str, Any]:
-    """Rows of a measure, its value as X and its value as O; and how they were measured."""
-    rules, rows, method = player.rules, [], "Its strength was not measured at this gamma."
-    player, is_own_gamma = replace(player, gamma=gamma), gamma == player.gamma
+def _measure_strength(player: Player, is_own_gamma: bool) -> tuple[list[StrengthRow], str]:
+    """Return the table of a player's strength, and a sentence that says how it was measured."""
     if player.searches:
-        method = "Its strength is not measured here, since its search makes that slow."
-    elif fits_a_table(rules):
-        result = match(player, "U")
-        rows.append(["Beats a random player", percent(result.as_x.win), percent(result.as_o.win)])
-        losses = (round(worst_case_loss(player, seat, rules), 14) for seat in (X, O))
-        rows.append(["Loses to your best play", *map(percent, losses)])
+        return [], "Its strength is not measured here, since its search makes that slow."
+
+    if fits_a_table(player.rules):
         method = "Estimated from its answers." if player.estimate else "Exact, at this gamma."
-    elif is_own_gamma:
-        for rival in ("easy", "medium", ladder_opponents(rules)[-1]):
-            result = match(player, rival, games=SAMPLED_GAMES, openings=default_openings(rules))
-            label = rival.replace("heuristic@", "a search of depth ")
-            rows.append([f"Beats {label}", *(f"{s.win:.0%}" for s in (result.as_x, result.as_o))])
-        method = f"Estimated from {SAMPLED_GAMES:,} games per seat, with random openings."
-        if can_try_every_reply(player):
-            beaten = weaknesses(player, 1).beaten_seats
-            rows.append(["Can be beaten", *("yes" if seat in beaten else "no" for seat in "XO")])
-    return {"gamma": "inf" if gamma == math.inf else gamma, "rows": rows, "method": method}
+        return _exact_strength(player), method
+
+    if is_own_gamma:
+        method = f"Estimated from {GAMES_PER_SEAT:,} games per seat, with random openings."
+        return _sampled_strength(player), method
+    return [], "Its strength was not measured at this gamma."
+
+
+def _exact_strength(player: Player) -> list[StrengthRow]:
+    """Return how often the player beats a random one, and how often it loses to the best play."""
+    score = match(player, "U")
+    wins = ["Beats a random player", percent(score.as_x.win), percent(score.as_o.win)]
+
+    losses = ["Loses to your best play"]
+    for seat in (X, O):
+        loss = worst_case_loss(player, seat, player.rules)
+        losses.append(percent(round(loss, LOSS_DECIMALS)))
+    return [wins, losses]
+
+
+def _sampled_strength(player: Player) -> list[StrengthRow]:
+    """Return how often the player beats three opponents and, if known, whether it can be beaten."""
+    strongest_search = ladder_opponents(player.rules)[-1]
+    openings = default_openings(player.rules)
+
+    rows = []
+    for opponent in ("easy", "medium", strongest_search):
+        score = match(player, opponent, games=GAMES_PER_SEAT, openings=openings)
+        label = opponent.replace("heuristic@", "a search of depth ")
+        rows.append([f"Beats {label}", f"{score.as_x.win:.0%}", f"{score.as_o.win:.0%}"])
+
+    if can_try_every_reply(player):
+        beaten_seats = weaknesses(player, count=1).beaten_seats
+        as_x = "yes" if "X" in beaten_seats else "no"
+        as_o = "yes" if "O" in beaten_seats else "no"
+        rows.append(["Can be beaten", as_x, as_o])
+    return rows

@@ -1,4 +1,4 @@
-"""The browser's board inside a notebook."""
+"""The web page's board, inside a notebook."""
 
 import json
 import uuid
@@ -9,82 +9,178 @@ import pandas as pd
 import traitlets
 
 from ttt_data.opponents.catalog import PlayerLike, load
-from ttt_data.play.page import asset, pack, script
 from ttt_data.play.record import RECORD_HEADER
+from ttt_data.play.web_assets import board_script, board_style, read_asset
+from ttt_data.play.web_data import pack_setup
+from ttt_data.players.player import Player
 from ttt_data.show.board import Board
 from ttt_data.show.board_drawing import draw_cards
 from ttt_data.show.drawing import Drawing
 from ttt_data.yours.files.reader import read_moves
 
-# A board tells its window of each finished game. The widget listens there, even with no view.
-_ENTRY = """export default {
-  initialize({ model }) {
-    const keep = ({ detail }) => {
-      const games = { ...model.get("games"), [detail.id]: detail.row };
-      model.set("games", Object.fromEntries(Object.entries(games).filter(([, row]) => row)));
-      model.save_changes();
-    };
-    window.addEventListener(model.get("channel"), keep);
-    return () => window.removeEventListener(model.get("channel"), keep);
-  },
-  render: ({ model, el }) => mount(el, model.get("data"), false, model.get("channel")),
-};"""
-_SWAP = """
-const host = document.currentScript.parentNode.querySelector(".ttt-host");
-const picture = host.firstChild;
-host.append(Object.assign(document.createElement("style"), { textContent: STYLE }));
-mount(host, DATA, false, CHANNEL).then(() => picture.remove());
-"""
+DEFAULT_OPPONENT = "L"
 
 
 class BoardWidget(anywidget.AnyWidget):
-    """A widget, so that it can sit in other widgets' layouts."""
+    """A board to play on in a notebook, as `widget` returns it.
 
-    _esm = f"{script()}\n{_ENTRY}"
-    _css = asset("board.css")
+    It is a Jupyter widget, so it can also be part of a layout such as `ipywidgets.HBox`.
+
+    Attributes
+    ----------
+    games : dict
+        The games that were finished on it, by an id. Each is a list of five texts: X's name, O's
+        name, the moves, the winner and the rules. `dataset` turns them into a DataFrame.
+    data : str
+        The rules and the opponents, packed for the browser.
+    channel : str
+        The name of the browser event by which the board announces a finished game.
+    picture : Drawing
+        What is shown in place of the board where scripts cannot run.
+
+    See Also
+    --------
+    widget : Make such a board.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> board = ttt.widget("U")
+    >>> board.games  # none has been played yet
+    {}
+    """
+
+    # anywidget runs this JavaScript module in the browser, with this style sheet.
+    _esm = board_script() + "\n" + read_asset("widget.js")
+    _css = board_style()
+
     data = traitlets.Unicode().tag(sync=True)
     channel = traitlets.Unicode().tag(sync=True)
-    games: Any = traitlets.Dict().tag(sync=True)  # the finished ones, as rows of a record
+    games: Any = traitlets.Dict().tag(sync=True)
     picture = traitlets.Instance(Drawing)
-    _ipython_display_ = None  # ipywidgets 7 has one, which would win over the method below
+
+    _ipython_display_ = None  # ipywidgets 7 has one, which would win over _repr_mimebundle_
 
     def dataset(self, moves_of: str | None = None) -> pd.DataFrame:
-        """The finished games, as `read_moves` gives them. You are "human"."""
+        """Return the moves of the games that were finished on this board.
+
+        Parameters
+        ----------
+        moves_of : str, default=None
+            Keep only the moves of the player with this name. You are "human". By default the moves
+            of both sides are kept.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The standard dataset, with one row for each move, as `read_moves` returns it.
+
+        Raises
+        ------
+        ValueError
+            If no finished game has reached Python.
+
+        Examples
+        --------
+        Playing in the browser fills in `games`. Here we do it by hand.
+
+        >>> import ttt_data as ttt
+        >>> board = ttt.widget("U")
+        >>> board.games = {"first": ["human", "U", "5 1 3 2 7", "X", "3x3x3"]}
+        >>> len(board.dataset())
+        5
+        >>> len(board.dataset(moves_of="human"))
+        3
+        """
         if not self.games:
             raise ValueError(
                 "No finished game has reached Python. If you have played one, as on Colab or in VS "
                 "Code, press Save games under the board, and give that file to read_moves."
             )
         record = pd.DataFrame(self.games.values(), columns=RECORD_HEADER)
-        return read_moves(record, board=record["rules"][0], moves_of=moves_of)
+        rules = record["rules"][0]  # every game on one board has the same rules
+        return read_moves(record, board=rules, moves_of=moves_of)
+
+    def __repr__(self) -> str:
+        return f"<BoardWidget: a board to play on in a notebook; finished games: {len(self.games)}>"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        """A picture, which a script swaps for the live board wherever scripts may run.
+        """Show a picture, which a script swaps for the live board wherever scripts may run.
 
-        Shown as a widget it would die with its kernel, and reopen as "model not found".
+        If it were shown as a widget, the board would stop with its kernel, and a saved notebook
+        would reopen with "model not found" in its place.
         """
         png, size = self.picture.png_for_a_notebook()
-        code = f'const STYLE = {json.dumps(asset("board.css"))}, DATA = "{self.data}";'
-        code += f'const CHANNEL = "{self.channel}";'
-        html = (
-            f'<div class="ttt-host">{self.picture.html()}</div>'
-            f'<script>(() => {{ "use strict";\n{code}\n{script()}{_SWAP}}})();</script>'
-        )
+        host = f'<div class="ttt-host">{self.picture.html()}</div>'
+        html = f"{host}<script>{self._output_script()}</script>"
+
         formats = {"text/html": html, "image/png": png, "text/plain": "A board to play on"}
-        return formats, {"image/png": size}
+        metadata = {"image/png": size}
+        return formats, metadata
+
+    def _output_script(self) -> str:
+        """Return the JavaScript that swaps the picture for the live board."""
+        # It runs inside a function, so that the names of two boards on one page do not clash.
+        lines = [
+            "(() => {",
+            '"use strict";',
+            f"const STYLE = {json.dumps(board_style())};",
+            f'const DATA = "{self.data}";',
+            f'const CHANNEL = "{self.channel}";',
+            board_script(),
+            read_asset("notebook_output.js"),
+            "})();",
+        ]
+        return "\n".join(lines)
 
 
 def widget(*players: PlayerLike, seat: str = "x", scrabble: bool = False) -> BoardWidget:
-    """A board on which to play any of these players. It never blocks the notebook.
+    """Make a board on which to play against any of these players, in a notebook.
 
-    Its `dataset()` gives the games that were finished on it.
+    End a cell with it to show it. The opponents run in the browser, so the board never blocks the
+    notebook.
+
+    Parameters
+    ----------
+    *players : Player, str or path
+        The opponents to choose from: players, their names or their files. All must play by the same
+        rules. If none is given, the opponent is "L".
+    seat : {"x", "o"}, default="x"
+        Your side at first. X makes the first move.
+    scrabble : bool, default=False
+        Whether to start with Number Scrabble, which is tic-tac-toe played with cards. It needs the
+        plain 3x3 board.
+
+    Returns
+    -------
+    BoardWidget
+        The board. Its `dataset()` returns the moves of the games that were finished on it.
+
+    See Also
+    --------
+    export : Write the same board as a web page.
+    replay : Watch two players play each other.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> ttt.widget("easy", seat="o")
+    <BoardWidget: a board to play on in a notebook; finished games: 0>
     """
-    opponents = [load(player) for player in players or ["L"]]
-    data, first = pack(opponents, seat, scrabble), opponents[0]
+    opponents = [load(player) for player in players or [DEFAULT_OPPONENT]]
+    return BoardWidget(
+        data=pack_setup(opponents, seat=seat, scrabble=scrabble),
+        picture=_placeholder_picture(opponents[0], scrabble),
+        channel=f"ttt-{uuid.uuid4().hex}",
+    )
+
+
+def _placeholder_picture(opponent: Player, scrabble: bool) -> Drawing:
+    """Return the picture that stands in for the board where scripts cannot run."""
     if scrabble:
-        picture = draw_cards(f"Run this cell to play Number Scrabble against {first.name}")
-    else:
-        heat = first.probabilities(Board(rules=first.rules))[0]
-        caption = f"Run this cell to play\non a live board\nagainst {first.name}"
-        picture = Board(rules=first.rules, heat=heat, caption=caption).drawing()
-    return BoardWidget(data=data, picture=picture, channel=f"ttt-{uuid.uuid4().hex}")
+        return draw_cards(f"Run this cell to play Number Scrabble against {opponent.name}")
+
+    empty_board = Board(rules=opponent.rules)
+    heat = opponent.probabilities(empty_board)[0]
+    caption = f"Run this cell to play\non a live board\nagainst {opponent.name}"
+    return Board(rules=opponent.rules, heat=heat, caption=caption).drawing()

@@ -1,7 +1,12 @@
-// What an exported .mjs offers: boards as people write them in, moves out.
+// The functions that an exported .mjs offers. They take boards as people write them.
+//
+// exports/javascript.py defines SETUP, which holds the rules and the saved player.
 
 /** @typedef {string | number | null | undefined} Mark */
-/** @typedef {string | Mark[] | Mark[][]} Board Text such as "XX.OO....", or marks, flat or in rows. */
+/**
+ * @typedef {string | Mark[] | Mark[][]} Board
+ * Text such as "XX.OO....", or marks, flat or in rows.
+ */
 /**
  * @typedef {object} Options
  * @property {"x" | "o" | "X" | "O"} [toMove] Who moves, where the counts are equal. X by default.
@@ -10,52 +15,27 @@
  * @property {() => number} [random] Gives a number from 0 up to 1, as Math.random does.
  */
 
-const PLAYER = withWeights(SETUP.player);
-const MARKS = new Map(Object.entries(SETUP.marks));
-
-function readMark(mark) {
-  const found = typeof mark === "string" ? MARKS.get(mark.trim().toLowerCase()) : (mark ?? 0);
-  if (![1, -1, 0].includes(found)) throw new Error(`The board holds the unknown mark ${mark}. Use X, O and a dot.`);
-  return found;
-}
-
-function readMarks(rules, board) {
-  const isList = (item) => Array.isArray(item) || ArrayBuffer.isView(item);
-  const isRow = (item) => isList(item) || (typeof item === "string" && item.length > 1);
-  const items = typeof board === "string" ? board.replace(/[ \t,]/g, "").split(/[/|\r\n]/).filter(Boolean) : board;
-  if (!isList(items)) throw new Error('A board is text such as "XX.OO....", or an array.');
-  const rows = Array.from(items, (item) => (isRow(item) ? Array.from(item) : [item]));
-  const [marks, cells] = [rows.flat().map(readMark), rules.rows * rules.columns];
-  const isRagged = ![1, rules.columns, cells].some((width) => rows.every((row) => row.length === width));
-  if (marks.length !== cells || isRagged) throw new Error(`A board has ${rules.rows} rows of ${rules.columns} squares.`);
-  return marks;
-}
-
-// The board as the model knows it, with the marks swapped if O began.
-function readPosition(rules, board, toMove) {
-  const marks = readMarks(rules, board);
-  const mover = toMove === undefined ? 0 : MARKS.get(String(toMove).toLowerCase());
-  if (toMove !== undefined && (!mover || mover === sum(marks))) throw new Error(`${toMove} cannot be to move.`);
-  const first = Math.sign(sum(marks)) || mover || 1;
-  const position = marks.map((mark) => mark * first + 0);
-  const isListed = !PLAYER.table || textOf(position) in PLAYER.table;
-  if (winnerOf(rules, position) !== null) throw new Error(`Board ${textOf(marks)} is finished, so there is no move to make.`);
-  if (!isPossible(rules, position) || !isListed) throw new Error(`Board ${textOf(marks)} is impossible.`);
-  return position;
-}
+const PLAYER = loadPlayer(SETUP.player, SETUP);
+const MARKS_BY_SPELLING = new Map(Object.entries(SETUP.marks));
 
 /**
- * The chance of each move, cell by cell. Throws on an impossible or finished board.
+ * Return the probability of each move, cell by cell. Throws on an impossible or finished board.
  * @param {Board} board
  * @param {Options} [options]
  * @returns {number[]}
  */
 export function probabilities(board, options = {}) {
-  const { toMove, gamma = gammaOf(PLAYER), randomness = PLAYER.randomness } = options;
-  if (!(gamma >= 0)) throw new Error(`gamma must be 0 or more, not ${gamma}.`);
-  if (!(randomness >= 0 && randomness <= 1)) throw new Error(`randomness is a share from 0 to 1, not ${randomness}.`);
-  const position = readPosition(SETUP.rules, board, toMove);
-  return probabilitiesOf(SETUP.rules, { ...PLAYER, randomness }, position, gamma, SETUP.tolerance);
+  const { toMove, gamma = PLAYER.gamma, randomness = PLAYER.randomness } = options;
+  // The tests are negated so that they also refuse NaN.
+  if (!(gamma >= 0)) {
+    throw new Error(`gamma must be 0 or more, not ${gamma}.`);
+  }
+  if (!(randomness >= 0 && randomness <= 1)) {
+    throw new Error(`randomness is a share from 0 to 1, not ${randomness}.`);
+  }
+
+  const position = parsePosition(PLAYER.rules, board, toMove);
+  return moveProbabilities({ ...PLAYER, gamma, randomness }, position);
 }
 
 /**
@@ -65,6 +45,94 @@ export function probabilities(board, options = {}) {
  * @returns {number}
  */
 export function move(board, options = {}) {
-  const given = typeof options === "function" ? { random: options } : options;
-  return sample(probabilities(board, given), given.random ?? Math.random);
+  const settings = typeof options === "function" ? { random: options } : options;
+  const chances = probabilities(board, settings);
+  return sample(chances, settings.random ?? Math.random);
+}
+
+/** Return an unfinished board as the model knows it, with the marks swapped if O began. */
+function parsePosition(rules, board, toMove) {
+  const marks = parseMarks(rules, board);
+  let position = marks;
+  if (whoBegan(marks, toMove) === O) {
+    position = marks.map((mark) => -mark);
+  }
+
+  if (winnerOf(rules, position) !== null) {
+    throw new Error(`Board ${boardText(marks)} is finished, so there is no move to make.`);
+  }
+  const isMissingFromTable = PLAYER.table && !(boardText(position) in PLAYER.table);
+  if (!isPossible(rules, position) || isMissingFromTable) {
+    throw new Error(`Board ${boardText(marks)} is impossible.`);
+  }
+  return position;
+}
+
+/** Return who made the first move: the side with more marks, or else the one that is to move. */
+function whoBegan(marks, toMove) {
+  const leadOfX = sum(marks);
+
+  let mover = X;
+  if (toMove !== undefined) {
+    mover = MARKS_BY_SPELLING.get(String(toMove).toLowerCase());
+    const isSide = mover === X || mover === O;
+    const isOneMarkAhead = mover === leadOfX;
+    if (!isSide || isOneMarkAhead) {
+      throw new Error(`${toMove} cannot be to move.`);
+    }
+  }
+
+  if (leadOfX === 0) {
+    return mover;
+  }
+  return leadOfX > 0 ? X : O;
+}
+
+/** Return a board, in any of the ways to write one, as a flat array of X, O and EMPTY. */
+function parseMarks(rules, board) {
+  const rows = splitIntoRows(board);
+  const marks = rows.flat().map(parseMark);
+
+  // The marks may come one by one, row by row, or all in one row.
+  const cellCount = rules.rows * rules.columns;
+  const allowedWidths = [1, rules.columns, cellCount];
+  const hasEvenRows = allowedWidths.some((width) => rows.every((row) => row.length === width));
+  if (marks.length !== cellCount || !hasEvenRows) {
+    throw new Error(`A board has ${rules.rows} rows of ${rules.columns} squares.`);
+  }
+  return marks;
+}
+
+/** Return a board as an array of rows. In a flat array, each mark becomes a row of its own. */
+function splitIntoRows(board) {
+  let items = board;
+  if (typeof board === "string") {
+    const withoutSpacing = board.replace(/[ \t,]/g, "");
+    items = withoutSpacing.split(/[/|\r\n]/).filter((row) => row !== "");
+  }
+  if (!isAnyArray(items)) {
+    throw new Error('A board is text such as "XX.OO....", or an array.');
+  }
+
+  return Array.from(items, (item) => {
+    const isRowOfText = typeof item === "string" && item.length > 1;
+    return isRowOfText || isAnyArray(item) ? Array.from(item) : [item];
+  });
+}
+
+/** Return whether a value is a plain array or a typed one, such as an Int8Array. */
+function isAnyArray(value) {
+  return Array.isArray(value) || ArrayBuffer.isView(value);
+}
+
+/** Return X, O or EMPTY for a mark that is written as a letter, a number or null. */
+function parseMark(written) {
+  let mark = written ?? EMPTY;
+  if (typeof written === "string") {
+    mark = MARKS_BY_SPELLING.get(written.trim().toLowerCase());
+  }
+  if (![X, O, EMPTY].includes(mark)) {
+    throw new Error(`The board holds the unknown mark ${written}. Use X, O and a dot.`);
+  }
+  return mark;
 }

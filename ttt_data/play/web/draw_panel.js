@@ -1,0 +1,43 @@
+// Draws the settings panel, the score and the buttons.
+
+/** Draw the settings of a GameState, and how strong the opponent is with them. */
+function drawPanel(elements, opponent, game) {
+  const stop = opponent.gammaStops[game.gammaIndex];
+  elements.about.textContent = stop.about;
+  elements.strength.replaceChildren(...stop.rows.map(createStrengthRow));
+  elements.method.textContent = stop.method;
+
+  const gammaText = stop.gamma === "inf" ? "∞" : stop.gamma;
+  elements.gammaText.textContent = gammaText;
+  elements.gammaSlider.max = opponent.gammaStops.length - 1;
+  elements.gammaSlider.value = game.gammaIndex;
+  elements.gammaSlider.setAttribute("aria-valuetext", gammaText);
+  elements.resetGamma.hidden = game.gammaIndex === opponent.ownGammaIndex;
+
+  elements.seatMenu.value = game.seat;
+  elements.probabilitiesSwitch.checked = game.showsProbabilities;
+}
+
+/** Return a row of the table of the opponent's strength. */
+function createStrengthRow([measure, asX, asO]) {
+  const heading = createElement("th", { text: measure });
+  heading.scope = "row";
+
+  const row = document.createElement("tr");
+  row.append(heading, createElement("td", { text: asX }), createElement("td", { text: asO }));
+  return row;
+}
+
+/** Draw how many of these finished games the human won, drew and lost. */
+function drawScore(elements, games) {
+  const won = games.filter((game) => game.result === WIN).length;
+  const drawn = games.filter((game) => game.result === DRAW).length;
+  const lost = games.filter((game) => game.result === LOSS).length;
+  elements.score.textContent = `Won ${won} · Drawn ${drawn} · Lost ${lost}`;
+}
+
+/** Grey out the buttons that have nothing to do. */
+function drawButtons(elements, { canUndo, canSave }) {
+  elements.undo.setAttribute("aria-disabled", !canUndo);
+  elements.saveGames.setAttribute("aria-disabled", !canSave);
+}

@@ -1,0 +1,137 @@
+// The HTML elements of the board and of its settings panel.
+//
+// Names and other text from users go in through textContent only, so they cannot become markup.
+
+const MARKUP = `
+<section class="ttt-play">
+  <h1 data-part="title"></h1>
+  <p class="ttt-quiet" data-part="goal"></p>
+  <div class="ttt-board" role="group" aria-label="Board" data-part="board">
+    <span class="ttt-hand ttt-theirs" data-part="opponentsHand" aria-hidden="true"></span>
+    <span class="ttt-hand ttt-yours" aria-hidden="true">Your cards</span>
+  </div>
+  <p class="ttt-status" role="status" data-part="status"></p>
+  <div class="ttt-actions">
+    <button type="button" class="ttt-main" data-part="newGame">New game</button>
+    <button type="button" data-part="undo">Undo</button>
+    <button type="button" data-part="saveGames">Save games</button>
+  </div>
+  <p class="ttt-quiet ttt-caption" data-part="score"></p>
+  <p class="ttt-quiet ttt-caption" data-part="caption"></p>
+</section>
+<section class="ttt-panel" aria-label="Settings">
+  <div class="ttt-pair">
+    <label data-part="gameLabel">Game <select data-part="gameMenu">
+      <option value="grid">Tic-tac-toe</option>
+      <option value="scrabble">Number Scrabble</option>
+    </select></label>
+    <label>You play <select data-part="seatMenu">
+      <option value="${X}">X, first</option>
+      <option value="${O}">O, second</option>
+    </select></label>
+  </div>
+  <label>Opponent <select data-part="opponentMenu"></select></label>
+  <p class="ttt-quiet" data-part="about"></p>
+  <table>
+    <thead>
+      <tr>
+        <th scope="col">Its strength</th>
+        <th scope="col">as X</th>
+        <th scope="col">as O</th>
+      </tr>
+    </thead>
+    <tbody data-part="strength"></tbody>
+  </table>
+  <p class="ttt-quiet" data-part="method"></p>
+  <label>
+    <span>Gamma <b data-part="gammaText"></b></span>
+    <input type="range" min="0" data-part="gammaSlider">
+  </label>
+  <p class="ttt-quiet">
+    How much it trusts itself: 0 moves at random, ∞ always plays its favourite.
+    <button type="button" class="ttt-link" data-part="resetGamma">Reset gamma</button>
+  </p>
+  <label class="ttt-switch">
+    <input type="checkbox" role="switch" data-part="probabilitiesSwitch">
+    Show what the opponent would play
+  </label>
+  <label class="ttt-switch" data-part="hintLabel">
+    <input type="checkbox" role="switch" data-part="hintSwitch">
+    Hint: which moves win, draw or lose
+  </label>
+  <label class="ttt-switch" data-part="revealLabel">
+    <input type="checkbox" role="switch" data-part="revealSwitch">
+    Reveal the magic square
+  </label>
+  <p class="ttt-quiet ttt-keys" data-part="keyHelp"></p>
+</section>`;
+
+/** Return a new element with this class and text. */
+function createElement(tag, { className = "", text = "" }) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.textContent = text;
+  return element;
+}
+
+/** Return the button for one cell. It has places for a number, a probability and a hint. */
+function createCellButton(cell) {
+  const button = createElement("button", { className: "ttt-cell" });
+  button.type = "button";
+  button.dataset.cell = cell;
+  button.append(
+    createElement("span", { className: "ttt-face" }),
+    createElement("span", { className: "ttt-chance" }),
+    createElement("span", { className: "ttt-hint" }),
+  );
+  return button;
+}
+
+/**
+ * Build the elements inside `host`, and return them by the names in their data-part attributes.
+ *
+ * The result also has `root`, which holds them all, and `cells`, with a button for each cell.
+ */
+function buildElements(host, setup) {
+  const { rows, columns, gravity } = setup.rules;
+  const root = createElement("div", { className: "ttt" });
+  root.innerHTML = MARKUP;
+  root.dataset.gravity = gravity;
+  root.tabIndex = -1; // so that a click anywhere in it sends the keys here
+  root.style.setProperty("--shape", columns / rows);
+
+  const elements = { root, cells: [] };
+  for (const element of root.querySelectorAll("[data-part]")) {
+    elements[element.dataset.part] = element;
+  }
+  for (let cell = 0; cell < rows * columns; cell++) {
+    elements.cells.push(createCellButton(cell));
+  }
+  for (const [index, opponent] of setup.opponents.entries()) {
+    elements.opponentMenu.append(new Option(opponent.label, index));
+  }
+
+  elements.gameLabel.hidden = !setup.cards;
+  elements.hintLabel.hidden = !setup.offersHints;
+  elements.gameMenu.value = setup.startsWithScrabble ? "scrabble" : "grid";
+  host.append(root);
+  return elements;
+}
+
+/** Return the choices that hold for all opponents. Browsers store these keys, so they must stay. */
+function readSettings(elements) {
+  return {
+    switches: [elements.hintSwitch.checked, elements.revealSwitch.checked],
+    opponent: elements.opponentMenu.value,
+    game: elements.gameMenu.value,
+  };
+}
+
+/** Set the switches and menus to the choices that `readSettings` returned. */
+function applySettings(elements, settings) {
+  const [showsHints, revealsSquare] = settings.switches;
+  elements.hintSwitch.checked = showsHints;
+  elements.revealSwitch.checked = revealsSquare;
+  elements.opponentMenu.value = settings.opponent;
+  elements.gameMenu.value = settings.game;
+}

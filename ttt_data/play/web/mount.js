@@ -1,0 +1,93 @@
+// The entry point of a page or a widget: it builds a board, and connects its controls.
+
+/**
+ * Put a playable board inside `host`, and return a function that stops its opponent.
+ *
+ * @param {HTMLElement} host
+ * @param {string} data The packed setup, from web_data.py.
+ * @param {object} options
+ * @param {boolean} [options.isWholePage] Whether the board has the page to itself, unlike in a
+ *   notebook. It then takes keys from the whole page, and its games outlast a reload.
+ * @param {string} [options.channel] The name of the window event that announces a finished game.
+ */
+async function mount(host, data, { isWholePage = false, channel = "ttt-game" }) {
+  const setup = await loadSetup(data);
+  const elements = buildElements(host, setup);
+  const storage = new PageStorage(isWholePage ? `ttt-${setup.id}-` : null);
+  const controller = new Controller(setup, elements, storage, channel);
+
+  const settings = storage.load(SETTINGS_KEY);
+  if (settings) {
+    applySettings(elements, settings);
+  }
+
+  connectBoard(controller);
+  connectControls(controller);
+  connectKeyboard(controller, isWholePage ? document : elements.root);
+  if (isWholePage) {
+    storage.watchFinishedGames(() => controller.draw());
+  }
+
+  showChosenGame(controller);
+  return () => controller.stop();
+}
+
+/** Let clicks on the board make moves. */
+function connectBoard(controller) {
+  const { board, cells } = controller.elements;
+  const { gravity, columns } = controller.setup.rules;
+  for (const [cell, button] of cells.entries()) {
+    button.onclick = () => controller.choose(controller.shownNumber(cell));
+  }
+
+  // Under gravity, the frame between the holes belongs to its column too.
+  board.onclick = (event) => {
+    if (gravity && event.target === board) {
+      const { left, width } = board.getBoundingClientRect();
+      const shareOfWidth = (event.clientX - left) / width;
+      controller.choose(1 + Math.floor(shareOfWidth * columns));
+    }
+  };
+}
+
+/** Give each button, menu, slider and switch its action. */
+function connectControls(controller) {
+  const { elements } = controller;
+  elements.newGame.onclick = () => controller.newGame();
+  elements.undo.onclick = () => controller.undo();
+  elements.saveGames.onclick = () => controller.saveGames();
+
+  elements.gameMenu.onchange = () => showChosenGame(controller);
+  elements.seatMenu.onchange = () => controller.newGame();
+  elements.opponentMenu.onchange = () => controller.changeOpponent();
+
+  elements.gammaSlider.oninput = () => controller.setGammaIndex(Number(elements.gammaSlider.value));
+  elements.resetGamma.onclick = () => controller.setGammaIndex(controller.opponent.ownGammaIndex);
+
+  elements.probabilitiesSwitch.onchange = () => {
+    controller.setShowsProbabilities(elements.probabilitiesSwitch.checked);
+  };
+  elements.hintSwitch.onchange = () => controller.draw();
+  elements.revealSwitch.onchange = () => controller.draw();
+}
+
+/** Listen to the keys that are pressed inside `area`. */
+function connectKeyboard(controller, area) {
+  area.addEventListener("keydown", (event) => handleKey(controller, event));
+  // A capturing listener on the window runs before anything else sees the key.
+  window.addEventListener("keydown", claimPlainKeys, { capture: true });
+}
+
+/** Put the cells on the board, as the grid or as Number Scrabble's cards, and start the turn. */
+function showChosenGame(controller) {
+  const { board, cells } = controller.elements;
+  const order = Array.from(cells.keys());
+  if (controller.isScrabble) {
+    // Sort the cards by number, so that the Tab key does not give the magic square away.
+    order.sort((first, second) => controller.shownNumber(first) - controller.shownNumber(second));
+  }
+  for (const cell of order) {
+    board.append(cells[cell]);
+  }
+  controller.startTurn();
+}

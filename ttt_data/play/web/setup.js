@@ -1,0 +1,85 @@
+// What a page starts from: the data that web_data.py packs into it, and its random numbers.
+
+/**
+ * @typedef {object} Setup
+ * @property {string} id A hash of all the data. The page's saved games are kept under it.
+ * @property {Rules} rules
+ * @property {Opponent[]} opponents
+ * @property {?string} title The name of the game, if it has a well-known one.
+ * @property {?number[]} cards The Number Scrabble card on each cell, if the rules allow that game.
+ * @property {boolean} offersHints Whether the board is small enough for minimax.
+ * @property {boolean} hasDigitKeys Whether one digit is enough to name any move.
+ * @property {number} firstSeat The side that the human plays at first: X or O.
+ * @property {boolean} startsWithScrabble
+ * @property {?number} seed For the opponents' moves.
+ * @property {string[]} csvHeader The columns of a file of saved games.
+ */
+
+/**
+ * @typedef {object} Opponent
+ * @property {Player} player
+ * @property {string} label Its entry in the menu of opponents.
+ * @property {boolean} showsProbabilities Whether its probabilities are shown at first.
+ * @property {GammaStop[]} gammaStops The stops of the gamma slider.
+ * @property {number} ownGammaIndex Which of those stops is the player's own gamma.
+ */
+
+/**
+ * @typedef {object} GammaStop An opponent at one gamma, as introductions.py describes it.
+ * @property {number | "inf"} gamma
+ * @property {string} about Who it is.
+ * @property {string[][]} rows How strong it is: a measure, its value as X, and its value as O.
+ * @property {string} method How that was measured.
+ */
+
+// The constants of a linear congruential generator, from the book Numerical Recipes.
+const LCG_MULTIPLIER = 1664525;
+const LCG_INCREMENT = 1013904223;
+const LCG_MODULUS = 2 ** 32;
+
+/** Return the Setup that is packed in `data`, which is gzipped JSON in base64. */
+async function loadSetup(data) {
+  const compressed = new Blob([decodeBytes(data)]).stream();
+  const json = compressed.pipeThrough(new DecompressionStream("gzip"));
+  const saved = await new Response(json).json();
+
+  const opponents = saved.players.map((savedPlayer) => ({
+    player: loadPlayer(savedPlayer, saved),
+    label: savedPlayer.label,
+    showsProbabilities: savedPlayer.thinks,
+    gammaStops: savedPlayer.levels,
+    ownGammaIndex: savedPlayer.level,
+  }));
+  return {
+    id: saved.id,
+    rules: saved.rules,
+    opponents,
+    title: saved.title,
+    cards: saved.cards,
+    offersHints: saved.hints,
+    hasDigitKeys: saved.digits,
+    firstSeat: saved.seat,
+    startsWithScrabble: saved.scrabble,
+    seed: saved.seed,
+    csvHeader: saved.header,
+  };
+}
+
+/**
+ * Return a function that draws random numbers from 0 up to 1.
+ *
+ * Math.random takes no seed, so a seed gets a linear congruential generator. That is good enough
+ * for a game.
+ */
+function makeRng(seed) {
+  if (seed === null) {
+    return Math.random;
+  }
+
+  let state = seed;
+  return () => {
+    const next = Math.imul(state, LCG_MULTIPLIER) + LCG_INCREMENT;
+    state = next >>> 0; // the remainder modulo 2 ** 32
+    return state / LCG_MODULUS;
+  };
+}

@@ -1,0 +1,70 @@
+"""The scripts, style sheets and templates in the `web` folder.
+
+The scripts are joined into one text, because a page that is opened from disk cannot import files.
+So they share one namespace, and any of them can call the functions of the others.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+WEB_FOLDER = Path(__file__).parent / "web"
+
+# The scripts that choose a move. A page and an exported .mjs both run them.
+PLAYER_SCRIPTS = (
+    "rules.js",
+    "policy.js",
+    "encoding.js",
+    "network.js",
+    "levels.js",
+    "player.js",
+    "tree_search.js",
+)
+# The scripts that show a board to play on. Start reading at the last.
+INTERFACE_SCRIPTS = (
+    "setup.js",
+    "minimax.js",
+    "game_state.js",
+    "storage.js",
+    "record.js",
+    "elements.js",
+    "messages.js",
+    "draw_board.js",
+    "draw_panel.js",
+    "keyboard.js",
+    "controller.js",
+    "mount.js",
+)
+# The order matters: a later sheet overrides an earlier one.
+STYLE_SHEETS = (
+    "layout.css",
+    "panel.css",
+    "board.css",
+    "scrabble.css",
+    "gravity.css",
+    "accessibility.css",
+)
+
+
+def read_asset(name: str) -> str:
+    """Return the text of a file in the `web` folder."""
+    return (WEB_FOLDER / name).read_text(encoding="utf-8")
+
+
+def player_script() -> str:
+    """Return the JavaScript that chooses a move."""
+    return _join_assets(PLAYER_SCRIPTS)
+
+
+def board_script() -> str:
+    """Return all the JavaScript of a board to play on. Its entry point is `mount`."""
+    return _join_assets(PLAYER_SCRIPTS + INTERFACE_SCRIPTS)
+
+
+def board_style() -> str:
+    """Return all the CSS of a board to play on."""
+    return _join_assets(STYLE_SHEETS)
+
+
+def _join_assets(names: Iterable[str]) -> str:
+    """Return the texts of these files, one after another."""
+    return "\n".join(read_asset(name) for name in names)
