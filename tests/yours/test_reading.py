@@ -1,3 +1,5 @@
+"""Reading tables of moves: every layout and format, wrong rows, and what the reader says."""
+
 import gzip
 import json
 import shlex
@@ -15,7 +17,7 @@ from ttt_data.datasets.frames import boards_and_moves, merge_equal_rows, to_csv_
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, movers
 from ttt_data.game.text import board_texts
-from ttt_data.yours.files import sheets
+from ttt_data.yours.files import open_file
 
 
 def write(text, name="moves.csv"):
@@ -24,11 +26,12 @@ def write(text, name="moves.csv"):
 
 
 def pairs(frame):
+    """Each row as its board's text and its move's cell."""
     boards, cells = boards_and_moves(frame)
     return list(zip(board_texts(boards), cells.tolist(), strict=True))
 
 
-def shapes(moves):
+def layouts(moves):
     """The same moves in each layout, and whether it can do without its header."""
     boards, cells = boards_and_moves(moves)
     squares = pd.Series(cells + 1).groupby(moves["game"]).agg(list)
@@ -48,15 +51,15 @@ def shapes(moves):
     }
 
 
-SAVES = {
+WAYS_TO_SAVE = {
     "clean": lambda table: table.to_csv(index=False),
     "index": lambda table: table.to_csv(),
     "tabs, CR": lambda table: table.to_csv(index=False, sep="\t", lineterminator="\r"),
     "spaces": lambda table: table.to_csv(index=False, sep=" "),
     "UTF-16": lambda table: table.to_csv(index=False, sep="\t").encode("utf-16"),
     "BOM, CRLF": lambda table: table.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig"),
-    "1,0": lambda table: floats(table).to_csv(index=False, sep=";", decimal=","),
-    "1.0, quoted": lambda table: floats(table).to_csv(index=False, quoting=1),
+    "1,0": lambda table: as_floats(table).to_csv(index=False, sep=";", decimal=","),
+    "1.0, quoted": lambda table: as_floats(table).to_csv(index=False, quoting=1),
     "title": lambda table: "Class 7b, games of 2024\n\n" + table.to_csv(index=False),
     "untidy": lambda table: (
         table.to_csv(index=False).upper().replace(",", " , ").replace("\n", "\n\n,,\n")
@@ -64,27 +67,27 @@ SAVES = {
 }
 
 
-def floats(table):
+def as_floats(table):
     return table.astype(dict.fromkeys(table.select_dtypes("number"), float))
 
 
-@pytest.mark.parametrize("save", SAVES)
+@pytest.mark.parametrize("save", WAYS_TO_SAVE)
 def test_every_layout_reads_the_same_however_it_is_saved(save, moves):
-    for name, table in shapes(moves).items():
-        found = ttt.read_moves(write(SAVES[save](table)), to_move=1)
+    for name, table in layouts(moves).items():
+        found = ttt.read_moves(write(WAYS_TO_SAVE[save](table)), to_move=1)
         assert pairs(found) == pairs(moves), name
 
 
 @pytest.mark.parametrize("options", [{}, {"sep": " "}, {"sep": ";"}, {"index": True}])
 def test_layouts_with_no_header(options, moves):
-    for name, table in shapes(moves).items():
+    for name, table in layouts(moves).items():
         if name.startswith("bare"):
             text = table.to_csv(header=False, **{"index": False} | options)
             assert pairs(ttt.read_moves(write(text), to_move=1)) == pairs(moves), name
 
 
 def test_workbooks_truth_values_and_numpy_files(moves):
-    for name, table in shapes(moves).items():
+    for name, table in layouts(moves).items():
         table.to_excel("moves.xlsx", startrow=2, startcol=1)
         assert pairs(ttt.read_moves("moves.xlsx", to_move=1)) == pairs(moves), name
     flags = moves.iloc[:, 4:]
@@ -192,7 +195,7 @@ def test_a_bare_result_is_used_only_when_an_option_says_whose():
     write("MOVE1,MOVE2,MOVE3,CLASS\n0,8,?,loss\n4,7,2,win\n")
     assert ttt.read_moves("moves.csv")["winner"].isna().all()
     assert len(ttt.winning_moves(ttt.read_moves("moves.csv"))) == 5
-    assert ttt.read_moves("moves.csv", result_of="o")["winner"].tolist() == [*"XXOOO"]
+    assert ttt.read_moves("moves.csv", result_of="o")["winner"].tolist() == list("XXOOO")
     assert ttt.read_moves(write("5 1 9 X\n9 2 draw\n1 2"))["winner"].tolist()[:5] == [
         *"XXX",
         "draw",
@@ -260,19 +263,17 @@ def test_finished_boards_are_verified_but_cannot_train(run):
     ],
 )
 def test_unusable_files_are_refused(content, cause, monkeypatch, run):
-    monkeypatch.setattr(sheets, "MAX_BYTES", 5000)
+    monkeypatch.setattr(open_file, "MAX_TEXT_BYTES", 5000)
     assert cause in run("check", write(content), status=2)
 
 
-def other_shapes(moves):
-    """Plain shapes, and those that take an option, with the hint that must lead to it."""
+def other_layouts(moves):
+    """Plain layouts, and those that take an option, with the hint that must lead to it."""
     boards, cells = boards_and_moves(moves)
-    texts, (row, col) = board_texts(boards), np.divmod(cells, 3)
-    pairs = (
-        pd.Series([f"{r}-{c}" for r, c in zip(row, col, strict=True)])
-        .groupby(moves["game"])
-        .agg(list)
-    )
+    texts = board_texts(boards)
+    row, col = np.divmod(cells, 3)
+    row_and_col = pd.Series([f"{r}-{c}" for r, c in zip(row, col, strict=True)])
+    games = row_and_col.groupby(moves["game"]).agg(list)
     after = [plain.after(*each) for each in zip(texts, cells, strict=True)]
     lists = [[None if mark == "." else mark for mark in text] for text in texts]
     odd_marks = pd.DataFrame(np.array([0, -1, 1])[boards + 1]).add_prefix("s")
@@ -288,11 +289,11 @@ def other_shapes(moves):
         (frame({"state": texts, "action": np.eye(9, dtype=int)[cells].tolist()}), {}, ""),
         (frame({"board": texts, "label": cells}), {}, ""),
         (
-            pairs.apply(pd.Series).fillna("---").rename(columns=lambda n: f"Turn {n + 1} (r-c)"),
+            games.apply(pd.Series).fillna("---").rename(columns=lambda n: f"Turn {n + 1} (r-c)"),
             {},
             "",
         ),
-        (frame({"moves": pairs.map(" ".join)}), {}, ""),
+        (frame({"moves": games.map(" ".join)}), {}, ""),
         (frame({"board": after, "move": cells}), {"board_after": True}, "pass --board-after"),
         (odd_marks.assign(move=cells), {"marks": "1,0,-1"}, "pass --marks=1,0,-1"),
         (frame({"a": texts, "b": cells, "reward": row}), {"columns": "move=b"}, "--columns"),
@@ -305,8 +306,8 @@ def other_shapes(moves):
 
 
 @pytest.mark.parametrize("save", ["frame", "csv", "pipes", "json", "jsonl"])
-def test_other_shapes_are_read_or_the_option_is_named(save, moves):
-    for table, options, hint in other_shapes(moves):
+def test_other_layouts_are_read_or_the_option_is_named(save, moves):
+    for table, options, hint in other_layouts(moves):
         source = {
             "frame": lambda table: table,
             "csv": lambda table: write(table.to_csv(index=False)),
@@ -321,7 +322,7 @@ def test_other_shapes_are_read_or_the_option_is_named(save, moves):
 
 
 def test_the_printed_layout_gives_the_same_reading(moves, run):
-    for table in shapes(moves).values():
+    for table in layouts(moves).values():
         first = json.loads(run("check", write(table.to_csv(index=False)), "--to-move=1", "--json"))
         assert (
             json.loads(run("check", "moves.csv", *shlex.split(first["layout"]), "--json")) == first
@@ -357,7 +358,7 @@ def test_a_score_or_label_is_never_the_move(values, texts, run):
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_nothing_passes_without_a_word(text, status, said, run):
+def test_check_says_what_is_odd_about_a_file(text, status, said, run):
     assert said in run("check", write(text), status=status)
 
 

@@ -1,171 +1,109 @@
-"""Apply a layout to a table: its sound moves as the standard dataset, and verdicts on the rest."""
+"""Extract a table's valid moves as the standard dataset, and reject its other rows."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import UNKNOWN, build_frame, to_frame
-from ttt_data.game.rules import EMPTY, SEAT_NAMES, Flags, Integers, O, X, in_batches, place
-from ttt_data.game.sizes import has_single_digits
-from ttt_data.game.validity import first_movers
-from ttt_data.selfplay.games import Games
-from ttt_data.yours.files import words
-from ttt_data.yours.files.checks import check_possible, check_results, replay
-from ttt_data.yours.files.columns import ColumnReader
-from ttt_data.yours.files.words import BAD, BLANK, LOSS, WIN
+from ttt_data.game.rules import Integers
+from ttt_data.yours.files.column_reader import ColumnReader
+from ttt_data.yours.files.layout import all_columns
+from ttt_data.yours.files.parse_values import parse_count, parse_number, tidy
+from ttt_data.yours.files.read_board_rows import check_finished_boards, read_boards_and_moves
+from ttt_data.yours.files.read_game_rows import read_games
+from ttt_data.yours.files.table_sample import normalise_names
 
 RECORD_HEADER = ["x_player", "o_player", "moves", "winner", "rules"]  # of ttt play --record
-SEATS = ("xplayer", "oplayer")  # the first two of those, as the reader tidies them
-AS_TEXT = "Format that column as text before entering the games, or put spaces between the moves"
+PLAYER_NAME_COLUMNS = normalise_names(["x_player", "o_player"])
+_MAX_LISTED_NAMES = 12
 
 
-class BareBoards(ValueError):
-    """The table has unfinished boards, and no moves."""
+def extract_moves(reader: ColumnReader) -> pd.DataFrame | None:
+    """Return the moves of the valid rows, or None if the table holds finished boards."""
+    columns = reader.columns
+    _reject_overlong_rows(reader)
+    counts = _read_counts(reader) if "count" in columns else None
 
-
-def apply(reader: ColumnReader) -> pd.DataFrame | None:
-    """None if the table holds finished boards."""
-    roles, verdicts = reader.roles, reader.verdicts
-    used = max(n for columns in roles.values() for n in columns) + 1
-    if surplus := list(range(max(used, reader.sample.width), reader.table.shape[1])):
-        verdicts.reject(reader.read(surplus, bool, bool).any(axis=1), "too many values")
-    counts = None
-    if "count" in roles:
-        has_decimals = reader.sample.share(roles["count"], lambda word: word[-4:] == ".000") == 1
-        counts = reader.read("count", words.number if has_decimals else words.count, "i8")[:, 0]
-        verdicts.reject(counts < 1, "the count is not a whole number from 1 up")
-    if not {"move", "moves", "row"} & set(roles):
-        _check_finished(reader)
-        return None
-    moves = _games(reader) if "moves" in roles else _positions(reader)
-    if reader.layout.moves_of is not None and len(moves):
-        moves = _moves_of(reader, moves)
-    rows = moves["game"].to_numpy()
-    reader.lines = reader.table.index.to_numpy()[rows]
-    if "game" in roles and "moves" not in roles:
-        games = reader.read("game", words.number, "i8")[rows, 0]
-        moves["game"] = games if (games >= 0).all() else rows
-    return moves if counts is None else moves.assign(count=counts[rows])
-
-
-def _moves_of(reader: ColumnReader, moves: pd.DataFrame) -> pd.DataFrame:
-    """One player's, by name or else by seat. Who won is dropped, so that no filter drops a move."""
-    wanted, names = words.tidy(str(reader.layout.moves_of), reader.rules.cells), reader.sample.names
-    is_o, who = (moves["player"] == "O").to_numpy(), moves["player"].str.lower().to_numpy()
-    known = {"X", "O"}
-    if set(SEATS) <= set(names):
-        seats = reader.read([*map(names.index, SEATS)], str, object)
-        known |= set(seats.ravel())
-        who = seats[moves["game"], is_o.astype(int)] if wanted in seats else who
-    if wanted not in who:
-        choices = ", ".join(sorted(known)[:12])
-        raise ValueError(f"No sound row has a move of {wanted!r}. --moves-of can be: {choices}.")
-    kept: pd.DataFrame = moves[who == wanted].reset_index(drop=True)
-    return kept.assign(winner=kept["winner"].where(np.zeros(len(kept), dtype=bool)))
-
-
-def _games(reader: ColumnReader) -> pd.DataFrame:
-    rules, verdicts, columns = reader.rules, reader.verdicts, reader.roles["moves"]
-    if reader.layout.result_of == "mover":
-        raise ValueError("A whole game has no one mover. Use --result-of x or o.")
-    if {name.replace("_", "") for name in RECORD_HEADER} <= set(reader.sample.names):
-        named = [reader.sample.roles["rules"]]
-        is_other = reader.read(named, lambda word: word != str(rules), bool)
-        verdicts.reject(is_other[:, 0], f"not a {rules} game: choose its board with --board")
-        if reader.layout.count_from is None:
-            reader.layout = replace(reader.layout, count_from=1)
-    results, rows = reader.results(), np.arange(len(reader.table))
-    numbers = _listed_moves(reader) if len(columns) == 1 else reader.numbers("moves")
-    if len(columns) > 1 and not reader.sample.names and "winner" not in reader.roles:
-        # Bare rows differ in length, and the last word of one may be its result.
-        last = len(columns) - 1 - (numbers != BLANK)[:, ::-1].argmax(axis=1)
-        results = reader.read("moves", words.result)[rows, last]
-        numbers[rows[results != BAD], last[results != BAD]] = BLANK
-        results[results == BAD] = UNKNOWN
-    winners, moves = reader.winners(results, X), reader.choices(numbers)
-    winners = check_results(replay(moves, rules, verdicts), winners, rules, verdicts)
-    kept = rows[verdicts.accepted]
-    padded = np.full((len(kept), rules.cells), BLANK, dtype=np.int8)
-    padded[:, : moves.shape[1]] = moves[kept, : rules.cells]
-    frame = to_frame(Games(padded, winners[kept].astype(np.int8), rules))
-    frame["game"] = kept[frame["game"].to_numpy()]
-    return frame
-
-
-def _listed_moves(reader: ColumnReader) -> Integers:
-    """Games in one column, which is what spreadsheets damage."""
-    rules = reader.rules
-    meaning = partial(words.move_list, cells=rules.cells, is_packed=has_single_digits(rules))
-    numbers = reader.read("moves", meaning, "i2")
-    if (numbers > rules.cells).any() or (numbers == BAD).any():
-        is_date = reader.read("moves", words.DATE.match, bool)[:, 0]
-        reader.verdicts.reject(is_date, f"a spreadsheet has made a date of the moves. {AS_TEXT}")
-    is_packed = reader.sample.share(reader.roles["moves"], words.is_number) > 0.5
-    if is_packed and (numbers == 0).any() and not (numbers[:, 0] == 0).any():
-        reader.notes.append(f"Beware: no game begins with 0, which a spreadsheet drops. {AS_TEXT}.")
-    return numbers
-
-
-def _positions(reader: ColumnReader) -> pd.DataFrame:
-    rules, verdicts, marks = reader.rules, reader.verdicts, reader.marks()
-    chosen, is_choice = _chosen(reader)
-    made = None
-    if reader.layout.board_after:
-        chosen &= rules.uncovered(marks)
-        verdicts.reject(chosen.sum(axis=1) != 1, "the board does not hold the move")
-        made = np.sign((marks * chosen).sum(axis=1)).astype(np.int8)
-        marks[chosen] = EMPTY
-    mover = reader.movers(np.sign(marks.sum(axis=1)).astype(np.int8), made)
-    first = first_movers(marks, mover, rules)  # whoever began becomes X
-    boards, winners = marks * first[:, None], reader.winners(reader.results(), mover)
-    winners = np.where(winners == UNKNOWN, UNKNOWN, winners * first)
-    check_possible(boards, rules, verdicts)
-    verdicts.reject(in_batches(rules.finished, boards), "a move after the end of the game")
-    verdicts.reject(~chosen.any(axis=1), "no move is given")
-    legal = chosen & rules.legal(boards)
-    is_illegal = ~legal.any(axis=1) if is_choice else (legal != chosen).any(axis=1)
-    verdicts.reject(
-        is_illegal, "a move with no room" if rules.gravity else "a move to a taken square"
-    )
-    stated = np.where(legal.sum(axis=1) == 1, winners, UNKNOWN)
-    check_results(place(boards, legal.argmax(axis=1)), stated, rules, verdicts)
-    rows, moves = np.nonzero(legal & verdicts.accepted[:, None])
-    return build_frame(rows, boards[rows], moves, winners[rows])
-
-
-def _chosen(reader: ColumnReader) -> tuple[Flags, bool]:
-    """The cells that each row picks; and whether by number, which may name a whole column."""
-    rules, columns = reader.rules, reader.roles.get("move", [])
-    is_list = reader.sample.share(columns, partial(words.is_board, cells=rules.cells)) > 0.5
-    if len(columns) > 1 or is_list:
-        flags = reader.flags("move")
-        if len(reader.roles["board"]) == 2 * rules.cells:
-            reader.verdicts.reject(flags.sum(axis=1) > 1, "more than one move is marked")
-        return flags, False
-    choices = reader.choices(reader.numbers("move" if columns else "row"))
-    return choices == rules.choice_of(np.arange(rules.cells)), True
-
-
-def _check_finished(reader: ColumnReader) -> None:
-    rules, verdicts, marks = reader.rules, reader.verdicts, reader.marks()
-    is_read = verdicts.accepted.mean() >= 0.5
-    check_possible(marks * first_movers(marks, marks[:, 0] * 0, rules)[:, None], rules, verdicts)
-    is_over, winners = in_batches(rules.finished, marks), in_batches(rules.winners, marks)
-    if is_over.mean() < 0.5:
-        if is_read:
-            raise BareBoards
-        reader.questions.append("has boards that cannot be read. Try --marks or --board")
-        return
-    verdicts.reject(~is_over, "the game is not finished")
-    results, side = reader.results(), O if reader.layout.result_of == "o" else X
-    labels = ("true", "false", "positive", "negative")  # as in the UCI endgame data
-    if reader.sample.share(reader.roles.get("winner", []), lambda word: word in labels) > 0.5:
-        reader.notes.append(f"Its labels are read as whether {SEAT_NAMES[side]} won.")
-        truth = np.where(winners == side, WIN, LOSS)
-        verdicts.reject(results != truth, "the result contradicts the board")
+    if "moves" in columns:
+        _apply_record_format(reader)
+        moves = read_games(reader)
+    elif "move" in columns or "row" in columns:
+        moves = read_boards_and_moves(reader)
     else:
-        check_results(marks, reader.winners(results, winners), rules, verdicts)
-    o_won, drawn, x_won = np.bincount(winners[verdicts.accepted] + 1, minlength=3)
-    reader.notes.append(f"X won {x_won:,} of them, O won {o_won:,}, and {drawn:,} are drawn.")
+        check_finished_boards(reader)
+        return None
+
+    if reader.layout.moves_of is not None and len(moves) > 0:
+        moves = _keep_one_player(reader, moves)
+
+    # So far, `game` holds the table row that each move came from.
+    rows = moves["game"].to_numpy()
+    reader.move_lines = reader.table.index.to_numpy()[rows]
+    if "game" in columns and "moves" not in columns:
+        game_numbers = reader.read(columns["game"], parse_number, np.int64)[rows, 0]
+        moves["game"] = game_numbers if (game_numbers >= 0).all() else rows
+
+    if counts is not None:
+        moves = moves.assign(count=counts[rows])
+    return moves
+
+
+def _reject_overlong_rows(reader: ColumnReader) -> None:
+    """Reject the rows that have values beyond the table's usual width."""
+    last_used_column = max(all_columns(reader.columns))
+    width = max(last_used_column + 1, reader.sample.width)
+    extra_columns = list(range(width, reader.table.shape[1]))
+    if extra_columns:
+        is_filled = reader.read(extra_columns, parse=bool, dtype=bool)
+        reader.rejections.add(is_filled.any(axis=1), "too many values")
+
+
+def _read_counts(reader: ColumnReader) -> Integers:
+    """Return how many equal rows each row stands for."""
+    columns = reader.columns["count"]
+    # "2.000" is two thousand, unless every count ends that way.
+    has_decimals = reader.sample.share(columns, lambda text: text.endswith(".000")) == 1
+    parse = parse_number if has_decimals else parse_count
+
+    counts = reader.read(columns, parse, np.int64)[:, 0]
+    reader.rejections.add(counts < 1, "the count is not a whole number from 1 up")
+    return counts
+
+
+def _apply_record_format(reader: ColumnReader) -> None:
+    """If `ttt play --record` wrote the table, count from 1, and reject games of other rules."""
+    if not set(normalise_names(RECORD_HEADER)) <= set(reader.sample.names):
+        return
+
+    rules = str(reader.rules)
+    rules_column = reader.sample.column_named["rules"]
+    has_other_rules = reader.read([rules_column], lambda text: text != rules, dtype=bool)[:, 0]
+    reader.rejections.add(has_other_rules, f"not a {rules} game: choose its board with --board")
+
+    if reader.layout.count_from is None:
+        reader.layout = replace(reader.layout, count_from=1)
+
+
+def _keep_one_player(reader: ColumnReader, moves: pd.DataFrame) -> pd.DataFrame:
+    """Return the moves of the player that --moves-of gives: by name, or else by seat."""
+    wanted = tidy(str(reader.layout.moves_of), reader.rules.cells)
+    moved_by = moves["player"].str.lower().to_numpy()
+    choices = {"X", "O"}
+
+    header = reader.sample.names
+    if set(PLAYER_NAME_COLUMNS) <= set(header):
+        name_columns = [header.index(name) for name in PLAYER_NAME_COLUMNS]
+        names = reader.read(name_columns, parse=str, dtype=object)  # (games, 2): X's and O's
+        choices |= set(names.ravel())
+        if wanted in names:
+            seats = np.where(moves["player"] == "X", 0, 1)
+            moved_by = names[moves["game"], seats]
+
+    if wanted not in moved_by:
+        listed = ", ".join(sorted(choices)[:_MAX_LISTED_NAMES])
+        raise ValueError(f"No sound row has a move of {wanted!r}. --moves-of can be: {listed}.")
+    kept: pd.DataFrame = moves[moved_by == wanted].reset_index(drop=True)
+
+    # Forget who won, so that no filter for the winners' moves drops any of these.
+    every_row = np.ones(len(kept), dtype=bool)
+    return kept.assign(winner=kept["winner"].mask(every_row))

@@ -1,23 +1,26 @@
-"""Users' tables of moves: propose a layout, let the user amend it, and test it on the game."""
+"""Read a user's table of moves: guess its layout, apply the user's options, and check each row."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 import pandas as pd
 
-from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
+from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.system.storage import PathLike, as_path
-from ttt_data.yours.files.advice import about_bare_boards, remedy
-from ttt_data.yours.files.applying import SEATS, BareBoards, apply
-from ttt_data.yours.files.columns import ColumnReader
-from ttt_data.yours.files.layout import Columns, Layout
-from ttt_data.yours.files.tables import find_table
+from ttt_data.yours.files.advice import (
+    explain_boards_without_moves,
+    explain_misreading,
+    explain_no_usable_roles,
+)
+from ttt_data.yours.files.applying import PLAYER_NAME_COLUMNS, extract_moves
+from ttt_data.yours.files.choose_table import choose_table
+from ttt_data.yours.files.column_reader import ColumnReader
+from ttt_data.yours.files.layout import Layout, all_columns, has_usable_roles
+from ttt_data.yours.files.read_board_rows import BoardsWithoutMoves
 
-BEARABLE_IF_UNNAMED = 0.3  # the share of wrong rows: any numbers are legal moves half of the time
+_MAX_QUOTED_ROWS = 3  # the wrong rows that a message gives as examples
 
 
 def read_moves(
@@ -34,32 +37,101 @@ def read_moves(
     board_after: bool = False,
     moves_of: str | None = None,
 ) -> pd.DataFrame:
-    """Every move in a DataFrame, or in a CSV, text, JSON or .xlsx file, as `to_frame` has them.
+    """Read a file or a DataFrame of moves as the standard dataset.
 
-    The options are those of `ttt check`, which docs/your-data.md explains. Each is needed only
-    where the table leaves it open. `attrs["notes"]` of the result says how it was read.
+    Each row may hold a whole game, a board and a move, or one-hot inputs and a move. The layout is
+    guessed, and every row is checked against the rules. An option is needed only where the table
+    leaves something open, or the guess is wrong. The options are those of ``ttt check``.
 
-    `moves_of` keeps one player's moves: "X", "O", or a name in x_player and o_player. Their
-    `winner` is left empty, so that all of them train a model.
+    Parameters
+    ----------
+    path : str, Path or DataFrame
+        The table. A file may be CSV or other separated text, ARFF, JSON records or JSON Lines, any
+        of those gzipped, or .xlsx.
+    to_move : str or int, default=None
+        The mark that moves where both sides have as many marks, such as "x" or 1. Elsewhere the
+        side with fewer moves. By default it is X, but boards of numbers need this option, `mover`,
+        `marks` or a player column.
+    count_from : {0, 1}, default=None
+        The number of the first square, row or column. By default the moves must show it: on 3x3,
+        by a 0 or a 9.
+    result_of : {"x", "o", "mover"}, default=None
+        Whose a bare result such as "win" or "loss" is. By default such results are not used.
+    skip_bad_rows : bool, default=False
+        Whether to leave out wrong rows with a warning, instead of raising an error.
+    board : str or Rules, default="3x3x3"
+        The rules, such as "4x4x4" or "connect-four". Under gravity, a move is a column.
+    columns : str or dict, default=None
+        Which columns play which role, as in "board=1-9,move=best" or ``{"move": "best"}``. The
+        roles are board, move, moves (a whole game), row, col, player, winner, game and count. A
+        column is a number from 1, a range or a name. Roles that are not given are guessed, and
+        "winner=" leaves that role out.
+    marks : str, list or tuple, default=None
+        How X, O and an empty square are written, as in "R,Y,." or ``(1, 0, -1)``. By default the
+        marks are X and O, or 1 against -1 or 2.
+    mover : str or int, default=None
+        The mark that moves in every row, for boards that are written from the mover's side.
+    board_after : bool, default=False
+        Whether each board already holds its move.
+    moves_of : str, default=None
+        Keep only one player's moves: "X" (whoever began), "O", or a name in the columns x_player
+        and o_player. Their `winner` is left empty, so that all of them train a model.
+
+    Returns
+    -------
+    DataFrame
+        One row per move, with the columns `game`, `ply`, `player` and `winner`, the one-hot board
+        `x1`, `x2`, ..., the one-hot move `y1`, `y2`, ..., and `count` if the table has counts.
+        Whoever began a game is X. ``attrs["notes"]`` says how the table was read.
+
+    Raises
+    ------
+    ValueError
+        If the table is not understood, leaves an option open, or has wrong rows.
+    FileNotFoundError
+        If there is no such file.
+
+    See Also
+    --------
+    to_frame : Make the same dataset from games that were played here.
+    winning_moves : Keep only the winners' moves.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> import pandas as pd
+    >>> games = pd.DataFrame({"moves": ["1 4 2 5 3"]})
+    >>> moves = ttt.read_moves(games, count_from=1)
+    >>> moves[["ply", "player", "winner", "y1", "y2", "y3"]]
+       ply player winner  y1  y2  y3
+    0    0      X      X   1   0   0
+    1    1      O      X   0   0   0
+    2    2      X      X   0   1   0
+    3    3      O      X   0   0   0
+    4    4      X      X   0   0   1
+    >>> moves.attrs["notes"][1]
+    'Read as: --columns=moves=1 --count-from=1'
     """
-    options = layout_of(marks, mover, to_move, count_from, result_of, board_after, moves_of)
-    reading = Reading(path, Rules.parse(board), options, columns, skip_bad_rows)
+    given = layout_of(marks, mover, to_move, count_from, result_of, board_after, moves_of)
+    reading = Reading(path, Rules.parse(board), given, columns, skip_bad_rows)
     if reading.moves is None:
         raise ValueError(f"{reading.name} holds finished boards, and no moves to learn from.")
-    if len(reading.verdicts):
-        examples = "; ".join(f"line {n}: {why}" for n, why in islice(reading.verdicts, 3))
-        wrong = (
-            f"{len(reading.verdicts):,} of the {reading.rows:,} rows of {reading.name} ({examples})"
-        )
+
+    if len(reading.verdicts) > 0:
+        wrong_rows = reading.describe_wrong_rows()
         if reading.moves.empty:
-            raise ValueError(f"No sound row is left. Wrong: {wrong}.")
+            raise ValueError(f"No sound row is left. Wrong: {wrong_rows}.")
         if not skip_bad_rows:
             raise ValueError(
-                f"Wrong: {wrong}. ttt check lists them all, and --skip-bad-rows leaves them out."
+                f"Wrong: {wrong_rows}. ttt check lists them all, and --skip-bad-rows leaves them "
+                "out."
             )
-        warnings.warn(f"Skipped {wrong}.", stacklevel=2)
-    for note in filter(lambda note: note.startswith("Beware"), reading.notes):
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(f"Skipped {wrong_rows}.", stacklevel=2)
+
+    for note in reading.notes:
+        if note.startswith("Beware"):
+            warnings.warn(note, stacklevel=2)
+
     reading.moves.attrs = {"notes": reading.notes, "sources": reading.sources}
     return reading.moves
 
@@ -73,16 +145,48 @@ def layout_of(
     board_after: Any,
     moves_of: Any,
 ) -> Layout:
-    marks = ",".join(map(str, marks)) if isinstance(marks, list | tuple) else marks
-    marks, mover, to_move, result_of, moves_of = (
-        None if each is None else str(each).lower()
-        for each in (marks, mover, to_move, result_of, moves_of)
+    """Return the user's options as a Layout. Its columns are filled in once the header is known."""
+    if isinstance(marks, list | tuple):
+        marks = ",".join(map(str, marks))
+
+    def lower_case(option: Any) -> str | None:
+        return None if option is None else str(option).lower()
+
+    return Layout(
+        marks=lower_case(marks),
+        mover=lower_case(mover),
+        to_move=lower_case(to_move),
+        count_from=count_from,
+        result_of=lower_case(result_of),
+        board_after=bool(board_after),
+        moves_of=lower_case(moves_of),
     )
-    return Layout({}, marks, mover, to_move, count_from, result_of, bool(board_after), moves_of)
 
 
 class Reading:
-    """One table: its sound `moves`, the `verdicts` on the other rows, and `notes` on both."""
+    """All that was found in one table. Making one reads the table, or raises if it cannot be read.
+
+    Attributes
+    ----------
+    name : str
+        What messages call the table.
+    sources : list of str
+        The full paths of the files that it came from.
+    n_rows : int
+        How many rows of data it has.
+    moves : DataFrame or None
+        The moves of its valid rows, or None if it holds finished boards.
+    lines : ndarray of shape (moves,)
+        The line number of each move.
+    verdicts : Rejections
+        Its wrong rows, with their reasons.
+    layout : Layout
+        How it was read.
+    unused : list of str
+        The columns that were not used.
+    notes : list of str
+        Sentences that tell the user how it was read.
+    """
 
     def __init__(
         self,
@@ -90,82 +194,78 @@ class Reading:
         rules: Rules,
         given: Layout,
         columns: Any,
-        skipping: bool = False,
+        skip_bad_rows: bool = False,
     ) -> None:
         if isinstance(source, pd.DataFrame):
-            self.name, self.sources = "The DataFrame", source.attrs.get("sources", [])
+            self.name = "The DataFrame"
+            self.sources = source.attrs.get("sources", [])
         else:
-            self.name, self.sources = str(source), [str(as_path(source).absolute())]
-        table, sample, roles, sheet = find_table(source, self.name, rules, columns, given.own_marks)
-        if not _is_complete(roles, rules.cells):
-            _check_is_no_connect_four(source, self.name, rules, given)
-            raise ValueError(
-                f"{self.name} has no rows that can be read as {rules} moves. It needs a board and "
-                "a move, or a list of moves. Say where they are with --columns, or give its rules "
-                "with --board, or reshape it in pandas and give that to read_moves."
-            )
-        given = replace(given, columns=roles)
-        reader = ColumnReader(table, sample, given, rules)
+            self.name = str(source)
+            self.sources = [str(as_path(source).absolute())]
+
+        chosen = choose_table(source, self.name, rules, columns, given.custom_marks)
+        if not has_usable_roles(chosen.columns, rules.cells):
+            raise ValueError(f"{self.name} {explain_no_usable_roles(source, rules, given)}.")
+
+        given = replace(given, columns=chosen.columns)
+        reader = ColumnReader(chosen.table, chosen.sample, given, rules)
         try:
-            self.moves = apply(reader)
-        except BareBoards:
-            raise ValueError(f"{self.name} {about_bare_boards(reader, given)}.") from None
-        self.lines = reader.lines
-        self.layout, self.verdicts, self.rows = reader.layout, reader.verdicts, len(table)
-        if columns is None:
-            self._doubt(reader, given, skipping)
+            self.moves = extract_moves(reader)
+        except BoardsWithoutMoves:
+            explanation = explain_boards_without_moves(reader, given)
+            raise ValueError(f"{self.name} {explanation}.") from None
+
+        if columns is None:  # otherwise we take the user's word for the layout
+            explanation = explain_misreading(reader, given, skip_bad_rows)
+            if explanation:
+                raise ValueError(f"{self.name} {explanation}.")
         if reader.questions:
             raise ValueError(f"{self.name} {reader.questions[0]}.")
-        unused = sample.names_of_others({n for each in roles.values() for n in each})
-        self.unused = [name for name in unused if given.moves_of is None or name not in SEATS]
-        self.notes = [*self._describe(reader, sheet)]
 
-    def _describe(self, reader: ColumnReader, sheet: str) -> Iterator[str]:
-        holds = "finished boards" if self.moves is None else "boards and moves"
+        self.n_rows = len(chosen.table)
+        self.lines = reader.move_lines
+        self.verdicts = reader.rejections
+        self.layout = reader.layout
+        self.unused = chosen.sample.names_of_unused_columns(all_columns(chosen.columns))
+        if given.moves_of is not None:  # which uses the players' names
+            self.unused = [name for name in self.unused if name not in PLAYER_NAME_COLUMNS]
+        self.notes = self._write_notes(reader, chosen.sheet)
+
+    def describe_wrong_rows(self) -> str:
+        """Return how many rows are wrong, with the reasons of the first few."""
+        first_few = islice(self.verdicts, _MAX_QUOTED_ROWS)
+        examples = "; ".join(f"line {line}: {reason}" for line, reason in first_few)
+        return f"{len(self.verdicts):,} of the {self.n_rows:,} rows of {self.name} ({examples})"
+
+    def _write_notes(self, reader: ColumnReader, sheet: str) -> list[str]:
+        """Return sentences on what the table holds, how it was read, and which moves will train."""
+        if "moves" in reader.columns:
+            content = "games"
+        elif self.moves is None:
+            content = "finished boards"
+        else:
+            content = "boards and moves"
         place = f"{self.name}, sheet {sheet}," if sheet else self.name
-        yield f"{place} holds {'games' if 'moves' in reader.roles else holds}. Rows: {self.rows:,}."
-        yield f"Read as: {self.layout.options()}"
+        notes = [
+            f"{place} holds {content}. Rows: {self.n_rows:,}.",
+            f"Read as: {self.layout.options()}",
+        ]
+
         if self.unused:
-            yield f"Columns not used: {', '.join(self.unused)}."
-        if reader.sample.first_line > 1 and not reader.sample.roles:
-            yield f"What is above line {reader.sample.first_line} was taken as a header or title."
-        yield from reader.notes
+            notes.append(f"Columns not used: {', '.join(self.unused)}.")
+        first_line = reader.sample.first_line
+        if first_line > 1 and not reader.sample.column_named:
+            notes.append(f"What is above line {first_line} was taken as a header or title.")
+        notes += reader.notes
+
         if self.layout.moves_of is not None:
-            yield f"Only the moves of {self.layout.moves_of} are kept. All train, won or not."
-        elif self.moves is not None and len(self.moves):
-            known = f"It says who won for {self.moves['winner'].notna().mean():.0%} of its moves."
-            yield f"{known} Of those, the winners' moves train a model; of any others, all do."
-
-    def _doubt(self, reader: ColumnReader, given: Layout, skipping: bool) -> None:
-        """When most rows fail, our reading is likelier to be wrong than the file."""
-        is_unnamed = len(reader.roles.get("move", [])) == 1 and "move" not in reader.sample.roles
-        wrong, bearable = len(self.verdicts), BEARABLE_IF_UNNAMED if is_unnamed else 0.5
-        if wrong < 3 or wrong <= self.rows * bearable:
-            return
-        advice, (reason, times) = remedy(reader, given), self.verdicts.commonest()
-        is_pattern = times > self.rows / 2 or wrong >= 10  # and not a few assorted slips
-        is_explained = reason == "no move is given" or "rules" in reader.roles
-        is_expected = skipping and not (is_unnamed and reader.sample.names) and wrong < self.rows
-        if (advice or is_pattern) and not (is_explained or is_expected):
-            raise ValueError(
-                f"{self.name} was not understood. Read as {self.layout.options()}, "
-                f"{wrong:,} of its {self.rows:,} rows fail, mostly so: {reason}. "
-                f"{advice or 'Try --columns, --marks or --board, or give read_moves a DataFrame'}."
+            notes.append(
+                f"Only the moves of {self.layout.moves_of} are kept. All train, won or not."
             )
-
-
-def _check_is_no_connect_four(source: Any, name: str, rules: Rules, given: Layout) -> None:
-    """For a table that does not fit the default board."""
-    roles: Columns = {}
-    with suppress(ValueError):
-        if rules == TIC_TAC_TOE:
-            roles = find_table(source, name, CONNECT_FOUR, None, given.own_marks)[2]
-    if "board" in roles and _is_complete(roles, CONNECT_FOUR.cells):
-        raise ValueError(f"{name} has boards of 42 cells, and not of 9: pass --board connect-four.")
-
-
-def _is_complete(roles: Columns, cells: int) -> bool:
-    sizes = {role: len(columns) for role, columns in roles.items()}
-    is_board = sizes.get("board") in (1, cells, 2 * cells) and sizes.get("move", 1) in (1, cells)
-    is_single = all(sizes[role] == 1 for role in set(sizes) - {"board", "move", "moves"})
-    return is_single and ("moves" in sizes or (is_board and sizes.get("row") == sizes.get("col")))
+        elif self.moves is not None and len(self.moves) > 0:
+            share_known = self.moves["winner"].notna().mean()
+            notes.append(
+                f"It says who won for {share_known:.0%} of its moves. "
+                "Of those, the winners' moves train a model; of any others, all do."
+            )
+        return notes
