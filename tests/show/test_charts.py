@@ -1,3 +1,5 @@
+"""Charts and pictures show the numbers and names that they are given."""
+
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -64,7 +66,8 @@ def test_a_sweep_row_names_only_what_was_swept():
 
 def test_a_board_is_saved_as_a_picture():
     board = ttt.Board("XO.......")
-    board.save("board.png"), board.save("board.svg")
+    board.save("board.png")
+    board.save("board.svg")
     assert Image.open("board.png").getpixel((68, 68)) == (0, 0x72, 0xB2)  # the middle of the X
     assert len(ElementTree.parse("board.svg").findall(".//{*}circle")) == 1
     with pytest.raises(ValueError, match="png or"):
@@ -85,4 +88,5 @@ def test_no_ceiling_crosses_out_a_label():
 
 def test_number_scrabbles_picture_has_the_cards_in_order_and_no_square():
     cards = [shape for shape in ttt.widget("U", scrabble=True).picture.shapes if shape.text][:9]
-    assert [card.text for card in cards] == [*"123456789"] and len({card.y for card in cards}) == 1
+    assert [card.text for card in cards] == list("123456789")
+    assert len({card.y for card in cards}) == 1

@@ -1,1 +1,1 @@
-"""Boards, charts and tables, drawn from plain values. Nothing here computes a figure."""
+"""Draw boards, charts and tables from plain values. Nothing here computes a score."""

@@ -1,4 +1,4 @@
-"""One position, as users hold it. It draws itself in a notebook."""
+"""Board, one position as users hold it, and Gallery, several of them. Both draw themselves."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -12,7 +12,51 @@ from ttt_data.show.drawing import Drawing, Picture
 
 
 class Board(Picture):
-    """A position, with an optional heat map (one number from 0 to 1 per cell) and caption."""
+    """One position, which shows as a picture in a notebook.
+
+    A board never changes: `play` returns a new one. ``str(board)`` gives its text,
+    ``np.asarray(board)`` gives 1 for X, -1 for O and 0 for empty, and ``save(path)`` writes a .png
+    or .svg file.
+
+    Parameters
+    ----------
+    board : str, list, ndarray or Board, default=None
+        The marks, row by row: text such as "XX.OO....", or a flat or nested list of marks or of 1,
+        -1 and 0. Under gravity it may also be the columns played, such as "4453". By default the
+        board is empty. A position that no game can reach is refused.
+    rules : str or Rules, default="3x3x3"
+        The rules, such as "4x4x4" or "connect-four".
+    to_move : {"x", "o"}, default=None
+        Who moves next if both sides have as many marks. By default it is X.
+    heat : array-like of shape (cells,), default=None
+        A number from 0 to 1 for each cell, such as the chance of each move. The legal moves are
+        shaded by it, and show it as a percentage.
+    ring : int, default=None
+        A cell, counted from 0, to draw a frame around.
+    caption : str, default=""
+        Text to put under the picture.
+
+    Attributes
+    ----------
+    rules : Rules
+        The rules of this board.
+
+    See Also
+    --------
+    Gallery : Several boards side by side.
+    Player.show : A board that is shaded by a player's move probabilities.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> board = ttt.Board("XX.OO....")
+    >>> board.to_move
+    'X'
+    >>> board.legal_moves
+    [2, 5, 6, 7, 8]
+    >>> board.play(2).winner
+    'X'
+    """
 
     def __init__(
         self,
@@ -24,39 +68,75 @@ class Board(Picture):
         ring: int | None = None,
         caption: str = "",
     ) -> None:
-        """`ring` is a cell to draw attention to."""
         self.rules = own_rules(board, rules)
-        board = self.rules.empty()[0] if board is None else board
-        self._marks, self._first = parse_board(board, self.rules, to_move)
+        if board is None:
+            board = self.rules.empty()[0]
+        self._marks, self._first_mover = parse_board(board, self.rules, to_move)
+
         if heat is not None and np.shape(heat) != self._marks.shape:
             raise ValueError(f"heat needs a number for each of the {self.rules.cells} cells.")
-        self._heat, self._ring, self._caption = heat, ring, str(caption)
+        self._heat = heat
+        self._ring = ring
+        self._caption = str(caption)
 
     def play(self, *cells: int) -> "Board":
-        """The board after these moves. Refuses an illegal move, or one after the end."""
-        boards = self._marks[None] * self._first
+        """Return the board after these moves, which the two sides make in turn.
+
+        Parameters
+        ----------
+        *cells : int
+            The cells to mark, counted row by row from 0. They are cells under gravity too, and not
+            columns.
+
+        Returns
+        -------
+        Board
+            A new board, with no heat, ring or caption.
+
+        Raises
+        ------
+        ValueError
+            If a move is illegal, or comes after the end of the game.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.Board().play(4, 0)
+        Board('O...X....')
+        """
+        # The rules assume that X began. If O did, multiplying by O = -1 swaps the marks.
+        boards = self._marks[None] * self._first_mover
         for cell in cells:
             boards = self.rules.play(boards, cell)
-        to_move = None if boards.sum() else SEAT_NAMES[self._first]
-        return Board(boards[0] * self._first, rules=self.rules, to_move=to_move)
+        marks = boards[0] * self._first_mover
+
+        counts_are_equal = marks.sum() == 0
+        to_move = SEAT_NAMES[self._first_mover] if counts_are_equal else None
+        return Board(marks, rules=self.rules, to_move=to_move)
 
     @property
     def to_move(self) -> str:
-        return SEAT_NAMES[-int(self._marks.sum()) or self._first]
+        """The side whose turn it is: "X" or "O"."""
+        counts_are_equal = self._marks.sum() == 0
+        mover = self._first_mover if counts_are_equal else -self._first_mover
+        return SEAT_NAMES[mover]
 
     @property
     def winner(self) -> str | None:
-        """X, O or draw; None while the game goes on."""
+        """The result: "X", "O" or "draw", or None while the game goes on."""
         boards = self._marks[None]
         if not self.rules.finished(boards)[0]:
             return None
-        return ("draw", "X", "O")[self.rules.winners(boards)[0]]
+        winner = int(self.rules.winners(boards)[0])
+        return SEAT_NAMES.get(winner, "draw")
 
     @property
     def legal_moves(self) -> list[int]:
-        """The cells that `play` takes; none once the game is over."""
-        legal = self.rules.legal(self._marks[None])[0]
-        return [] if self.winner else np.flatnonzero(legal).tolist()
+        """The cells that `play` accepts. There are none once the game is over."""
+        if self.winner is not None:
+            return []
+        is_legal = self.rules.legal(self._marks[None])[0]
+        return np.flatnonzero(is_legal).tolist()
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Boards:
         return np.array(self._marks, dtype=dtype)
@@ -65,20 +145,63 @@ class Board(Picture):
         return board_texts(self._marks[None])[0]
 
     def __repr__(self) -> str:
-        rules = "" if self.rules == TIC_TAC_TOE else f", rules={str(self.rules)!r}"
-        return f"Board({str(self)!r}{rules})"
+        if self.rules == TIC_TAC_TOE:
+            return f"Board({str(self)!r})"
+        return f"Board({str(self)!r}, rules={str(self.rules)!r})"
 
     def drawing(self) -> Drawing:
+        """Return the shapes that make up the picture of this board.
+
+        Returns
+        -------
+        Drawing
+            The shapes, which its methods `svg` and `png` turn into an image.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.Board("XX.OO....").drawing()
+        Drawing(width=156, height=156, description='XX.OO....')
+        """
         return draw_board(self._marks, self.rules, self._heat, self._ring, self._caption)
 
 
 class Gallery(Picture):
-    """Boards side by side, in rows."""
+    """Boards side by side, which show as one picture in a notebook.
+
+    A slice of a gallery is a gallery too, and ``save(path)`` writes a .png or .svg file. As plain
+    text, it has a line for each board, with its caption.
+
+    Parameters
+    ----------
+    boards : iterable of Board
+        The boards, from left to right. They wrap into rows that fit the page.
+
+    See Also
+    --------
+    Board : One position.
+    replay : A gallery of one game, move by move.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> corner = ttt.Board("X........", caption="corner")
+    >>> edge = ttt.Board(".X.......", caption="edge")
+    >>> gallery = ttt.Gallery([corner, edge])
+    >>> gallery
+    X........  corner
+    .X.......  edge
+    >>> gallery[1:]
+    .X.......  edge
+    """
 
     def __init__(self, boards: Iterable[Board]) -> None:
-        self._boards = list(boards) if isinstance(boards, Iterable) else []
-        if not isinstance(boards, Iterable) or not all(isinstance(b, Board) for b in self._boards):
-            raise ValueError("A Gallery takes a list of Boards, such as [Board('XX.OO....')].")
+        message = "A Gallery takes a list of Boards, such as [Board('XX.OO....')]."
+        if not isinstance(boards, Iterable):
+            raise ValueError(message)
+        self._boards = list(boards)
+        if not all(isinstance(board, Board) for board in self._boards):
+            raise ValueError(message)
 
     def __getitem__(self, chosen: slice) -> "Gallery":
         return Gallery(self._boards[chosen])
@@ -87,4 +210,18 @@ class Gallery(Picture):
         return self.drawing().description
 
     def drawing(self) -> Drawing:
+        """Return the shapes that make up the picture of all the boards.
+
+        Returns
+        -------
+        Drawing
+            The shapes, which its methods `svg` and `png` turn into an image.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> drawing = ttt.Gallery([ttt.Board(), ttt.Board()]).drawing()
+        >>> drawing.width, drawing.height
+        (312, 156)
+        """
         return side_by_side([board.drawing() for board in self._boards])

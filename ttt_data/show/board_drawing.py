@@ -1,4 +1,6 @@
-"""A board as a drawing."""
+"""Lay out boards, and the cards of Number Scrabble, as shapes. All lengths are in pixels."""
+
+import math
 
 import numpy as np
 
@@ -7,72 +9,149 @@ from ttt_data.game.scrabble import CARDS
 from ttt_data.game.text import board_texts
 from ttt_data.show.drawing import BLUE, ORANGE, Drawing, Shape
 
-_CELL, _MARGIN, _TEXT_LINE = 44, 12, 15
-_HALF = _CELL / 2 - 1
 _PAGE_WIDTH = 800
-_COLD, _HOT = np.array([238, 240, 242]), np.array([36, 170, 134])  # a square at 0% and at 100%
+_MARGIN = 12
+_CELL_SIZE = 44
+_HALF_SQUARE = _CELL_SIZE / 2 - 1  # which leaves a gap between the squares
+_HALF_CROSS = 11
+_CIRCLE_RADIUS = 12
+_MARK_STROKE = 4
+_LINE_HEIGHT = 15  # of a caption
+_BASELINE_DROP = 4  # text looks centred when its baseline is so far below the centre
+
+_NUMBER_COLOUR = "#6b7280"
+_COLD_RGB = np.array([238, 240, 242])  # a square at 0%
+_HOT_RGB = np.array([36, 170, 134])  # a square at 100%
+_HEAT_EXPONENT = 0.7  # below 1, so that small chances show too
 
 
 def draw_board(
     marks: Boards, rules: Rules, heat: Floats | None, ring: int | None, caption: str
 ) -> Drawing:
-    """Each legal move shows its heat, or else its number. `ring` is a cell to frame."""
-    width, bottom = rules.columns * _CELL + 2 * _MARGIN, _MARGIN + rules.rows * _CELL
+    """Draw one board. Each legal move shows its heat, or else its number; `ring` gets a frame."""
     rows, columns = np.divmod(np.arange(rules.cells), rules.columns)
-    centres = _MARGIN + (np.column_stack([columns, rows]) + 0.5) * _CELL
-    legal, shapes = rules.legal(marks[None])[0], []
+    centres = _MARGIN + (np.column_stack([columns, rows]) + 0.5) * _CELL_SIZE  # (cells, 2): x, y
+    is_legal = rules.legal(marks[None])[0]
+
+    shapes = []
     for cell, (x, y) in enumerate(centres):
-        share = heat[cell] if heat is not None and legal[cell] else None
-        shapes.append(Shape("box", x, y, _HALF, _HALF, _shade(share or 0)))
+        cell_heat = heat[cell] if heat is not None and is_legal[cell] else None
+        shapes.append(_square(x, y, colour=_heat_colour(cell_heat or 0)))
+
         if marks[cell] == X:
-            shapes += [Shape("line", x, y, 11, dy, BLUE, stroke=4) for dy in (11, -11)]
+            shapes += _cross(x, y)
         elif marks[cell] == O:
-            shapes.append(Shape("circle", x, y, 12, 12, ORANGE, stroke=4))
-        elif share is not None:
-            shapes.append(Shape("text", x, y + 4, text=f"{share:.0%}"))
-        elif legal[cell]:
-            shapes.append(
-                Shape("text", x, y + 4, colour="#6b7280", text=f"{rules.number_of(cell)}")
-            )
+            shapes.append(_circle(x, y))
+        elif cell_heat is not None:
+            shapes.append(Shape("text", x, y + _BASELINE_DROP, text=f"{cell_heat:.0%}"))
+        elif is_legal[cell]:
+            number = str(rules.number_of(cell))
+            shapes.append(Shape("text", x, y + _BASELINE_DROP, colour=_NUMBER_COLOUR, text=number))
+
         if cell == ring:
-            shapes.append(Shape("box", x, y, _HALF, _HALF, stroke=2))
-    for line in rules.lines[abs(rules.line_sums(marks[None])[:, 0]) == rules.line]:
-        start, end = centres[line[[0, -1]]]
-        (x, y), (dx, dy) = (start + end) / 2, (end - start) / 2
-        shapes.append(Shape("line", x, y, dx, dy, stroke=3))
-    return _captioned(shapes, width, bottom, board_texts(marks[None])[0], caption)
+            shapes.append(Shape("box", x, y, dx=_HALF_SQUARE, dy=_HALF_SQUARE, stroke=2))
+    shapes += _strike_through_full_lines(marks, rules, centres)
+
+    return _with_caption(
+        shapes,
+        width=rules.columns * _CELL_SIZE + 2 * _MARGIN,
+        bottom=_MARGIN + rules.rows * _CELL_SIZE,
+        subject=board_texts(marks[None])[0],
+        caption=caption,
+    )
 
 
 def draw_cards(caption: str) -> Drawing:
-    """The cards of Number Scrabble in a row, which keeps its secret."""
-    middle, shapes = _MARGIN + 0.7 * _CELL, []
+    """Draw the cards of Number Scrabble in a row. A grid would give away that it is tic-tac-toe."""
+    y = _MARGIN + 0.7 * _CELL_SIZE
+    half_width = _HALF_SQUARE - 2
+    half_height = 0.65 * _CELL_SIZE
+
+    shapes = []
     for place, card in enumerate(sorted(CARDS)):
-        x = _MARGIN + (place + 0.5) * _CELL
-        shapes.append(Shape("box", x, middle, _HALF - 2, 0.65 * _CELL, BLUE, stroke=2))
-        shapes.append(Shape("text", x, middle + 4, text=str(card)))
-    width, bottom = len(CARDS) * _CELL + 2 * _MARGIN, 2 * round(middle) - _MARGIN
-    return _captioned(shapes, width, bottom, "Cards 1 to 9", caption)
+        x = _MARGIN + (place + 0.5) * _CELL_SIZE
+        shapes.append(Shape("box", x, y, dx=half_width, dy=half_height, colour=BLUE, stroke=2))
+        shapes.append(Shape("text", x, y + _BASELINE_DROP, text=str(card)))
 
-
-def _captioned(shapes: list[Shape], width: int, bottom: int, subject: str, caption: str) -> Drawing:
-    captions = caption.splitlines()
-    for number, text in enumerate(captions, start=1):
-        shapes.append(Shape("text", width / 2, bottom + number * _TEXT_LINE, text=text))
-    description = f"{subject}  {' '.join(captions)}".strip()
-    return Drawing(width, bottom + _MARGIN + _TEXT_LINE * len(captions), shapes, description)
+    return _with_caption(
+        shapes,
+        width=len(CARDS) * _CELL_SIZE + 2 * _MARGIN,
+        bottom=2 * round(y) - _MARGIN,  # as far below the cards' centre as the margin is above it
+        subject="Cards 1 to 9",
+        caption=caption,
+    )
 
 
 def side_by_side(drawings: list[Drawing]) -> Drawing:
-    parts = drawings or [Drawing(1, 1, [])]
-    width, height = max(part.width for part in parts), max(part.height for part in parts)
-    across = max(1, min(len(parts), _PAGE_WIDTH // width))
+    """Join the drawings into a grid, with as many to a row as fit on the page."""
+    if not drawings:
+        return Drawing(width=1, height=1, shapes=[])
+
+    slot_width = max(drawing.width for drawing in drawings)
+    slot_height = max(drawing.height for drawing in drawings)
+    n_that_fit = max(1, _PAGE_WIDTH // slot_width)
+    n_columns = min(len(drawings), n_that_fit)
+    n_rows = math.ceil(len(drawings) / n_columns)
+
     shapes = []
-    for number, part in enumerate(parts):
-        shapes += part.shifted(number % across * width, number // across * height)
-    description = "\n".join(part.description for part in parts)
-    return Drawing(across * width, -(-len(parts) // across) * height, shapes, description)
+    for place, drawing in enumerate(drawings):
+        row, column = divmod(place, n_columns)
+        shapes += drawing.shifted_shapes(column * slot_width, row * slot_height)
+
+    description = "\n".join(drawing.description for drawing in drawings)
+    return Drawing(n_columns * slot_width, n_rows * slot_height, shapes, description)
 
 
-def _shade(heat: float) -> str:
-    depth = np.clip(np.nan_to_num(heat), 0, 1) ** 0.7  # so that small chances show too
-    return "#" + bytes((_COLD + depth * (_HOT - _COLD)).astype(np.uint8)).hex()
+def _square(x: float, y: float, colour: str) -> Shape:
+    """Return the filled background of a cell."""
+    return Shape("box", x, y, dx=_HALF_SQUARE, dy=_HALF_SQUARE, colour=colour)
+
+
+def _cross(x: float, y: float) -> list[Shape]:
+    """Return the two diagonals of an X."""
+    return [
+        Shape("line", x, y, dx=_HALF_CROSS, dy=dy, colour=BLUE, stroke=_MARK_STROKE)
+        for dy in (_HALF_CROSS, -_HALF_CROSS)
+    ]
+
+
+def _circle(x: float, y: float) -> Shape:
+    """Return an O."""
+    radius = _CIRCLE_RADIUS
+    return Shape("circle", x, y, dx=radius, dy=radius, colour=ORANGE, stroke=_MARK_STROKE)
+
+
+def _strike_through_full_lines(marks: Boards, rules: Rules, centres: Floats) -> list[Shape]:
+    """Return a stroke through each line that one side has filled."""
+    line_sums = rules.line_sums(marks[None])[:, 0]
+    full_lines = rules.lines[abs(line_sums) == rules.line]
+
+    strokes = []
+    for cells in full_lines:
+        start = centres[cells[0]]
+        end = centres[cells[-1]]
+        x, y = (start + end) / 2
+        dx, dy = (end - start) / 2
+        strokes.append(Shape("line", x, y, dx, dy, stroke=3))
+    return strokes
+
+
+def _with_caption(
+    shapes: list[Shape], width: int, bottom: int, subject: str, caption: str
+) -> Drawing:
+    """Return the shapes as a drawing, with the caption below `bottom`, where the shapes end."""
+    lines = caption.splitlines()
+    texts = [
+        Shape("text", x=width / 2, y=bottom + number * _LINE_HEIGHT, text=line)
+        for number, line in enumerate(lines, start=1)
+    ]
+    height = bottom + len(lines) * _LINE_HEIGHT + _MARGIN
+    description = f"{subject}  {' '.join(lines)}".strip()
+    return Drawing(width, height, shapes + texts, description)
+
+
+def _heat_colour(heat: float) -> str:
+    """Return the colour, as "#rrggbb", for a heat from 0 to 1."""
+    strength = np.clip(np.nan_to_num(heat), 0, 1) ** _HEAT_EXPONENT
+    rgb = _COLD_RGB + strength * (_HOT_RGB - _COLD_RGB)
+    return "#" + bytes(rgb.astype(np.uint8)).hex()

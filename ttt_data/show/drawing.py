@@ -1,4 +1,4 @@
-"""Simple shapes, as SVG or as PNG.
+"""Turn simple shapes into SVG or PNG images.
 
 Both are needed: SVG is sharp and small, but JupyterLab shows none in a notebook that it has not
 run itself.
@@ -6,20 +6,30 @@ run itself.
 
 import base64
 import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any, Literal
 
 from ttt_data.system.storage import PathLike, as_path, write_atomically
 
-BLUE, ORANGE, GREEN, INK = "#0072b2", "#d55e00", "#009e73", "#222222"  # Okabe and Ito's colours
-_FONT_SIZE, _CORNER = 12, 5
-_SHARPNESS = 2  # pixels of a PNG to one of the page
+# From Okabe and Ito's palette, whose colours colour-blind people can tell apart.
+BLUE = "#0072b2"
+ORANGE = "#d55e00"
+GREEN = "#009e73"
+INK = "#222222"  # for text and outlines
+
+_FONT_SIZE = 12
+_CORNER_RADIUS = 5
+_PNG_PIXELS_PER_PAGE_PIXEL = 2
+_SUPERSAMPLING = 2  # Pillow's edges are jagged, so we draw so many times too large, and shrink
 
 
 @dataclass(frozen=True)
 class Shape:
-    """Drawn about the point (x, y), and reaching `dx` and `dy` to each side of it."""
+    """A shape that is centred on (x, y), and reaches `dx` and `dy` pixels to each side.
+
+    As in SVG, y runs downward. For a text, y is its baseline.
+    """
 
     kind: Literal["box", "circle", "line", "text"]
     x: float
@@ -27,68 +37,115 @@ class Shape:
     dx: float = 0
     dy: float = 0
     colour: str = INK
-    stroke: int = 0  # the width of its outline; 0 fills it
+    stroke: int = 0  # the width of its outline; with 0 it is filled instead
     text: str = ""
 
 
 @dataclass(frozen=True)
 class Drawing:
+    """Shapes on a white background. Later shapes cover earlier ones."""
+
     width: int
     height: int
-    shapes: list[Shape]
+    shapes: list[Shape] = field(repr=False)
     description: str = ""  # for screen readers
 
-    def shifted(self, x: float, y: float) -> list[Shape]:
-        return [replace(shape, x=shape.x + x, y=shape.y + y) for shape in self.shapes]
+    def shifted_shapes(self, right: float, down: float) -> list[Shape]:
+        """Return the shapes, each moved by so many pixels."""
+        return [replace(shape, x=shape.x + right, y=shape.y + down) for shape in self.shapes]
 
     def svg(self) -> str:
+        """Return the drawing as an <svg> element."""
         size = f'width="{self.width}" height="{self.height}"'
+        elements = "".join(map(_svg_element, self.shapes))
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" font-family="sans-serif" '
             f'viewBox="0 0 {self.width} {self.height}" '
             f'font-size="{_FONT_SIZE}" text-anchor="middle">'
             f'<title>{escape(self.description)}</title><rect {size} fill="white"/>'
-            f"{''.join(map(_svg_element, self.shapes))}</svg>"
+            f"{elements}</svg>"
         )
 
     def png(self) -> bytes:
+        """Return the drawing as the content of a PNG file."""
         from matplotlib import get_data_path
         from PIL import Image, ImageDraw, ImageFont
 
-        scale = 2 * _SHARPNESS  # Pillow's edges are jagged, so draw large and shrink
+        scale = _SUPERSAMPLING * _PNG_PIXELS_PER_PAGE_PIXEL
         image = Image.new("RGB", (self.width * scale, self.height * scale), "white")
         pen = ImageDraw.Draw(image)
-        pen.font = ImageFont.truetype(
-            f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf", _FONT_SIZE * scale
-        )
+        font_path = f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf"  # matplotlib always brings it
+        pen.font = ImageFont.truetype(font_path, _FONT_SIZE * scale)
+
         for shape in self.shapes:
             _paint(pen, shape, scale)
+
         buffer = io.BytesIO()
-        image.reduce(2).save(buffer, "png")
+        image.reduce(_SUPERSAMPLING).save(buffer, "png")
         return buffer.getvalue()
 
     def png_for_a_notebook(self) -> tuple[bytes, dict[str, int]]:
+        """Return the PNG, and the metadata that makes Jupyter show it at its proper size."""
         return self.png(), {"width": self.width}
 
     def html(self) -> str:
-        """An image that survives in an untrusted notebook."""
+        """Return an <img> element that holds the PNG, which even an untrusted notebook shows."""
         source = f"data:image/png;base64,{base64.b64encode(self.png()).decode()}"
         return f'<img src="{source}" width="{self.width}" alt="{escape(self.description)}">'
 
 
 class Picture:
-    """Something that shows itself in a notebook."""
+    """Something that shows as an image in a notebook, and can be saved as one.
+
+    See Also
+    --------
+    Board : A picture of one position.
+    Gallery : A picture of several boards.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> picture = ttt.Board("XX.OO....", ring=2, caption="X wins here")
+    >>> picture.save("win.svg")
+    """
 
     def drawing(self) -> Drawing:
+        """Return the shapes that make up the picture. Each subclass defines this.
+
+        Returns
+        -------
+        Drawing
+            The shapes, which its methods `svg` and `png` turn into an image.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.Board().drawing().svg()
+        '<svg ...</svg>'
+        """
         raise NotImplementedError
 
     def save(self, path: PathLike) -> None:
-        """Write it as a .png or .svg file."""
+        """Write the picture to an image file.
+
+        Parameters
+        ----------
+        path : str or Path
+            The file to write. Its ending, .png or .svg, chooses the format.
+
+        Examples
+        --------
+        >>> import ttt_data as ttt
+        >>> ttt.Board("XX.OO....").save("board.png")
+        """
         path = as_path(path)
-        if path.suffix.lower() not in (".png", ".svg"):
+        suffix = path.suffix.lower()
+        if suffix not in (".png", ".svg"):
             raise ValueError(f"{path} must end in .png or .svg.")
-        drawing, is_png = self.drawing(), path.suffix.lower() == ".png"
-        write_atomically({path: drawing.png() if is_png else drawing.svg().encode()})
+
+        drawing = self.drawing()
+        content = drawing.png() if suffix == ".png" else drawing.svg().encode()
+        write_atomically({path: content})
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.drawing().png_for_a_notebook()
@@ -98,30 +155,45 @@ class Picture:
 
 
 def _svg_element(shape: Shape) -> str:
-    x, y, dx, dy = shape.x, shape.y, shape.dx, shape.dy
-    outline = f'fill="none" stroke="{shape.colour}" stroke-width="{shape.stroke}"'
-    paint = outline if shape.stroke else f'fill="{shape.colour}"'
+    """Return one shape as SVG."""
+    if shape.stroke:
+        paint = f'fill="none" stroke="{shape.colour}" stroke-width="{shape.stroke}"'
+    else:
+        paint = f'fill="{shape.colour}"'
+
+    left = shape.x - shape.dx
+    top = shape.y - shape.dy
+    width = 2 * shape.dx
+    height = 2 * shape.dy
+
     if shape.kind == "box":
-        box = f'x="{x - dx:g}" y="{y - dy:g}" width="{2 * dx:g}" height="{2 * dy:g}"'
-        return f'<rect {box} rx="{_CORNER}" {paint}/>'
+        box = f'x="{left:g}" y="{top:g}" width="{width:g}" height="{height:g}"'
+        return f'<rect {box} rx="{_CORNER_RADIUS}" {paint}/>'
     if shape.kind == "circle":
-        return f'<circle cx="{x:g}" cy="{y:g}" r="{dx:g}" {paint}/>'
+        return f'<circle cx="{shape.x:g}" cy="{shape.y:g}" r="{shape.dx:g}" {paint}/>'
     if shape.kind == "line":
-        return f'<path d="M{x - dx:g} {y - dy:g}l{2 * dx:g} {2 * dy:g}" {paint}/>'
-    return f'<text x="{x:g}" y="{y:g}" {paint}>{escape(shape.text)}</text>'
+        return f'<path d="M{left:g} {top:g}l{width:g} {height:g}" {paint}/>'
+    return f'<text x="{shape.x:g}" y="{shape.y:g}" {paint}>{escape(shape.text)}</text>'
 
 
 def _paint(pen: Any, shape: Shape, scale: int) -> None:
+    """Paint one shape with a Pillow pen, `scale` times as large."""
     # Pillow draws an outline inside its shape, where SVG centres it on the edge.
     growth = 0 if shape.kind == "line" else shape.stroke / 2
-    x, y, dx, dy = (scale * n for n in (shape.x, shape.y, shape.dx + growth, shape.dy + growth))
-    ends, width = (x - dx, y - dy, x + dx, y + dy), shape.stroke * scale
-    paint = {"outline": shape.colour, "width": width} if width else {"fill": shape.colour}
+    x = scale * shape.x
+    y = scale * shape.y
+    dx = scale * (shape.dx + growth)
+    dy = scale * (shape.dy + growth)
+    corners = (x - dx, y - dy, x + dx, y + dy)
+
+    stroke = scale * shape.stroke
+    paint = {"outline": shape.colour, "width": stroke} if stroke else {"fill": shape.colour}
+
     if shape.kind == "box":
-        pen.rounded_rectangle(ends, _CORNER * scale, **paint)
+        pen.rounded_rectangle(corners, radius=_CORNER_RADIUS * scale, **paint)
     elif shape.kind == "circle":
-        pen.ellipse(ends, **paint)
+        pen.ellipse(corners, **paint)
     elif shape.kind == "line":
-        pen.line(ends, shape.colour, width)
+        pen.line(corners, fill=shape.colour, width=stroke)
     else:
-        pen.text((x, y), shape.text, shape.colour, anchor="ms")
+        pen.text((x, y), shape.text, fill=shape.colour, anchor="ms")  # the middle of the baseline
