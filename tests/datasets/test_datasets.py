@@ -4,7 +4,7 @@ import plain
 import pytest
 
 import ttt_data as ttt
-from ttt_data.datasets import frames
+from ttt_data.datasets import frames, training_sets
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.game.text import board_texts
 
@@ -37,7 +37,9 @@ def test_a_dataset_read_back_by_pandas_gives_the_same_training_set(moves, tmp_pa
 
 
 def test_folding_keeps_every_count(moves):
-    folded = frames.merge_equal_rows(pd.concat([frames.merge_equal_rows(moves), moves]))
+    folded = training_sets.merge_equal_rows(
+        pd.concat([training_sets.merge_equal_rows(moves), moves])
+    )
     expected = 2 * moves.groupby(list(moves)[1:], observed=True).size()
     assert folded.set_index(list(moves)[1:])["count"].to_dict() == expected.to_dict()
     for once, twice in zip(ttt.training_set(moves), ttt.training_set(folded), strict=True):
@@ -55,7 +57,7 @@ def test_the_weights_of_a_training_set_keep_every_rows_share(moves):
 
 def test_symmetries_turn_the_move_with_the_board():
     last = ttt.to_frame(ttt.play_games("P", "U", 1, seed=0)).tail(1)
-    boards, cells = frames.boards_and_moves(frames.with_symmetries(last, TIC_TAC_TOE))
+    boards, cells = frames.boards_and_moves(training_sets.with_symmetries(last, TIC_TAC_TOE))
     ends = [plain.after(*pair) for pair in zip(board_texts(boards), cells, strict=True)]
     assert [plain.winner(end) for end in ends] == ["X"] * 8
     assert len(set(ends)) >= 4

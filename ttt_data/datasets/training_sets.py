@@ -1,0 +1,143 @@
+"""From a dataset to the arrays that a classifier is fitted on."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ttt_data.datasets.frames import (
+    boards_and_moves,
+    check_is_frame,
+    input_columns,
+    moves_per_row,
+    output_columns,
+    read_marks,
+)
+from ttt_data.game.encoding import STANDARD, encode
+from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, Rules
+from ttt_data.game.symmetry import symmetries, unique_boards
+
+# The largest sample weight, as a multiple of the mean count of a distinct row.
+# A heavier row makes the gradient steps of a fit erratic.
+MAX_RELATIVE_WEIGHT = 3
+
+
+class NothingToLearn(ValueError):
+    """The error for a dataset that has no rows to learn from."""
+
+
+def training_set(
+    frame: pd.DataFrame, *, encoding: str = STANDARD, board: Rules | str | None = None
+) -> tuple[NDArray[np.float32], Integers, NDArray[np.float32]]:
+    """Turn a dataset into the inputs, labels and sample weights that a classifier is fitted on.
+
+    Rows with the same board and move become one, weighted by how often it occurs. That trains the
+    same model far sooner. The commonest rows stay as several copies that share their weight.
+
+    A classifier has no output for a class that it never saw. So each move that is missing from the
+    dataset gets one extra row, whose inputs are all 1, as those of no real position are.
+
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        A dataset, such as `winning_moves` or `best_moves` returns.
+    encoding : {"x-o", "mover-opponent", "signed", "lines"}, default="x-o"
+        How a board becomes inputs. The default is the dataset's own x columns.
+    board : str or Rules, default=None
+        The dataset's board, such as "4x4x4". Only the "lines" encoding needs it, and not for 3x3x3.
+
+    Returns
+    -------
+    inputs : ndarray of shape (rows, features)
+        The encoded boards, which scikit-learn calls X.
+    moves : ndarray of shape (rows,)
+        The moves as cells counted from 0, which scikit-learn calls y.
+    weights : ndarray of shape (rows,)
+        The sample weights. Their mean is 1.
+
+    See Also
+    --------
+    fit : Fit any classifier on these three.
+
+    Examples
+    --------
+    >>> import ttt_data as ttt
+    >>> frame = ttt.to_frame(ttt.play_games("U", "U", n_games=100, seed=0))
+    >>> inputs, moves, weights = ttt.training_set(ttt.winning_moves(frame))
+    >>> inputs.shape, moves.shape, weights.shape
+    ((312, 18), (312,), (312,))
+    """
+    check_is_frame(frame)
+    if frame.empty:
+        raise NothingToLearn(
+            "There are no moves to learn from, as there was no decisive game. "
+            "Play more games, add randomness, or keep the draws."
+        )
+    boards, moves, counts = distinct_moves(frame)
+    cells = boards.shape[1]
+    rules = Rules.parse(board or TIC_TAC_TOE)
+    rules_matter = board or encoding == "lines"
+    if rules_matter and cells != rules.cells:
+        raise ValueError(f"The data is from another board than {rules}. Give its board too.")
+
+    # Split each row that would be too heavy into copies that share its weight.
+    max_weight = MAX_RELATIVE_WEIGHT * counts.mean()
+    copies = np.ceil(counts / max_weight).astype(int)
+    inputs = encode(boards.repeat(copies, axis=0), encoding, rules)
+    labels = moves.repeat(copies)
+    weights = (counts / copies).repeat(copies)
+
+    # Add a row for each move that was never made, so that the classifier has an output for it.
+    missing_moves = np.setdiff1d(np.arange(cells), moves)
+    impossible_inputs = np.ones((len(missing_moves), inputs.shape[1]), dtype=np.float32)
+    inputs = np.concatenate([inputs, impossible_inputs])
+    labels = np.concatenate([labels, missing_moves])
+    weights = np.concatenate([weights, np.ones(len(missing_moves))])
+
+    weights /= weights.mean()
+    return inputs, labels, weights.astype(np.float32)
+
+
+def distinct_moves(frame: pd.DataFrame) -> tuple[Boards, Integers, Integers]:
+    """Return each pair of a board and a move once: the boards, the moves, and their counts."""
+    boards, moves = boards_and_moves(frame)
+    first_rows, counts = _group_rows(frame, keys=_board_and_move_ids(boards, moves))
+    return boards[first_rows], moves[first_rows], counts
+
+
+def merge_equal_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    """Merge the rows with the same board, move and winner into the first, which gets a `count`."""
+    boards, moves = boards_and_moves(frame)
+    winner_codes = read_marks(frame, "winner").cat.codes.to_numpy()
+    winner_ids = winner_codes + 1  # from 0 to 3: unknown, O, draw and X
+    keys = 4 * _board_and_move_ids(boards, moves) + winner_ids
+
+    first_rows, counts = _group_rows(frame, keys)
+    return frame.iloc[first_rows].assign(count=counts).reset_index(drop=True)
+
+
+def with_symmetries(frame: pd.DataFrame, rules: Rules) -> pd.DataFrame:
+    """Return each row in every rotation and reflection of the board. This is data augmentation."""
+    columns = input_columns(rules.cells) + output_columns(rules.cells)
+    # X's marks, O's marks and the move are three blocks of columns, which are all turned alike.
+    blocks = frame[columns].to_numpy().reshape(len(frame), 3, rules.cells)
+
+    turned_frames = []
+    for cell_order in symmetries(rules):
+        turned = frame.copy()
+        turned[columns] = blocks[:, :, cell_order].reshape(len(frame), -1)
+        turned_frames.append(turned)
+    return pd.concat(turned_frames, ignore_index=True)
+
+
+def _board_and_move_ids(boards: Boards, moves: Integers) -> Integers:
+    """Return a number for each row, which is the same for rows with the same board and move."""
+    _, board_ids = unique_boards(boards)
+    cells = boards.shape[1]
+    return np.asarray(board_ids * cells + moves)
+
+
+def _group_rows(frame: pd.DataFrame, keys: Integers) -> tuple[Integers, Integers]:
+    """Return, for each distinct key, its first row and the number of moves that have it."""
+    _, first_rows, group_of_row = np.unique(keys, return_index=True, return_inverse=True)
+    counts = np.bincount(group_of_row, weights=moves_per_row(frame))
+    return first_rows, counts.astype(np.int64)
