@@ -46,7 +46,7 @@ def play(player, seat, openings, rng, seconds, asked):
             asked[side] += list(boards)
         for state, choice in zip(live, choices, strict=True):
             state.apply_action(choice)
-        boards = place(boards, rules.landing(rules.legal(boards), choices))
+        boards = place(boards, rules.landing_cells(rules.legal(boards), choices))
         boards = boards[[not state.is_terminal() for state in live]]
         if not (live := [state for state in live if not state.is_terminal()]):
             break

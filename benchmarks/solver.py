@@ -86,7 +86,9 @@ def thills_test(solver, name, seed):
         else:
             chances = RULES.per_choice(player(boards))
         choices = sample(chances, rng)
-        results, is_over = RULES.advance(boards, RULES.landing(RULES.legal(boards), choices), ply)
+        results, is_over = RULES.advance(
+            boards, RULES.landing_cells(RULES.legal(boards), choices), ply
+        )
         winners += results[is_over].tolist()
         columns, boards = np.column_stack([columns, choices])[~is_over], boards[~is_over]
         if is_over.all():

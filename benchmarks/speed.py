@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from timing import best_time
 
 import ttt_data as ttt
-from ttt_data.experiments.recipes import plan
+from ttt_data.experiments.recipes import make_plan
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, O, Rules, X
 from ttt_data.judge.exact import worst_case_loss
@@ -51,7 +51,7 @@ def worst_case(cold):
 
 def q_learning(seed):
     start, seconds = time.perf_counter(), 0
-    for generation in plan("q-learning", seed=seed, generations=40).generations():
+    for generation in make_plan("q-learning", seed=seed, generations=40).generations():
         seconds += time.perf_counter() - start
         if ttt.weaknesses(generation.player).unbeatable:
             return seconds

@@ -17,7 +17,7 @@ import pytest
 from common import ROOT
 
 import ttt_data as ttt
-from ttt_data.cli.app import MODULES
+from ttt_data.cli.app import COMMAND_MODULES
 from ttt_data.experiments.recipes import RECIPES
 from ttt_data.shipped import __main__ as shipping
 
@@ -37,7 +37,7 @@ def shell(run, short_training, monkeypatch):
     for folder in ("data", "models"):
         shutil.copytree(ROOT / folder, folder)
     monkeypatch.setattr("webbrowser.open", lambda url: True)
-    monkeypatch.setattr(shipping, "SHIPPED", Path.cwd())
+    monkeypatch.setattr(shipping, "SHIPPED_FOLDER", Path.cwd())
 
     def shell(line):
         program, *arguments = shlex.split(line, comments=True)
@@ -74,7 +74,9 @@ def test_the_examples_run(page, shell, monkeypatch):
             runpy.run_path(script, run_name="__main__")
 
 
-@pytest.mark.parametrize("command", ["", "move", *MODULES, *(f"train {name}" for name in RECIPES)])
+@pytest.mark.parametrize(
+    "command", ["", "move", *COMMAND_MODULES, *(f"train {name}" for name in RECIPES)]
+)
 def test_each_help_has_an_example_that_runs(command, shell):
     shutil.copy("data/example-games.csv", "games.csv")
     [example] = re.findall(r"Example: (.*)", shell(f"ttt {command} --help"))

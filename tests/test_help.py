@@ -14,7 +14,7 @@ import ttt_data as ttt
 
 # The classes of what the public functions return.
 RESULTS = [
-    "ttt_data.experiments.training.Run",
+    "ttt_data.experiments.runs.Run",
     "ttt_data.judge.mistakes.LostGame",
     "ttt_data.judge.mistakes.Mistake",
     "ttt_data.judge.results.Score",

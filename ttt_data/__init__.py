@@ -57,10 +57,10 @@ __version__ = VERSION
 # Type checkers and editors read these imports. At run time, __getattr__ below does their work.
 if TYPE_CHECKING:
     from ttt_data.course.course import Course as Course
-    from ttt_data.datasets.frames import best_moves as best_moves
     from ttt_data.datasets.frames import to_frame as to_frame
-    from ttt_data.datasets.frames import training_set as training_set
-    from ttt_data.datasets.frames import winning_moves as winning_moves
+    from ttt_data.datasets.selection import best_moves as best_moves
+    from ttt_data.datasets.selection import winning_moves as winning_moves
+    from ttt_data.datasets.training_sets import training_set as training_set
     from ttt_data.experiments.charts import plot_lines as plot_lines
     from ttt_data.experiments.charts import plot_sweep as plot_sweep
     from ttt_data.experiments.sweeps import sweep as sweep
@@ -98,7 +98,9 @@ if TYPE_CHECKING:
 # The public interface: each module, and the names that it defines.
 _PUBLIC_NAMES = {
     "course.course": ["Course"],
-    "datasets.frames": ["best_moves", "to_frame", "training_set", "winning_moves"],
+    "datasets.frames": ["to_frame"],
+    "datasets.selection": ["best_moves", "winning_moves"],
+    "datasets.training_sets": ["training_set"],
     "experiments.charts": ["plot_lines", "plot_sweep"],
     "experiments.sweeps": ["sweep"],
     "experiments.training": ["train"],

@@ -3,7 +3,8 @@
 Every player is a policy: a function that takes unfinished boards, and returns a row of move
 probabilities for each. A model only gives a number to each cell. Four steps lead on to a move:
 
-1. `mask` (for weights) or `softmax` (for logits) gives probabilities to the legal moves alone.
+1. `mask` gives probabilities to the legal moves alone. `softmax` does the same for logits, which
+   are raw scores that may be negative.
 2. `sharpen` favours the likelier moves.
 3. `explore` mixes in some random moves.
 4. `sample` draws one move.
@@ -65,8 +66,8 @@ def softmax(logits: Floats, legal: Flags) -> Floats:
 def sharpen(probabilities: Floats, gamma: float) -> Floats:
     """Raise the probabilities to the power gamma, which is above 0, and renormalise.
 
-    Gamma is 1 / temperature, and not a discount. Infinite gamma is greedy: always the likeliest
-    move, split evenly among ties.
+    Gamma 2 turns 60% and 40% into 69% and 31%. Infinite gamma is greedy: always the likeliest move,
+    split evenly among ties. Elsewhere you may meet 1 / gamma under the name of temperature.
     """
     if gamma == 1:
         return probabilities

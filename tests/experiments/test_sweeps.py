@@ -10,7 +10,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import ttt_data as ttt
 from ttt_data.experiments import sweeps
-from ttt_data.judge.comparisons import summarise
+from ttt_data.judge.comparisons import mean_with_interval
 
 GRID = {"gamma": [1, np.inf], "games": [200]}
 TINY = {"seeds": 2, "layers": 8, "epochs": 3}
@@ -71,7 +71,7 @@ def test_a_bad_grid_is_refused_before_any_work(grid, cause):
 
 def test_intervals_agree_with_scipy():
     values = [0.8, 0.83, 0.79, 0.9]
-    summary = summarise(pd.DataFrame({"group": 1, "win": values}), ["group"], "win")
+    summary = mean_with_interval(pd.DataFrame({"group": 1, "win": values}), ["group"], "win")
     expected = stats.ttest_1samp(values, 0).confidence_interval()
     assert summary.loc[0, ["low", "high"]].tolist() == pytest.approx(list(expected))
 

@@ -65,12 +65,12 @@ def check_only_the_faulty_are_lost(results):
 
 
 def test_a_killed_local_worker_loses_one_task():
-    check_only_the_faulty_are_lost(dict(workers.on_this_machine(TASKS, 2, restart=False)))
+    check_only_the_faulty_are_lost(dict(workers.run_locally(TASKS, 2, restart=False)))
 
 
 def test_a_killed_or_lacking_dask_worker_loses_one_task(scheduler):
     tasks = TASKS | {4: partial(__import__, "no_such_package")}
-    results = dict(workers.on_a_cluster(tasks, scheduler))
+    results = dict(workers.run_on_cluster(tasks, scheduler))
     check_only_the_faulty_are_lost(results)
     assert "Install it on every worker" in results[4].reason
 
@@ -81,7 +81,7 @@ def test_a_cluster_with_no_workers_does_not_hang(monkeypatch):
     with distributed.LocalCluster(
         n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
-        [(_, result)] = workers.on_a_cluster({0: int}, cluster.scheduler_address)
+        [(_, result)] = workers.run_on_cluster({0: int}, cluster.scheduler_address)
     assert "no workers" in result.reason
 
 
@@ -90,7 +90,7 @@ def test_a_lost_scheduler_says_how_to_go_on():
     options = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(**options) as cluster:
         (closing := threading.Timer(2, cluster.close)).start()
-        results = dict(workers.on_a_cluster({0: int, 1: int}, cluster.scheduler_address))
+        results = dict(workers.run_on_cluster({0: int, 1: int}, cluster.scheduler_address))
         closing.join()
     assert all("goes on from the cache" in results[key].reason for key in (0, 1))
 

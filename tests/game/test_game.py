@@ -7,8 +7,8 @@ import pytest
 import ttt_data as ttt
 from ttt_data.game.encoding import from_one_hot, one_hot
 from ttt_data.game.graph import position_graph
+from ttt_data.game.number_scrabble import CARDS
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
-from ttt_data.game.scrabble import CARDS
 from ttt_data.game.symmetry import canonical, unique_boards
 from ttt_data.game.text import board_texts, parse_positions
 

@@ -40,7 +40,7 @@ def test_the_ceilings_and_counts_are_the_known_ones(boards):
     assert (optimal != (boards == 0)).any(axis=1).sum() == 3191
     tree = every_reply(ttt.load("U"), X, TIC_TAC_TOE)
     assert tree.count_games() == 255_168
-    assert tree.expected(won_by(X, TIC_TAC_TOE)) == pytest.approx([737 / 1260])
+    assert tree.expected_reward(won_by(X, TIC_TAC_TOE)) == pytest.approx([737 / 1260])
 
 
 def test_the_worst_case_agrees_with_plain_recursion(boards, texts):

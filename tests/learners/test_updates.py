@@ -8,7 +8,7 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.learners import dqn, q_learning
 from ttt_data.learners.experience import Transitions, collect_transitions, td_targets
-from ttt_data.learners.fitter import Fitter
+from ttt_data.learners.network_trainer import NetworkTrainer
 from ttt_data.players.models import Table
 
 
@@ -83,11 +83,11 @@ def test_shaping_pays_for_winning_or_blocking_only():
 
 def test_a_dqn_update_has_an_error_at_the_played_move_alone():
     network = ttt.load("DQN").model
-    fitter = Fitter(network, 0.001, 200, alpha=0)
+    trainer = NetworkTrainer(network, 0.001, 200, alpha=0)
     transitions = transition("XX.OO....", 2, "XXXOO....", reward=-5)
-    errors = dqn.update(fitter, network, transitions, dqn.Dqn())
+    errors = dqn.update(trainer, network, transitions, dqn.Dqn())
     assert errors == pytest.approx(-5 - network.outputs(transitions.boards)[:, 2], abs=1e-5)
-    change = fitter.network.layers[-1][1] - network.layers[-1][1]
+    change = trainer.network.layers[-1][1] - network.layers[-1][1]
     assert np.flatnonzero(change).tolist() == [2] and change[2] < 0
 
 

@@ -6,7 +6,7 @@ import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rollouts import random_winners
 from ttt_data.game.rules import Rules, movers, place
-from ttt_data.opponents.heuristic import evaluate, search_moves
+from ttt_data.opponents.heuristic import evaluate, search_move_values
 from ttt_data.opponents.solver import optimal_moves
 from ttt_data.selfplay.games import random_positions
 
@@ -40,7 +40,7 @@ def test_the_heuristic_search_is_plain_minimax_on_its_evaluation(board):
 
     boards = random_positions(rules, 1)[-4:]
     expected = [value(one[None], 3) for one in boards]
-    assert search_moves(boards, 3, rules).max(axis=1) == pytest.approx(expected)
+    assert search_move_values(boards, 3, rules).max(axis=1) == pytest.approx(expected)
 
 
 def test_the_heuristic_counts_open_lines_and_begins_in_the_centre():

@@ -8,7 +8,7 @@ import ttt_data as ttt
 from ttt_data.game.encoding import position_codes
 from ttt_data.game.rules import Rules
 from ttt_data.game.symmetry import unique_boards
-from ttt_data.judge.tactics import tactics, urgent_moves
+from ttt_data.judge.tactics import tactics_per_board, urgent_moves
 from ttt_data.learners.coached import recipe
 from ttt_data.learners.coached.examples import DISCOUNT, TACTICS_GAMES, TD_LAMBDA, lambda_return
 from ttt_data.learners.coached.games import evaluate_moves
@@ -58,7 +58,9 @@ def test_a_move_that_ends_the_game_needs_no_guess(board, value):
 def test_the_classifier_alone_takes_its_wins_in_positions_of_random_play():
     player = ttt.load(NAME)
     boards = random_positions(player.rules, 2000)
-    passed, offered, *_ = tactics(urgent_moves(boards, player.rules), player(boards)).sum(axis=0)
+    passed, offered, *_ = tactics_per_board(urgent_moves(boards, player.rules), player(boards)).sum(
+        axis=0
+    )
     assert offered > 5000 and passed / offered < 0.002
     assert player.move(".....................OOX...OXOX..XOOOX.XXX") % 7 + 1 == 2
 

@@ -11,7 +11,7 @@ from common import ROOT
 import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
-from ttt_data.opponents.names import SHIPPED, TRAINED
+from ttt_data.opponents.names import SHIPPED_FOLDER, SHIPPED_NAMES
 from ttt_data.opponents.solver import solve
 
 
@@ -68,5 +68,5 @@ def test_the_4x4x4_player_is_nearly_always_optimal_as_the_saved_table_says():
 
 
 def test_every_file_is_small():
-    sizes = {name: (SHIPPED / f"{name}.json").stat().st_size for name in TRAINED}
+    sizes = {name: (SHIPPED_FOLDER / f"{name}.json").stat().st_size for name in SHIPPED_NAMES}
     assert sizes.pop("P-connect-four") < 3_000_000 and max(sizes.values()) < 1_000_000

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 import ttt_data as ttt
-from ttt_data.experiments.workers import on_a_cluster
+from ttt_data.experiments.workers import run_on_cluster
 from ttt_data.play.exports.openspiel import openspiel_game
 
 each_extra = pytest.mark.parametrize(
     ("module", "extra", "use"),
     [
         ("skl2onnx", "onnx", lambda: ttt.export("S", "S.onnx")),
-        ("distributed", "dask", lambda: next(on_a_cluster({}, "never reached"))),
+        ("distributed", "dask", lambda: next(run_on_cluster({}, "never reached"))),
         ("pyspiel", "openspiel", openspiel_game),
     ],
 )

@@ -12,7 +12,7 @@ import pytest
 from common import TINY, files_in
 
 import ttt_data as ttt
-from ttt_data.cli.output import Forgiving
+from ttt_data.cli.output import PipeSafeStream
 from ttt_data.experiments import sweeps
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.grading import grade
@@ -128,7 +128,7 @@ def test_recording_goes_on_in_one_new_file(hold, run, monkeypatch):
 def test_a_free_name_is_not_one_that_is_being_written(hold):
     hold(earlier("a.csv"))
     with pytest.warns(UserWarning, match=r"a-3\.csv"):
-        write_atomically({Path("a.csv"): b"one", Path("a-2.csv"): b"two"}, spare=[Path("a.csv")])
+        write_atomically({Path("a.csv"): b"one", Path("a-2.csv"): b"two"}, back_up=[Path("a.csv")])
     found = {path.name: content for path, content in files_in(".").items()}
     assert found == {"a.csv": b"earlier", "a-2.csv": b"two", "a-3.csv": b"one"}
 
@@ -168,7 +168,7 @@ class Failing(io.FileIO):
 def test_what_follows_a_closed_pipe_is_dropped(number):
     with Failing("pipe", "w") as pipe:
         pipe.errors = [number]
-        output = Forgiving(io.TextIOWrapper(pipe))
+        output = PipeSafeStream(io.TextIOWrapper(pipe))
         print("one", file=output, flush=True), print("two", file=output, flush=True)
     assert not pipe.errors and not Path("pipe").read_bytes()
 
@@ -176,4 +176,4 @@ def test_what_follows_a_closed_pipe_is_dropped(number):
 def test_a_full_disk_is_not_taken_for_a_closed_pipe():
     with Failing("file", "w") as file, pytest.raises(OSError, match="It failed"):
         file.errors = [errno.ENOSPC]
-        print("one", file=Forgiving(io.TextIOWrapper(file)), flush=True)
+        print("one", file=PipeSafeStream(io.TextIOWrapper(file)), flush=True)

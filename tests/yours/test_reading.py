@@ -13,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ttt_data as ttt
-from ttt_data.datasets.frames import boards_and_moves, merge_equal_rows, to_csv_gz
+from ttt_data.datasets.frames import boards_and_moves, to_csv_gz
+from ttt_data.datasets.training_sets import merge_equal_rows
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, movers
 from ttt_data.game.text import board_texts

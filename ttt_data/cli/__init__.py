@@ -5,7 +5,7 @@ import sys
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
 
-from ttt_data.cli.output import Forgiving
+from ttt_data.cli.output import PipeSafeStream
 from ttt_data.system.plain_text import printable
 from ttt_data.system.signals import orderly_termination
 from ttt_data.system.version import VERSION
@@ -24,8 +24,8 @@ def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small. More threads gain little, and on a busy machine they lose tenfold.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
-    stdout = Forgiving(sys.stdout)
-    stderr = Forgiving(sys.stderr)
+    stdout = PipeSafeStream(sys.stdout)
+    stderr = PipeSafeStream(sys.stderr)
     with (
         warnings.catch_warnings(),
         redirect_stdout(stdout),

@@ -7,7 +7,7 @@ from typer import Typer
 from ttt_data.cli.move import MOVE_HELP
 
 # The module of each command. Each has a function `add_commands(app, arguments)`.
-MODULES = {
+COMMAND_MODULES = {
     "train": "training",
     "sweep": "sweeping",
     "score": "judging",
@@ -44,6 +44,6 @@ def _modules_needed(arguments: list[str]) -> list[str]:
 
     We import no more than that, since training's libraries take seconds to load.
     """
-    if arguments and arguments[0] in MODULES:
-        return [MODULES[arguments[0]]]
-    return list(dict.fromkeys(MODULES.values()))  # each once, in order
+    if arguments and arguments[0] in COMMAND_MODULES:
+        return [COMMAND_MODULES[arguments[0]]]
+    return list(dict.fromkeys(COMMAND_MODULES.values()))  # each once, in order

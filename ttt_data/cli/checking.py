@@ -15,10 +15,10 @@ from ttt_data.datasets.frames import boards_and_moves, count_moves
 from ttt_data.game.rules import Integers, Rules
 from ttt_data.game.sizes import can_be_listed
 from ttt_data.game.text import board_texts
-from ttt_data.judge.tables import optimal_share_of, tactics_of
+from ttt_data.judge.tables import count_dataset_tactics, dataset_optimal_share
 from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
-from ttt_data.yours.files.reader import Reading, layout_of
+from ttt_data.yours.files.reader import Reading, layout_from_options
 
 MAX_LISTED_ROWS = 50  # of those that were rejected, unless --all is given
 MAX_DRAWN_MOVES = 3
@@ -63,7 +63,7 @@ def check(
     """
     rules = Rules.parse(board)
     columns = file_options.pop("columns")
-    reading = Reading(file, rules, layout_of(**file_options), columns)
+    reading = Reading(file, rules, layout_from_options(**file_options), columns)
     findings = _examine(reading, rules, list_all=list_all)
 
     if as_json:
@@ -82,8 +82,8 @@ def _examine(reading: Reading, rules: Rules, *, list_all: bool) -> _Findings:
 
     optimal_share = None
     if move_count > 0 and can_be_listed(rules):
-        optimal_share = optimal_share_of(moves, rules)
-    tactic_counts, mistaken_rows = tactics_of(moves, rules)
+        optimal_share = dataset_optimal_share(moves, rules)
+    tactic_counts, mistaken_rows = count_dataset_tactics(moves, rules)
 
     limit = None if list_all else MAX_LISTED_ROWS
     return _Findings(

@@ -12,15 +12,15 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ttt_data.opponents.catalog import BUILT_IN, TRAINED
+from ttt_data.opponents.names import ALL_NAMES
 from ttt_data.system.storage import new_folder
-from ttt_data.yours.agents.conventions import INPUTS
+from ttt_data.yours.agents.conventions import INPUT_FORMATS
 
 Command = Callable[..., None]
 Options = dict[str, Any]  # the annotation of each option, by the name of its parameter
 
 PLAYER_HELP = (
-    f"A .json or .joblib file, file.py:function, or a name: {', '.join([*BUILT_IN, *TRAINED])}. "
+    f"A .json or .joblib file, file.py:function, or a name: {', '.join(ALL_NAMES)}. "
     "PLAYER@N searches N simulations; alphabeta@N and heuristic@N look N moves deep."
 )
 
@@ -45,7 +45,7 @@ BOARD_OPTION = {"board": option(str, "Such as 4x4x4 or 3x3x3-misere, for players
 
 # How to call someone's function or model, and how to read its answer.
 AGENT_OPTIONS = {
-    "inputs": option(str, f"How an agent takes a board: {', '.join(INPUTS)}."),
+    "inputs": option(str, f"How an agent takes a board: {', '.join(INPUT_FORMATS)}."),
     "count_from": option(int, "The number of an agent's first square: 0 or 1."),
     "answers": option(str, "scores, if an agent's numbers are no probabilities."),
 }

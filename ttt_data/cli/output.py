@@ -8,7 +8,7 @@ from typing import Any, TextIO
 CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL)  # Windows reports a closed pipe as EINVAL
 
 
-class Forgiving:
+class PipeSafeStream:
     """A text stream that survives a closed pipe, and escapes characters that it cannot encode.
 
     A pipe closes when its reader has had enough, as in `ttt train classic | head -1`.

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from ttt_data.cli.options import PLAYER_HELP, PLAYER_OPTIONS, Seed, with_options
+from ttt_data.game.number_scrabble import check_scrabble
 from ttt_data.game.rules import CONNECT_FOUR, SEAT_NAMES, TIC_TAC_TOE, Rules
-from ttt_data.game.scrabble import check_scrabble
 from ttt_data.game.text import parse_seat
-from ttt_data.opponents.catalog import is_named, load, shipped_for
+from ttt_data.opponents.catalog import load
+from ttt_data.opponents.names import is_named, shipped_for
 from ttt_data.play.page import page
 from ttt_data.play.record import check_record
 from ttt_data.play.terminal import Terminal

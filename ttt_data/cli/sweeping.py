@@ -12,11 +12,11 @@ from ttt_data.experiments import sweeps
 from ttt_data.experiments.charts import plot_sweep
 from ttt_data.experiments.recipes import RECIPES
 from ttt_data.judge.comparisons import (
-    MEASURES,
+    DEFAULT_MEASURES,
     compare,
     last_generations,
-    measures,
-    summarise,
+    mean_with_interval,
+    measure_columns,
     swept_settings,
 )
 from ttt_data.opponents.catalog import load
@@ -49,7 +49,8 @@ def sweep(
     Example: ttt sweep classic gamma=1,3 games=5000 --seeds 2
     """
     grid = _parse_grid(settings or [])
-    if "opponent" in grid and any(agent_options.values()):
+    has_agent_options = any(value is not None for value in agent_options.values())
+    if "opponent" in grid and has_agent_options:
         grid["opponent"] = _load_opponents(grid, agent_options)
 
     with output_folder(out, f"sweep-{recipe}") as folder, locked_folder(folder):
@@ -112,7 +113,10 @@ def _load_opponents(grid: dict[str, Any], agent_options: dict[str, Any]) -> dict
     sources = grid["opponent"]
     if not isinstance(sources, dict):
         sources = {source: source for source in sources}
-    first_board = next(iter(grid.get("board", [])), None)
+    boards = grid.get("board", [])
+    if isinstance(boards, dict):  # they have labels
+        boards = list(boards.values())
+    first_board = boards[0] if boards else None
 
     opponents: dict[str, Any] = {}
     for label, source in sources.items():
@@ -133,13 +137,13 @@ def _print_failures(table: pd.DataFrame) -> None:
 
 def _print_summary(table: pd.DataFrame) -> None:
     """Print each combination's mean score, with its interval and its gain over the first."""
-    measure = measures(table, MEASURES)[0]
+    measure = measure_columns(table, DEFAULT_MEASURES)[0]
     heading = "Wins against U" if measure == "win" else "Points on the ladder"
     print(f"{heading} at the last generation: the mean over seeds, and its 95% interval.")
     print("The gain over the first row is paired by seed.")
 
     swept = swept_settings(table)
-    summary = summarise(last_generations(table), swept or ["player"], measure)
+    summary = mean_with_interval(last_generations(table), swept or ["player"], measure)
     summary = summary.rename(columns={"count": "seeds"})
     if swept:
         baseline, *others = summary[swept].to_dict("records")

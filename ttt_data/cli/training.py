@@ -21,7 +21,7 @@ from ttt_data.cli.options import (
     with_options,
 )
 from ttt_data.experiments.recipe_help import DEFAULTS_NOTE, INPUT_HELP, describe_settings
-from ttt_data.experiments.recipes import RECIPES, Recipe, plan
+from ttt_data.experiments.recipes import RECIPES, Recipe, make_plan
 from ttt_data.experiments.runs import run_in_folder
 from ttt_data.judge.results import RESULTS
 from ttt_data.judge.tables import unbeatable_rows
@@ -99,13 +99,13 @@ def _train(recipe: str, out: Path | None = None, force: bool = False, **given: A
     """Train with the options that the user gave, loading the opponent and the data first."""
     if "opponent" in given:
         agent_options = _pop_options(given, AGENT_OPTIONS)
-        if agent_options:  # otherwise `plan` loads it
+        if agent_options:  # otherwise `make_plan` loads it
             given["opponent"] = load(given["opponent"], board=given.get("board"), **agent_options)
 
     file_options = _pop_options(given, INPUT_OPTIONS["data"])
     file = file_options.pop("file", None)
     if file is not None:
-        rules = plan(recipe, **given).settings.rules
+        rules = make_plan(recipe, **given).settings.rules
         given["data"] = read_moves(file, board=rules, **file_options)
         print(printable("\n".join(given["data"].attrs["notes"])))
         if "moves_of" in file_options:  # a second generation would play like somebody else
@@ -132,7 +132,11 @@ def _train_and_report(recipe: str, given: dict[str, Any], folder: Path, *, force
     try:
         with console.status(f"Training by the {recipe} recipe"):
             run = run_in_folder(
-                plan(recipe, **given), folder, force=force, report=report, keep_generations=False
+                make_plan(recipe, **given),
+                folder,
+                force=force,
+                report=report,
+                keep_generations=False,
             )
     except KeyboardInterrupt:
         message = f"Stopped. Each finished generation has a checkpoint in {folder}, for --resume."

@@ -8,13 +8,18 @@ from typing import Any
 
 from ttt_data.course import data_exercises, formula_exercises, game_exercises
 from ttt_data.course.answers import Solved, WrongAnswer
-from ttt_data.opponents.catalog import SHIPPED, load
+from ttt_data.opponents.catalog import load
+from ttt_data.opponents.names import SHIPPED_FOLDER
 from ttt_data.players.player import Player
 from ttt_data.show.drawing import Picture
 from ttt_data.system.plain_text import printable
 
 # A wheel has the examples beside the shipped players. A clone has them in data/.
-EXAMPLES = SHIPPED / "data" if (SHIPPED / "data").is_dir() else SHIPPED.parents[1] / "data"
+EXAMPLES = (
+    SHIPPED_FOLDER / "data"
+    if (SHIPPED_FOLDER / "data").is_dir()
+    else SHIPPED_FOLDER.parents[1] / "data"
+)
 
 # The files that the notebooks save for L, L2, L3, ...
 GENERATION_FILE = re.compile(r"(?P<player>L\d*)(\.json|\.joblib|\.csv\.gz|-sample\.csv)")

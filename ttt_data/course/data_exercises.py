@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer
-from ttt_data.datasets.frames import best_moves, boards_and_moves, to_frame
+from ttt_data.datasets.frames import boards_and_moves, to_frame
+from ttt_data.datasets.selection import best_moves
+from ttt_data.experiments.recipes import make_plan
+from ttt_data.experiments.runs import run_plan
 from ttt_data.experiments.sweeps import sweep
-from ttt_data.experiments.training import train
 from ttt_data.game.text import board_texts
 from ttt_data.judge.comparisons import compare
 from ttt_data.opponents.catalog import play_games
@@ -114,7 +116,8 @@ def check_feature(answer: Any) -> Solved:
     transformer = FunctionTransformer(lambda inputs: make_features.call("in training", inputs))
     model = make_pipeline(transformer, LogisticRegression(max_iter=1000))
     try:
-        run = train("classic", classifier=model, games=10_000, generations=1, gamma=math.inf)
+        plan = make_plan("classic", classifier=model, games=10_000, generations=1, gamma=math.inf)
+        run = run_plan(plan)
     except ValueError as error:
         raise WrongAnswer(f"logistic regression cannot use it: {error!s:.150}") from None
 

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer, read_number
-from ttt_data.game.scrabble import CARDS
+from ttt_data.game.number_scrabble import CARDS
 from ttt_data.judge.tables import positions
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.alphabeta import search

@@ -18,7 +18,7 @@ from ttt_data.game.rules import Boards, Integers, O, X, movers
 from ttt_data.selfplay.games import Games
 
 # In an array of winners, a game whose end is not on record. In a DataFrame it is a missing value.
-UNKNOWN = 2
+UNKNOWN_WINNER = 2
 # The type of the player and winner columns. Its codes 0, 1 and 2 are the marks -1, 0 and +1.
 MARK_DTYPE = pd.CategoricalDtype(["O", "draw", "X"])
 
@@ -164,7 +164,9 @@ def check_is_frame(frame: object) -> None:
 
 
 def _marks_as_words(marks: Integers) -> "pd.Series[str]":
-    codes = np.where(marks == UNKNOWN, -1, marks + 1)  # to pandas, the code -1 is a missing value
+    codes = np.where(
+        marks == UNKNOWN_WINNER, -1, marks + 1
+    )  # to pandas, the code -1 is a missing value
     return pd.Series(pd.Categorical.from_codes(codes, dtype=MARK_DTYPE))
 
 

@@ -14,7 +14,7 @@ from ttt_data.game.rules import Boards
 from ttt_data.system.storage import PathLike
 
 
-def seen_file(boards: Boards) -> bytes:
+def seen_file_bytes(boards: Boards) -> bytes:
     """Return the content of a seen.npz that lists these boards."""
     cells = boards.shape[1]
     is_seen = np.zeros(3**cells, dtype=bool)

@@ -12,7 +12,7 @@ from ttt_data.datasets.frames import (
     output_columns,
     read_marks,
 )
-from ttt_data.game.encoding import STANDARD, encode
+from ttt_data.game.encoding import STANDARD_ENCODING, encode
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, Rules
 from ttt_data.game.symmetry import symmetries, unique_boards
 
@@ -26,7 +26,7 @@ class NothingToLearn(ValueError):
 
 
 def training_set(
-    frame: pd.DataFrame, *, encoding: str = STANDARD, board: Rules | str | None = None
+    frame: pd.DataFrame, *, encoding: str = STANDARD_ENCODING, board: Rules | str | None = None
 ) -> tuple[NDArray[np.float32], Integers, NDArray[np.float32]]:
     """Turn a dataset into the inputs, labels and sample weights that a classifier is fitted on.
 

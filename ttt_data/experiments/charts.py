@@ -9,13 +9,21 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from ttt_data.judge.comparisons import (
-    MEASURES,
+    DEFAULT_MEASURES,
     last_generations,
-    measures,
-    summarise,
+    mean_with_interval,
+    measure_columns,
     swept_settings,
 )
-from ttt_data.show.style import GRID, Chart, add_legend, as_text, label, line_styles, new_chart
+from ttt_data.show.style import (
+    GRID_COLOUR,
+    Chart,
+    add_legend,
+    escape_math,
+    label,
+    line_styles,
+    new_chart,
+)
 from ttt_data.show.tables import column_names
 
 # On a line with more points than this, the markers are spaced out, or they would hide the line.
@@ -88,7 +96,7 @@ def plot_lines(
 
     for panel, column in zip(panels, y_columns, strict=True):
         for (name, rows), style in zip(lines, line_styles(), strict=False):
-            summary = summarise(rows, [x], column).sort_values(x)
+            summary = mean_with_interval(rows, [x], column).sort_values(x)
             _draw_line_with_band(panel, summary, x, name, style)
         panel.set(xlabel=label(x), ylabel=label(column))
         _format_value_axis(panel, "y", table[column])
@@ -107,7 +115,7 @@ def _split_into_lines(table: pd.DataFrame, by: list[str]) -> list[tuple[str, pd.
     lines = []
     for values, rows in table.groupby(by, sort=False):
         words = [f"{value:g}" if isinstance(value, float) else value for value in values]
-        name = ", ".join(as_text(word) for word in words)
+        name = ", ".join(escape_math(word) for word in words)
         lines.append((name, rows))
     return lines
 
@@ -133,7 +141,7 @@ def _format_x_axis(panel: Axes, *, log_x: bool) -> None:
     panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
 
 
-def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = MEASURES) -> Chart:
+def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES) -> Chart:
     """Draw how well each combination of a sweep's settings did at its last generation.
 
     Each combination has a row, with a tick for each seed, a dot for their mean, and a bar for its
@@ -165,7 +173,7 @@ def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = MEASURES) -> Chart:
     >>> [row.get_text() for row in chart.axes[0].get_yticklabels()]
     ['games = 50', 'games = 100']
     """
-    columns = measures(table, y)
+    columns = measure_columns(table, y)
     runs = last_generations(table)
     settings = swept_settings(table)
     combinations = [_describe_combination(run, settings) for run in runs.to_dict("records")]
@@ -185,7 +193,7 @@ def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = MEASURES) -> Chart:
 
     for panel, column in zip(panels, columns, strict=True):
         panel.plot(runs[column], row_of_each_run, "|", color="grey")
-        _draw_means_with_bars(panel, summarise(runs, ["combination"], column))
+        _draw_means_with_bars(panel, mean_with_interval(runs, ["combination"], column))
         panel.set_xlabel(label(column))
         panel.set_ylim(bottom=len(rows) - 0.5, top=-0.5)  # the first row is at the top
         panel.set_yticks(rows, row_labels)
@@ -214,9 +222,9 @@ def _describe_combination(run: dict[Any, Any], settings: list[str]) -> str:
         if value is True:
             parts.append(name)
         elif _is_a_word(value):
-            parts.append(as_text(value))
+            parts.append(escape_math(value))
         else:
-            parts.append(as_text(f"{name} = {value}"))
+            parts.append(escape_math(f"{name} = {value}"))
 
     if not parts:
         parts = [f"no {name}" for name in settings]
@@ -237,7 +245,7 @@ def _format_value_axis(panel: Axes, side: Literal["x", "y"], values: "pd.Series[
 
     axis = panel.yaxis if side == "y" else panel.xaxis
     max_intervals = 6 if side == "y" else 4  # labels need more room side by side
-    axis.grid(color=GRID)
+    axis.grid(color=GRID_COLOUR)
     axis.set_major_formatter(format_tick)
     axis.set_major_locator(MaxNLocator(nbins=max_intervals, steps=[1, 2, 5, 10]))
 

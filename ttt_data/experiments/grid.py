@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from ttt_data.experiments.recipes import Plan, plan
-from ttt_data.learners.settings import plain_value
+from ttt_data.experiments.recipes import Plan, make_plan
+from ttt_data.learners.settings import json_value
 from ttt_data.system.plain_text import printable
 
 MAX_RUNS = 10_000
@@ -45,7 +45,9 @@ def plan_runs(
         given = dict(fixed)
         for arm in combination:
             given.update(arm.settings)
-        shared_plan = plan(recipe, **given)  # this loads the files here, once, for every worker
+        shared_plan = make_plan(
+            recipe, **given
+        )  # this loads the files here, once, for every worker
 
         shared_labels = {
             key: _label_of(arm, key, shared_plan, given)
@@ -131,10 +133,10 @@ def _label_of(arm: Arm, key: str, shared_plan: Plan, given: dict[str, Any]) -> A
 
     # A setting is shown as it was understood, such as 3.0 for "3". An input is shown as given.
     value = getattr(shared_plan.settings, key, given[key])
-    if isinstance(value, float):  # even infinity, which `plain_value` would turn into text
+    if isinstance(value, float):  # even infinity, which `json_value` would turn into text
         return value
 
-    label = plain_value(getattr(value, "name", value))  # a player or a file goes by its name
+    label = json_value(getattr(value, "name", value))  # a player or a file goes by its name
     return printable(label) if isinstance(label, str) else label
 
 

@@ -4,12 +4,12 @@ import textwrap
 from dataclasses import fields
 
 from ttt_data.experiments.recipes import RECIPES, Recipe
-from ttt_data.learners.settings import plain_value
+from ttt_data.learners.settings import json_value
 
 DEFAULTS_NOTE = "The defaults shown are for 3x3."
 INPUT_HELP = {
     "resume": "Go on from this player.",
-    "opponent": "Play it, not itself.",
+    "opponent": "Train against this player, in place of self-play.",
     "data": "Moves for the first generation.",
 }
 LINE_CHARACTERS = 92  # help() indents a docstring, and this keeps its lines under 100
@@ -22,7 +22,7 @@ def describe_settings(recipe: Recipe) -> dict[str, str]:
 
     descriptions = {}
     for setting in fields(defaults):
-        default = plain_value(getattr(defaults, setting.name))
+        default = json_value(getattr(defaults, setting.name))
         descriptions[setting.name] = f"{setting.metadata['about']} Default: {default}."
     return descriptions
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.datasets.frames import NothingToLearn
+from ttt_data.datasets.training_sets import NothingToLearn
 from ttt_data.learners.generation import Generation, Start, origin
 from ttt_data.learners.settings import Settings
 from ttt_data.opponents.catalog import load
@@ -148,7 +148,7 @@ class Plan:
         }
 
 
-def plan(
+def make_plan(
     recipe: str, resume: Any = None, data: Any = None, opponent: Any = None, **given: Any
 ) -> Plan:
     """Check the `given` settings of a recipe, load its inputs, and return the plan for a run."""
@@ -195,7 +195,7 @@ def _inherited_settings(player: Player, recipe: str) -> dict[str, Any]:
     settings: dict[str, Any] = {"board": str(player.rules)}
     if player.network and player.origin.get("recipe") == recipe:
         # A linear model has no hidden layer, but the setting needs at least one size.
-        settings["layers"] = player.network.hidden or (1,)
+        settings["layers"] = player.network.hidden_layer_sizes or (1,)
         settings["encoding"] = player.network.encoding
     return settings
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from ttt_data.datasets.frames import to_csv_gz
-from ttt_data.datasets.seen import seen_file
+from ttt_data.datasets.seen import seen_file_bytes
 from ttt_data.experiments.recipes import Plan
-from ttt_data.game.encoding import STANDARD
+from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.game.rules import Boards
 from ttt_data.game.sizes import check_fits_a_table, fits_a_table, is_tiny
 from ttt_data.judge.tables import ceilings
@@ -119,7 +119,7 @@ class RunFolder:
         # On a tiny board, training misses hardly any position. And a resumed run does not know
         # what its player saw before.
         if len(seen) > 0 and not is_tiny(self._rules) and self._resumed is None:
-            files[self._path / "seen.npz"] = seen_file(seen)
+            files[self._path / "seen.npz"] = seen_file_bytes(seen)
         return files
 
     def _score_files(self, scores: pd.DataFrame) -> Files:
@@ -194,12 +194,14 @@ def _check_classifier_can_be_saved(plan: Plan) -> None:
     classifier = getattr(plan.settings, "classifier", "mlp")
     if classifier == "mlp":
         return
-    from ttt_data.players.joblib_format import pickled
+    from ttt_data.players.joblib_format import to_joblib_bytes
 
     # Only a network is saved as weights. Any other classifier is saved as a table of its moves.
     is_network = hasattr(classifier, "hidden_layer_sizes")
     if not is_network:
         check_fits_a_table(plan.settings.rules)
 
-    if getattr(plan.settings, "encoding", STANDARD) == STANDARD:
-        pickled(classifier)  # as its .joblib file will be; this fails on a lambda, for example
+    if getattr(plan.settings, "encoding", STANDARD_ENCODING) == STANDARD_ENCODING:
+        to_joblib_bytes(
+            classifier
+        )  # as its .joblib file will be; this fails on a lambda, for example

@@ -56,7 +56,7 @@ def sweep(
 
         - a list: ``{"gamma": [1, 3]}``
         - named values: ``{"gamma": {"soft": 1, "sharp": 10}}``
-        - named groups of settings, under the key "arm":
+        - named groups of settings, under the key "arm", as the groups of an experiment are called:
           ``{"arm": {"plain": {}, "mine": {"symmetries": True, "gamma": 5}}}``
     seeds : int or list of int, default=5
         The seeds to train each combination with. A number n stands for 0 to n - 1.
@@ -77,9 +77,9 @@ def sweep(
     -------
     DataFrame
         A row for each run and generation. The columns are the keys of `grid`, `seed`,
-        `generation`, `games_played`, the scores as in `train`, and `error`. That is "" unless the
-        run failed; its last row then holds the message, and no scores. The statistic `exploration`
-        is called `exploration_now` here.
+        `generation`, `games_played`, those of `score_table`, such as `win`, and `error`. That is ""
+        unless the run failed; its last row then holds the message, and no scores. For Q-learning
+        and the DQNs, `exploration_now` is the share of random moves in that generation.
 
     See Also
     --------
@@ -146,12 +146,12 @@ def _scores_of_all_runs(
         return scores
 
     if scheduler:
-        results = workers.on_a_cluster(tasks, scheduler)
+        results = workers.run_on_cluster(tasks, scheduler)
     else:
         # Workers left from an earlier sweep may hold an old version of our code, or of the user's.
         uses_users_code = None in keys
         restart = uses_users_code or code_hash != IMPORTED_CODE_HASH
-        results = workers.on_this_machine(tasks, joblib.effective_n_jobs(jobs), restart=restart)
+        results = workers.run_locally(tasks, joblib.effective_n_jobs(jobs), restart=restart)
 
     # Closing the generator ends its workers, also after Ctrl-C.
     with orderly_termination(), closing(results):

@@ -8,7 +8,7 @@ import inspect
 from typing import Any
 
 from ttt_data.experiments.recipe_help import describe_all_recipes
-from ttt_data.experiments.recipes import plan
+from ttt_data.experiments.recipes import make_plan
 from ttt_data.experiments.runs import Report, Run, run_in_folder, run_plan
 from ttt_data.system.storage import PathLike, as_path
 
@@ -48,9 +48,9 @@ def train(
     Returns
     -------
     Run
-        Its `players` are the trained players by name, and its `scores` are a DataFrame with a row
-        for U and then one for each generation. It also has `generations`, `data`, `seen` and
-        `seconds`.
+        Its `players` are the trained players by name. Its `scores` are a DataFrame with a row for
+        the random player U, and then one for each generation. The columns are `generation`,
+        `games` and those of `score_table`, such as `win`. ``help(run)`` describes the rest.
 
     See Also
     --------
@@ -74,7 +74,7 @@ def train(
     >>> list(run.players)
     ['Q']
     """
-    training_plan = plan(recipe, **settings)
+    training_plan = make_plan(recipe, **settings)
     if report is not None and not callable(report):
         raise ValueError(f"report must be a function of a row of scores, not {report!r:.80}.")
 

@@ -73,7 +73,7 @@ class _Pool:
 _POOL = _Pool()
 
 
-def on_this_machine(tasks: Tasks, jobs: int, *, restart: bool) -> Results:
+def run_locally(tasks: Tasks, jobs: int, *, restart: bool) -> Results:
     """Run the tasks in `jobs` processes, and yield each key with its result.
 
     With `restart` the processes are new, so they import the user's modules as those are now.
@@ -134,7 +134,7 @@ def _run_until_a_worker_dies(
     return interrupted
 
 
-def on_a_cluster(tasks: Tasks, scheduler: str) -> Results:
+def run_on_cluster(tasks: Tasks, scheduler: str) -> Results:
     """Run the tasks on the Dask cluster at this address, and yield each key with its result."""
     distributed = import_extra("distributed", "dask")
 

@@ -39,7 +39,7 @@ class BitRules:
         return 0
 
 
-def bit_sets(boards: Boards) -> list[tuple[int, int]]:
+def to_bitboards(boards: Boards) -> list[tuple[int, int]]:
     """Return two bitboards for each board: the mover's marks, and the opponent's."""
     bit_of_cell = np.uint64(1) << np.arange(boards.shape[1], dtype=np.uint64)
     marks = from_movers_side(boards)

@@ -12,8 +12,10 @@ from ttt_data.game.rules import EMPTY, Boards, Integers, O, Rules, X, from_mover
 
 Inputs = NDArray[np.float32]
 
-STANDARD = "x-o"  # the encoding of datasets, and of every .joblib that we write
-LEVELS = 3  # under gravity, `lines` looks at this many free cells of a column, from the lowest up
+STANDARD_ENCODING = "x-o"  # the encoding of datasets, and of every .joblib that we write
+FREE_CELLS_PER_COLUMN = (
+    3  # under gravity, `lines` looks at this many free cells of a column, from the lowest up
+)
 
 
 def one_hot(boards: Boards) -> Inputs:
@@ -48,15 +50,15 @@ def line_features(boards: Boards, rules: Rules) -> Inputs:
 def _column_features(boards: Boards, line_counts: list[Inputs], rules: Rules) -> list[Inputs]:
     """Return the line counts at the cells where each column's next marks would land.
 
-    Each has shape (boards, LEVELS * columns). A last feature, of shape (boards, columns), is 1
-    where a column has an odd number of free cells.
+    Each has shape (boards, FREE_CELLS_PER_COLUMN * columns). A last feature, of shape (boards,
+    columns), is 1 where a column has an odd number of free cells.
     """
     is_empty = (boards == EMPTY).reshape(-1, rules.rows, rules.columns)
     n_free = is_empty.sum(axis=1, dtype=np.int8)  # (boards, columns)
 
     # Row 0 is the top, so a column's next mark lands in row n_free - 1.
-    rows = np.concatenate([n_free - 1 - level for level in range(LEVELS)], axis=1)
-    columns = np.tile(np.arange(rules.columns), LEVELS)
+    rows = np.concatenate([n_free - 1 - level for level in range(FREE_CELLS_PER_COLUMN)], axis=1)
+    columns = np.tile(np.arange(rules.columns), FREE_CELLS_PER_COLUMN)
     is_on_board = rows >= 0
     cells = rows.clip(0) * rules.columns + columns
     flat_indices = cells + rules.cells * np.arange(len(boards))[:, None]
@@ -67,7 +69,7 @@ def _column_features(boards: Boards, line_counts: list[Inputs], rules: Rules) ->
 
 
 ENCODINGS: dict[str, Callable[[Boards, Rules], Inputs]] = {
-    STANDARD: lambda boards, rules: one_hot(boards),
+    STANDARD_ENCODING: lambda boards, rules: one_hot(boards),
     "mover-opponent": lambda boards, rules: one_hot_mover_first(boards),
     "signed": lambda boards, rules: boards.astype(np.float32),
     "lines": line_features,

@@ -74,7 +74,7 @@ class Rules:
             legal[:, : -self.columns] &= has_mark_below
         return legal
 
-    def uncovered(self, boards: Boards) -> Flags:
+    def possible_last_moves(self, boards: Boards) -> Flags:
         """Return the marks that nothing rests on, and so may have been the last move."""
         marks: Flags = boards != EMPTY
         if self.gravity:
@@ -185,7 +185,7 @@ class Rules:
         is_empty = boards == EMPTY
         counts = []
         for gap in gaps:
-            # A line with an empty cell has such a sum only if the other side has no mark on it.
+            # On a line with an empty cell, the sum reaches n_marks only if the marks are all alike.
             n_marks = self.line - gap
             for wanted_sum in (n_marks, -n_marks):
                 is_open = sums == wanted_sum
@@ -226,12 +226,15 @@ class Rules:
         return np.tile(per_choice, cells_per_choice)
 
     def per_choice(self, per_cell: NDArray[Any]) -> NDArray[Any]:
-        """Add up the values of each choice's cells: (boards, cells) to (boards, choices)."""
+        """Add up the values of each choice's cells: (boards, cells) to (boards, choices).
+
+        For booleans, that says whether any of its cells is True.
+        """
         cells_per_choice = self.cells // self.choices
         grouped = per_cell.reshape(len(per_cell), cells_per_choice, self.choices)
         return np.asarray(grouped.sum(axis=1, dtype=per_cell.dtype))
 
-    def landing(self, legal: Flags, choices: Integers) -> Integers:
+    def landing_cells(self, legal: Flags, choices: Integers) -> Integers:
         """Return the cell on which each board's choice puts its mark, or -1 if it is illegal."""
         clipped = choices.clip(0, self.choices - 1)  # safe as an index, even if out of range
         grouped = legal.reshape(len(legal), -1, self.choices)

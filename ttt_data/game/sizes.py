@@ -54,7 +54,7 @@ def search_depth(rules: Rules) -> int:
     return 3
 
 
-def endgame_size(rules: Rules) -> int:
+def max_endgame_cells(rules: Rules) -> int:
     """Return the most empty cells with which a search to the end takes only a moment."""
     return 12 if rules.gravity else 8
 

@@ -72,7 +72,7 @@ def parse_positions(
     return positions
 
 
-def own_rules(board: BoardLike, rules: Rules | str) -> Rules:
+def rules_for_board(board: BoardLike, rules: Rules | str) -> Rules:
     """Return `rules`, or a Board's own rules if `rules` was left at its default."""
     if rules is TIC_TAC_TOE:
         rules = getattr(board, "rules", rules)
@@ -132,7 +132,7 @@ def _play_columns(columns: str, rules: Rules) -> Boards:
         if rules.finished(board)[0]:
             raise ValueError(f"In {shown}, move {number} comes after the end of the game.")
         column = int(digit)  # counted from 1
-        cells = rules.landing(rules.legal(board), np.array([column - 1]))
+        cells = rules.landing_cells(rules.legal(board), np.array([column - 1]))
         if cells[0] < 0:
             fault = "full" if 1 <= column <= rules.columns else f"not from 1 to {rules.columns}"
             raise ValueError(f"In {shown}, the column of move {number} is {fault}.")

@@ -34,7 +34,7 @@ from ttt_data.yours.agents.adapting import (
 from ttt_data.yours.agents.convention_search import advice_for
 from ttt_data.yours.agents.errors import describe_error
 from ttt_data.yours.agents.function_agent import FunctionAgent
-from ttt_data.yours.agents.kaggle import kaggle_entry
+from ttt_data.yours.agents.kaggle import kaggle_function_name
 from ttt_data.yours.agents.printed_output import OutputCapture
 from ttt_data.yours.agents.scripts import Script
 from ttt_data.yours.agents.seeding import seed_new_generators, seeded
@@ -88,7 +88,7 @@ class AgentServer:
         namespace = run_script(script, allow_failures=True)
         name = self.settings.function
         if name not in namespace and rules.gravity:
-            name = kaggle_entry(namespace) or name
+            name = kaggle_function_name(namespace) or name
         if name not in namespace:
             raise ValueError(f"{self.file} defines no {name}. Give the function that name.")
 

@@ -17,7 +17,8 @@ from ttt_data.judge.round_robin import round_robin
 from ttt_data.judge.sampled_mistakes import count_tactics, forfeited_boards, join_pairs
 from ttt_data.judge.scores import score
 from ttt_data.judge.tactics import TACTIC_COUNTS
-from ttt_data.opponents.catalog import load, shipped_for
+from ttt_data.opponents.catalog import load
+from ttt_data.opponents.names import shipped_for
 from ttt_data.players.models import tabulate
 from ttt_data.system.plain_text import printable
 
@@ -97,7 +98,7 @@ def _final_figures(
 
 
 def _counts_in_games(student: StudentRecord) -> dict[str, Any]:
-    sample = Sample.of(student.games, openings=0)
+    sample = Sample.from_batches(student.games, openings=0)
     points, _ = sample.points()
     pairs = join_pairs(student.games)
     return {

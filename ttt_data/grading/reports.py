@@ -133,7 +133,7 @@ def _mistakes_in_games(student: StudentRecord, row: Row, rules: Rules) -> list[s
     parts += [f"<p>{line}.</p>" for line in describe_tactics(counts)]
 
     pairs = join_pairs(student.games)
-    mistakes = find_mistakes(pairs, SHOWN_BOARDS // 2, searched=0)
+    mistakes = find_mistakes(pairs, SHOWN_BOARDS // 2, max_searches=0)
     if mistakes:
         parts.append(_mistakes(mistakes))
 

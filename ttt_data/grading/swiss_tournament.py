@@ -20,10 +20,11 @@ from ttt_data.judge.pairings import MatchResult, Pair, all_pairs, sampled_result
 from ttt_data.judge.ratings import fit_ratings
 from ttt_data.judge.sampled_games import GamePairs, default_openings, play_batches
 from ttt_data.judge.scores import baseline_search
-from ttt_data.opponents.catalog import load, play_games, shipped_for
+from ttt_data.opponents.catalog import load, play_games
+from ttt_data.opponents.names import shipped_for
 from ttt_data.players.models import Function
 from ttt_data.players.player import Player
-from ttt_data.yours.agents.function_agent import FIRST_LOOK
+from ttt_data.yours.agents.function_agent import FIRST_CHECK_BOARDS
 
 ROUNDS = 8
 FIXED_ROUNDS = 2  # the first ones, in which everyone meets the same landmark
@@ -51,10 +52,10 @@ def qualify(student: StudentRecord, process: AgentProcess) -> None:
 
     boards = test_boards(process.settings.rules)
     player = _remote_player(student, process)
-    first_answers = player(boards[:FIRST_LOOK])
+    first_answers = player(boards[:FIRST_CHECK_BOARDS])
     if not first_answers.any():
         raise ValueError(f"It fails on every board: it {student.commonest_fault()}.")
-    student.table = np.concatenate([first_answers, player(boards[FIRST_LOOK:])])
+    student.table = np.concatenate([first_answers, player(boards[FIRST_CHECK_BOARDS:])])
     student.failures.clear()  # only failures in real games count
 
 

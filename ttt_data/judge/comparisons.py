@@ -7,12 +7,12 @@ import pandas as pd
 
 from ttt_data.show.tables import column_names
 
-MEASURES = ("win", "optimal_share")  # the columns that are compared and plotted by default
+DEFAULT_MEASURES = ("win", "optimal_share")  # the columns that are compared and plotted by default
 LADDER_MEASURES = ("ladder", "win")  # the same, on a board too large for exact scores in training
 
 
 def compare(
-    table: pd.DataFrame, arm: Any, baseline: Any, y: str | Sequence[str] = MEASURES
+    table: pd.DataFrame, arm: Any, baseline: Any, y: str | Sequence[str] = DEFAULT_MEASURES
 ) -> pd.DataFrame:
     """Measure by how much one arm of a sweep beats another, with a paired t interval.
 
@@ -60,7 +60,7 @@ def compare(
     measure
     win             0.1  0.075  0.125      3
     """
-    columns = measures(table, y)
+    columns = measure_columns(table, y)
     runs = last_generations(table)
     arm_scores = _runs_of_arm(runs, arm)[columns]
     baseline_scores = _runs_of_arm(runs, baseline)[columns]
@@ -71,21 +71,23 @@ def compare(
         raise ValueError("These arms have no seed in common on which both were measured.")
 
     long_form = differences.melt(var_name="measure", value_name="value")
-    summary = summarise(long_form, by=["measure"], column="value", clip=False)
+    summary = mean_with_interval(long_form, by=["measure"], column="value", clip=False)
     summary = summary.rename(columns={"mean": "difference", "count": "seeds"})
     return summary.set_index("measure")[["difference", "low", "high", "seeds"]]
 
 
-def measures(table: pd.DataFrame, y: str | Sequence[str]) -> list[str]:
+def measure_columns(table: pd.DataFrame, y: str | Sequence[str]) -> list[str]:
     """Return the columns that `y` names. The default is the ladder, if the table has one."""
     has_ladder = isinstance(table, pd.DataFrame) and "ladder" in table
-    is_default = y is MEASURES
+    is_default = y is DEFAULT_MEASURES
     if is_default and has_ladder:
         return column_names(table, LADDER_MEASURES)
     return column_names(table, y)
 
 
-def summarise(table: pd.DataFrame, by: list[str], column: str, clip: bool = True) -> pd.DataFrame:
+def mean_with_interval(
+    table: pd.DataFrame, by: list[str], column: str, clip: bool = True
+) -> pd.DataFrame:
     """Return the mean of `column` in each group of rows, with its 95% Student's t interval.
 
     The result has the columns in `by`, and `mean`, `count`, `low` and `high`. With `clip`, the

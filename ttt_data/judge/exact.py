@@ -43,6 +43,7 @@ def forward_pass(x: Policy, o: Policy, rules: Rules) -> tuple[Floats, dict[int, 
         # P(this position, then this move) = P(this position) * P(this move, given the position).
         joint = reach[:, None] * move_probabilities
         # Several moves can lead to one child. Unlike +=, np.add.at adds them all.
+        # An illegal move has the child -1 and the probability 0, so it adds nothing.
         np.add.at(reach_probability, graph.children[positions].ravel(), joint.ravel())
 
     return reach_probability, forfeit_probability

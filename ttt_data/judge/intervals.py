@@ -34,7 +34,7 @@ class Sample:
     openings: int  # the number of random moves with which each pair began
 
     @classmethod
-    def of(cls, batches: Iterable[GamePairs], openings: int) -> "Sample":
+    def from_batches(cls, batches: Iterable[GamePairs], openings: int) -> "Sample":
         """Count the results batch by batch, so that the games need not be kept."""
         pair_counts = np.zeros((3, 3), dtype=int)
         batch_hashes = []
@@ -127,7 +127,7 @@ def _count_pairs(as_x: Games, as_o: Games) -> Integers:
 
 def _hash_games(as_x: Games, as_o: Games) -> Integers:
     """Return a hash of each game as X, of each game as O, and of each pair: (3, pairs)."""
-    x_hashes = as_x.codes()
-    o_hashes = as_o.codes()
+    x_hashes = as_x.hashes()
+    o_hashes = as_o.hashes()
     pair_hashes = x_hashes * np.uint64(31) + o_hashes * o_hashes  # just a way to mix the two
     return np.array([x_hashes, o_hashes, pair_hashes])

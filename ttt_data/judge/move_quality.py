@@ -4,7 +4,12 @@ import numpy as np
 
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Floats, Rules
-from ttt_data.judge.tactics import TACTIC_COUNTS, mistake_probability, tactics, urgent_moves
+from ttt_data.judge.tactics import (
+    TACTIC_COUNTS,
+    mistake_probability,
+    tactics_per_board,
+    urgent_moves,
+)
 from ttt_data.opponents.solver import optimal_moves
 from ttt_data.policy import Policy, may_fail, normalise
 from ttt_data.system.progress import progress
@@ -36,6 +41,6 @@ def check_every_position(player: Policy, rules: Rules) -> tuple[Floats, Floats]:
             move_probabilities[can_go_wrong] = player(boards[can_go_wrong])
 
         optimal_probabilities.append(1 - mistake_probability(is_mistake, move_probabilities))
-        tactic_counts += tactics((wins, blocks), move_probabilities).sum(axis=0)
+        tactic_counts += tactics_per_board((wins, blocks), move_probabilities).sum(axis=0)
 
     return np.concatenate(optimal_probabilities), tactic_counts

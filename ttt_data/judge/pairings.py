@@ -28,7 +28,7 @@ class MatchResult(NamedTuple):
 
 def sampled_result(pair: Pair, played: Iterable[GamePairs], openings: int) -> MatchResult:
     """Sum up the games that two players played, from the side of the first."""
-    sample = Sample.of(played, openings)
+    sample = Sample.from_batches(played, openings)
     points, _ = sample.points()
     return MatchResult(*pair, points, games=2 * sample.independent_pairs)
 

@@ -29,20 +29,20 @@ PRIOR_VARIANCE = (600 / ELO_PER_STRENGTH) ** 2
 GAMES_PER_EXACT_MATCH = 1000  # in the likelihood, an exact match weighs as much as so many games
 
 
-def fit_ratings(names: list[str], meetings: Sequence[MatchResult]) -> pd.DataFrame:
+def fit_ratings(names: list[str], results: Sequence[MatchResult]) -> pd.DataFrame:
     """Return the table of ratings, best first, as `tournament` describes it.
 
-    The results in `meetings` know each player by its index in `names`.
+    The results in `results` know each player by its index in `names`.
     """
-    strengths, variances = _fit_strengths(len(names), meetings)
+    strengths, variances = _fit_strengths(len(names), results)
     ratings = MEAN_RATING + ELO_PER_STRENGTH * strengths
-    is_exact = all(math.isinf(result.games) for result in meetings)
+    is_exact = all(math.isinf(result.games) for result in results)
     margins = 0.0 if is_exact else ELO_PER_STRENGTH * Z_95 * np.sqrt(variances)
 
     # The share of the points that each row took from each column, or NaN if they did not meet.
-    first = [result.first for result in meetings]
-    second = [result.second for result in meetings]
-    points = np.array([result.points for result in meetings])
+    first = [result.first for result in results]
+    second = [result.second for result in results]
+    points = np.array([result.points for result in results])
     shares = np.full((len(names), len(names)), np.nan)
     shares[first, second] = points
     shares[second, first] = 1 - points

@@ -138,12 +138,12 @@ def _default_game_count(player: Player, opponent: Player, openings: int) -> int:
 def play_batches(
     player: Player,
     opponent: Player,
-    wanted: int,
+    n_pairs: int,
     openings: int,
     rng: np.random.Generator,
     seconds: float = math.inf,
 ) -> Iterator[GamePairs]:
-    """Yield pairs of games in batches, until `wanted` pairs are played or `seconds` have passed.
+    """Yield pairs of games in batches, until `n_pairs` pairs are played or `seconds` have passed.
 
     The batches start small and grow, so that even a slow player shows progress at once.
     """
@@ -152,8 +152,8 @@ def play_batches(
     played = 0
     has_warned = False
 
-    while played < wanted and batch_size > 0:
-        batch_size = min(batch_size, wanted - played)
+    while played < n_pairs and batch_size > 0:
+        batch_size = min(batch_size, n_pairs - played)
         yield _play_pairs(player, opponent, batch_size, openings, rng)
         played += batch_size
 
@@ -162,7 +162,7 @@ def play_batches(
         affordable = max(0, (seconds - elapsed) * played / elapsed)
         batch_size = int(min(BATCH_GROWTH_FACTOR * batch_size, max_batch_size, affordable))
 
-        will_fall_far_short = elapsed > 1 and affordable < (wanted - played) / 10
+        will_fall_far_short = elapsed > 1 and affordable < (n_pairs - played) / 10
         if will_fall_far_short and not has_warned:
             has_warned = True
             warnings.warn(

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt_data.game.rules import EMPTY, SEAT_NAMES, Boards, Flags, Integers, O, Rules, X, place
-from ttt_data.game.sizes import endgame_size
+from ttt_data.game.sizes import max_endgame_cells
 from ttt_data.game.symmetry import canonical
 from ttt_data.game.text import board_texts
 from ttt_data.judge.mistakes import LostGame, Mistake
 from ttt_data.judge.sampled_games import MATCH_SECONDS, GamePairs, play_match
 from ttt_data.judge.scores import baseline_search
 from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
-from ttt_data.opponents.heuristic import search_moves
+from ttt_data.opponents.heuristic import search_move_values
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Games
 
@@ -95,16 +95,16 @@ def shortest_losses(pairs: GamePairs, count: int, failures: dict[str, str]) -> l
 
 
 def find_mistakes(
-    pairs: GamePairs, count: int, searched: int = MAX_SEARCHED_ENDGAMES
+    pairs: GamePairs, count: int, max_searches: int = MAX_SEARCHED_ENDGAMES
 ) -> list[Mistake]:
     """Return the player's commonest mistakes in these games, up to `count` of each kind.
 
-    Up to `searched` of its moves near the end of a game are checked by a search to the end.
+    Up to `max_searches` of its moves near the end of a game are checked by a search to the end.
     """
     rules = pairs[0].rules
     games_per_seat = len(pairs[0])
     boards, moves = _own_turns(pairs)
-    kinds, is_proved = _classify_moves(boards, moves, rules, searched)
+    kinds, is_proved = _classify_moves(boards, moves, rules, max_searches)
 
     mistakes = []
     kinds_found = dict.fromkeys(kinds[kinds != ""])  # each kind once, in order of appearance
@@ -144,9 +144,11 @@ def _classify_moves(
 
     is_proved = np.zeros(len(boards), dtype=bool)
     empty_cells = np.count_nonzero(boards == EMPTY, axis=1)
-    endgames = np.flatnonzero(empty_cells <= endgame_size(rules))
+    endgames = np.flatnonzero(empty_cells <= max_endgame_cells(rules))
     for row in endgames[:max_searches]:
-        values = search_moves(boards[[row]], rules.cells, rules)[0]  # deep enough for any game
+        values = search_move_values(boards[[row]], rules.cells, rules)[
+            0
+        ]  # deep enough for any game
         results = np.sign(values)  # of each move, with best play: 1 wins, 0 draws, -1 loses
         best_result = results.max()
         is_proved[row] = results[moves[row]] < best_result

@@ -8,7 +8,7 @@ import numpy as np
 from ttt_data.game.rules import Floats, O, Rules, X
 from ttt_data.game.sizes import fits_a_table, search_depth
 from ttt_data.judge.exact import result_probabilities, worst_case_loss
-from ttt_data.judge.exactness import describe_exact_method, should_be_exact
+from ttt_data.judge.exact_or_sampled import describe_exact_method, should_be_exact
 from ttt_data.judge.intervals import Sample
 from ttt_data.judge.move_quality import check_every_position
 from ttt_data.judge.results import Score, SeatScore
@@ -23,7 +23,8 @@ from ttt_data.judge.sampled_games import (
     would_repeat,
 )
 from ttt_data.judge.tactics import TACTIC_COUNTS, named_counts, tactics_of_moves
-from ttt_data.opponents.catalog import PlayerLike, load, load_pair
+from ttt_data.opponents.catalog import load, load_pair
+from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 
@@ -31,7 +32,9 @@ from ttt_data.selfplay.games import Seed, make_rng
 def score(
     player: PlayerLike, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
 ) -> Score:
-    """Measure how good a player is: against the random player U, and against every opponent.
+    """Measure how good a player is: against the random player U, and in the worst case.
+
+    The player takes each seat in turn: X, who moves first, and O.
 
     Parameters
     ----------
@@ -42,16 +45,19 @@ def score(
         a sample. By default the score is exact, unless `games` is given, the board has more than 16
         cells, or the player searches or may answer differently each time.
     games : int, default=None
-        Sample this many games per seat against U, and up to 50 against the search. By default a
-        sample's size suits the player's speed, and it stops after about a minute.
+        Sample this many games per seat against U, and up to 50 against a simple search. By
+        default a sample's size suits the player's speed, and it stops after about a minute.
     seed : int, numpy.random.Generator or None, default=0
         The seed of the sampled games.
 
     Returns
     -------
     Score
-        The results against U in each seat, the wins passed up and the blocks missed. An exact score
-        adds the worst-case loss and the optimal share. A sampled one adds a match against a search.
+        `as_x` and `as_o` each have the `win`, `draw` and `loss` against U. `wins_passed_up` and
+        `blocks_missed` are expected counts of positions, and so need not be whole. An exact score
+        adds each seat's `worst_case_loss`, the chance of losing to the opponent that best exploits
+        the player, and the `optimal_share`, the share of its moves that throw nothing away. A
+        sampled score has a match `against_search` in their place.
 
     See Also
     --------
@@ -133,7 +139,7 @@ def match(
     if openings is None:
         openings = default_openings(player.rules) if would_repeat(player, opponent, rng) else 0
     batches = play_match(player, opponent, games, openings, rng)
-    return _score_of_sample(player, opponent, Sample.of(batches, openings))
+    return _score_of_sample(player, opponent, Sample.from_batches(batches, openings))
 
 
 def baseline_search(rules: Rules) -> Player:
@@ -216,7 +222,7 @@ def _sample_with_tactics(
                 tactic_counts[:] += tactics_of_moves(boards, moves, player.rules).sum(axis=0)
             yield as_x, as_o
 
-    sample = Sample.of(counted_batches(), openings)
+    sample = Sample.from_batches(counted_batches(), openings)
     return sample, tactic_counts
 
 

@@ -16,7 +16,8 @@ from ttt_data.judge.exact import best_win_probabilities
 from ttt_data.judge.move_quality import check_every_position
 from ttt_data.judge.scores import score
 from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
-from ttt_data.opponents.catalog import PlayerLike, load
+from ttt_data.opponents.catalog import load
+from ttt_data.opponents.names import PlayerLike
 from ttt_data.opponents.solver import optimal_moves, solve
 from ttt_data.system.storage import PathLike
 
@@ -202,7 +203,9 @@ def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
     )
 
 
-def tactics_of(frame: pd.DataFrame, rules: Rules) -> tuple[dict[str, int], list[Integers]]:
+def count_dataset_tactics(
+    frame: pd.DataFrame, rules: Rules
+) -> tuple[dict[str, int], list[Integers]]:
     """Return a dataset's `TACTIC_COUNTS`, and the rows that pass up a win and that miss a block."""
     batches = [np.zeros((0, len(TACTIC_COUNTS)), dtype=bool)]  # a dataset may have no rows
     for boards, moves in _batches_of_moves(frame):
@@ -217,7 +220,7 @@ def tactics_of(frame: pd.DataFrame, rules: Rules) -> tuple[dict[str, int], list[
     return counts, [rows_passing_up, rows_not_blocking]
 
 
-def optimal_share_of(frame: pd.DataFrame, rules: Rules) -> float:
+def dataset_optimal_share(frame: pd.DataFrame, rules: Rules) -> float:
     """Return the share of a dataset's moves that are optimal."""
     graph = position_graph(rules)
     batches = []

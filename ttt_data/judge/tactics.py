@@ -27,7 +27,7 @@ def mistake_probability(is_mistake: Flags, move_probabilities: Floats) -> Floats
     return np.asarray(wrong_move + failure_probability(move_probabilities))
 
 
-def tactics(urgent: tuple[Flags, Flags], move_probabilities: Floats) -> Floats:
+def tactics_per_board(urgent: tuple[Flags, Flags], move_probabilities: Floats) -> Floats:
     """Return what each board adds to each of `TACTIC_COUNTS`: (boards, 4).
 
     `urgent` is what `urgent_moves` returns. A mistake counts by its probability, so the sum of a
@@ -47,7 +47,7 @@ def tactics_of_moves(boards: Boards, moves: Integers, rules: Rules) -> Floats:
 
     def tactics_of_rows(rows: Any) -> Floats:
         one_hot_moves = np.eye(rules.cells)[moves[rows]]
-        return tactics(urgent_moves(boards[rows], rules), one_hot_moves)
+        return tactics_per_board(urgent_moves(boards[rows], rules), one_hot_moves)
 
     all_rows: Any = np.arange(len(boards))
     return in_batches(tactics_of_rows, all_rows)

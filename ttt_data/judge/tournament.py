@@ -12,12 +12,13 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from ttt_data.game.rules import Rules
-from ttt_data.judge.exactness import describe_exact_method, should_be_exact
+from ttt_data.judge.exact_or_sampled import describe_exact_method, should_be_exact
 from ttt_data.judge.pairings import MatchResult, Pair, all_pairs, sampled_result
 from ttt_data.judge.ratings import fit_ratings
 from ttt_data.judge.round_robin import round_robin
 from ttt_data.judge.sampled_games import check_openings, default_openings, play_match
-from ttt_data.opponents.catalog import PlayerLike, fits_any_board, is_named, load
+from ttt_data.opponents.catalog import load
+from ttt_data.opponents.names import PlayerLike, fits_any_board, is_named
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, check_game_count, make_rng
 from ttt_data.system.progress import progress
@@ -142,7 +143,7 @@ def _for_worker(source: PlayerLike, player: Player) -> PlayerLike:
     Code is loaded anew in each process, with the modules that lie beside it.
     """
     if player.is_stateful and isinstance(source, str):
-        return str(Path(source).absolute())
+        return str(Path(source).expanduser().absolute())
     return player
 
 

@@ -10,7 +10,8 @@ from ttt_data.judge.exact_mistakes import likeliest_mistakes, shortest_lost_game
 from ttt_data.judge.mistakes import LostGame, Mistake, can_try_every_reply
 from ttt_data.judge.sampled_games import GamePairs
 from ttt_data.judge.sampled_mistakes import find_mistakes, sample_games, shortest_losses
-from ttt_data.opponents.catalog import PlayerLike, load
+from ttt_data.opponents.catalog import load
+from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board, Gallery

@@ -17,8 +17,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from ttt_data.datasets.frames import merge_equal_rows, training_set, winning_moves
-from ttt_data.game.encoding import STANDARD
+from ttt_data.datasets.selection import winning_moves
+from ttt_data.datasets.training_sets import merge_equal_rows, training_set
+from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
 from ttt_data.learners.generation import Generation, Start
@@ -165,5 +166,5 @@ def make_player(classifier: Any, settings: Classic) -> Player:
     """Return a player that chooses its moves by the fitted classifier's probabilities."""
     model = classifier_model(classifier, settings.rules, settings.encoding)
     # The estimator is kept for the .joblib, which can only hold one on the standard inputs.
-    estimator = classifier if settings.encoding == STANDARD else None
+    estimator = classifier if settings.encoding == STANDARD_ENCODING else None
     return Player("classic", model, settings.rules, gamma=settings.gamma, estimator=estimator)

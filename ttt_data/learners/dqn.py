@@ -23,11 +23,11 @@ from ttt_data.learners.experience import (
     games_setting,
     td_targets,
 )
-from ttt_data.learners.fitter import Fitter
 from ttt_data.learners.generation import Generation, Start
+from ttt_data.learners.network_trainer import NetworkTrainer
 from ttt_data.learners.schedules import batches
 from ttt_data.learners.settings import encoding_setting, learning_rate_setting, setting
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 
 GAMES_PER_BATCH = 200  # played side by side between updates
@@ -80,7 +80,7 @@ def learn(settings: Dqn, start: Start, opponent: Player | None = None) -> Iterat
         if number % BATCHES_PER_TARGET_UPDATE == 0:
             target_network = q_network  # a Network never changes, so this is as good as a copy
             learning_rate = settings.learning_rate * (1 - RATE_DECAY * batch.progress_before)
-            fitter = Fitter(q_network, learning_rate, MINIBATCH_SIZE)
+            trainer = NetworkTrainer(q_network, learning_rate, MINIBATCH_SIZE)
 
         # 2. Play some games, epsilon-greedily.
         epsilon = settings.epsilon_at(batch.progress_after)
@@ -100,9 +100,9 @@ def learn(settings: Dqn, start: Start, opponent: Player | None = None) -> Iterat
             if not settings.target_network:
                 target_network = q_network
             rows = rng.integers(len(replay_buffer.moves), size=len(newest.moves))
-            td_errors = update(fitter, target_network, replay_buffer.take(rows), settings)
+            td_errors = update(trainer, target_network, replay_buffer.take(rows), settings)
             counters.add_errors(td_errors)
-            q_network = fitter.network
+            q_network = trainer.network
 
         if batch.ends_generation:
             player = Player(settings.player_name, q_network, settings.rules, gamma=math.inf)
@@ -111,10 +111,10 @@ def learn(settings: Dqn, start: Start, opponent: Player | None = None) -> Iterat
 
 
 def update(
-    fitter: Fitter, target_network: Network, transitions: Transitions, settings: Dqn
+    trainer: NetworkTrainer, target_network: Network, transitions: Transitions, settings: Dqn
 ) -> Floats:
     """Fit the value of each played move toward its target. Return the TD errors before the fit."""
-    q_network = fitter.network
+    q_network = trainer.network
     next_q_values = target_network.outputs(transitions.next_boards, np.float32)
     choose_by = None
     if settings.double:
@@ -128,5 +128,5 @@ def update(
     # The moves that were not played keep the network's own prediction as their target, so they
     # have no error.
     q_values[rows, transitions.moves] = targets
-    fitter.fit(transitions.boards, targets=q_values)
+    trainer.fit(transitions.boards, targets=q_values)
     return np.asarray(td_errors)

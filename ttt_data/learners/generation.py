@@ -10,7 +10,7 @@ import pandas as pd
 from ttt_data.game.encoding import count_inputs
 from ttt_data.game.rules import Rules
 from ttt_data.learners.settings import Settings
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 from ttt_data.system.version import library_versions
 
@@ -48,7 +48,7 @@ class Start:
             layer_sizes = (*hidden, rules.cells)
             return random_network(rules, encoding, layer_sizes, self.rng, holds)
 
-        if saved.hidden != hidden or saved.encoding != encoding:
+        if saved.hidden_layer_sizes != hidden or saved.encoding != encoding:
             raise ValueError(
                 f"{self.player.name} has other layers or another encoding than {hidden} and "
                 f"{encoding}. Leave both out."

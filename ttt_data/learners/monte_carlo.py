@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import best_moves, distinct_moves, merge_equal_rows
+from ttt_data.datasets.selection import best_moves
+from ttt_data.datasets.training_sets import distinct_moves, merge_equal_rows
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
-from ttt_data.learners.fitter import Fitter
 from ttt_data.learners.generation import Generation, Start
+from ttt_data.learners.network_trainer import NetworkTrainer
 from ttt_data.learners.schedules import exponential_rates
 from ttt_data.learners.self_play_data import (
     add_symmetries,
@@ -26,7 +27,7 @@ from ttt_data.learners.self_play_data import (
     self_play,
 )
 from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import MAX_GAMES
 
@@ -116,8 +117,8 @@ def fit_moves(
     boards, cells, counts = distinct_moves(moves)
     sample_weights = (counts**COUNT_EXPONENT).astype(np.float32)
 
-    fitter = Fitter(network, learning_rate, batch_size=256)
+    trainer = NetworkTrainer(network, learning_rate, batch_size=256)
     for _ in range(epochs):
         shuffled = rng.permutation(len(cells))
-        fitter.fit(boards[shuffled], cells[shuffled], sample_weights[shuffled])
-    return fitter.network
+        trainer.fit(boards[shuffled], cells[shuffled], sample_weights[shuffled])
+    return trainer.network

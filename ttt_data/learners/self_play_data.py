@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets import frames
+from ttt_data.datasets import frames, training_sets
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.game.symmetry import unique_boards
@@ -23,7 +23,7 @@ def self_play(
     player: Player,
     n_games: int,
     rng: np.random.Generator,
-    keep: Callable[[pd.DataFrame], pd.DataFrame] = frames.merge_equal_rows,
+    keep: Callable[[pd.DataFrame], pd.DataFrame] = training_sets.merge_equal_rows,
 ) -> pd.DataFrame:
     """Return the moves of the player's games against itself, in the standard columns.
 
@@ -40,7 +40,7 @@ def self_play(
         if first_game == 0:
             moves = new_moves
         else:
-            moves = frames.merge_equal_rows(pd.concat([moves, new_moves]))
+            moves = training_sets.merge_equal_rows(pd.concat([moves, new_moves]))
     return moves
 
 
@@ -48,9 +48,9 @@ def add_symmetries(moves: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     """Return each move in every rotation and reflection of the board, with equal rows merged."""
     if len(moves) == 0:
         return moves
-    moves = frames.merge_equal_rows(moves)  # first, so that there are fewer rows to copy
-    moves = frames.with_symmetries(moves, rules)
-    return frames.merge_equal_rows(moves)
+    moves = training_sets.merge_equal_rows(moves)  # first, so that there are fewer rows to copy
+    moves = training_sets.with_symmetries(moves, rules)
+    return training_sets.merge_equal_rows(moves)
 
 
 def dataset_statistics(moves: pd.DataFrame) -> dict[str, float]:

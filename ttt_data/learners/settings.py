@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ttt_data.game.encoding import ENCODINGS, STANDARD, count_inputs
+from ttt_data.game.encoding import ENCODINGS, STANDARD_ENCODING, count_inputs
 from ttt_data.game.rules import Rules
 from ttt_data.system.checks import check_number, check_whole_number
 
@@ -40,7 +40,7 @@ def setting(default: Any, about: str, low: float = 0, high: float = math.inf) ->
     return field(default=default, metadata={"about": about, "low": low, "high": high})
 
 
-def encoding_setting(default: str = STANDARD) -> Any:
+def encoding_setting(default: str = STANDARD_ENCODING) -> Any:
     """Return the field for `encoding`, which every recipe with a network has."""
     return setting(default, f"Turn a board into inputs by this encoding: {', '.join(ENCODINGS)}.")
 
@@ -134,10 +134,10 @@ class Settings:
 
     def plain(self) -> dict[str, Any]:
         """Return the settings as a dict that JSON can hold."""
-        return {spec.name: plain_value(getattr(self, spec.name)) for spec in fields(self)}
+        return {spec.name: json_value(getattr(self, spec.name)) for spec in fields(self)}
 
 
-def plain_value(value: Any) -> Any:
+def json_value(value: Any) -> Any:
     """Return the value as JSON can hold it: as a finite number, or as text.
 
     The layers (128, 128) become "128x128", and a classifier becomes its repr on one line.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ttt_data.game.bitboards import bit_sets
+from ttt_data.game.bitboards import to_bitboards
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.sizes import fits_a_table, is_tiny, max_depth, search_depth
-from ttt_data.game.text import BoardLike, own_rules, parse_positions
+from ttt_data.game.text import BoardLike, parse_positions, rules_for_board
 from ttt_data.opponents.negamax import INFINITY, Negamax
 from ttt_data.players.models import Function
 from ttt_data.policy import normalise
@@ -101,9 +101,9 @@ def search(
     >>> ttt.search("XO.......")
     SearchResult(move=3, value=3, nodes=1079)
     """
-    rules = own_rules(board, rules)
+    rules = rules_for_board(board, rules)
     positions = parse_positions([board], rules, to_move)
-    mine, theirs = bit_sets(positions)[0]
+    mine, theirs = to_bitboards(positions)[0]
     negamax = Negamax(rules, ordering=ordering, use_table=table)
     moves = negamax.legal_moves(mine, theirs)
 
@@ -162,7 +162,7 @@ class AlphaBetaPolicy:
         negamax = Negamax(self.rules, ordering=True, use_table=fits_a_table(self.rules))
 
         values = np.full(boards.shape, -INFINITY)
-        for row, (mine, theirs) in enumerate(bit_sets(boards)):
+        for row, (mine, theirs) in enumerate(to_bitboards(boards)):
             n_empty = self.rules.cells - (mine | theirs).bit_count()
             depth = min(self.depth, n_empty)
 

@@ -6,21 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
-from ttt_data.opponents.built_in import BUILT_IN as BUILT_IN
-from ttt_data.opponents.built_in import SEARCHES
+from ttt_data.opponents.built_in import BUILT_IN, SEARCHES
 from ttt_data.opponents.from_files import load_file
-from ttt_data.opponents.names import SHIPPED as SHIPPED
-from ttt_data.opponents.names import TRAINED as TRAINED
-from ttt_data.opponents.names import PlayerLike as PlayerLike
-from ttt_data.opponents.names import fits_any_board as fits_any_board
-from ttt_data.opponents.names import is_named as is_named
-from ttt_data.opponents.names import shipped_for as shipped_for
-from ttt_data.opponents.names import split_strength, standard_name
+from ttt_data.opponents.names import (
+    SHIPPED_FOLDER,
+    PlayerLike,
+    fits_any_board,
+    split_strength,
+    standard_name,
+)
 from ttt_data.players.json_format import read_json
 from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.player import Player, shared_rules
 from ttt_data.selfplay.games import Games, Seed, play
-from ttt_data.yours.agents.conventions import Convention, Inputs
+from ttt_data.yours.agents.conventions import Convention, InputFormat
 
 # Connect Four is too large for the solver, so there "hard" is a network that guides a search.
 CONNECT_FOUR_HARD_PLAYER = "P-connect-four@600"
@@ -33,7 +32,7 @@ def load(
     gamma: float | None = None,
     randomness: float | None = None,
     board: Rules | str | None = None,
-    inputs: Inputs | None = None,
+    inputs: InputFormat | None = None,
     count_from: int | None = None,
     answers: str | None = None,
     lookahead: int | None = None,
@@ -147,7 +146,7 @@ def _find_player(
         make_model = BUILT_IN[name]
         return Player(name, make_model(rules), rules)
 
-    shipped_player = read_json(SHIPPED / f"{name}.json")
+    shipped_player = read_json(SHIPPED_FOLDER / f"{name}.json")
     return replace(shipped_player, name=name)
 
 

@@ -11,7 +11,7 @@ from ttt_data.players.models import Function
 from ttt_data.players.player import Player
 from ttt_data.system.storage import PathLike
 from ttt_data.yours.agents.conventions import Convention
-from ttt_data.yours.agents.kaggle import kaggle_entry
+from ttt_data.yours.agents.kaggle import kaggle_function_name
 
 
 def load_file(
@@ -74,13 +74,13 @@ def _load_function(
     # This model goes on calling the file's code during games, and that code may import the modules
     # beside it. So wrap every call in own_modules() too, which works as a decorator.
     with_own_modules = script.own_modules()
-    model = replace(player.model, weigh=with_own_modules(player.model.weigh))
+    model = replace(player.model, compute_weights=with_own_modules(player.model.compute_weights))
     return replace(player, model=model)
 
 
 def _choose_function(namespace: dict[str, Any], requested_name: str, path: Path) -> str:
     """Return the name of the function that plays. Only a Kaggle entry needs none to be given."""
-    name = requested_name or kaggle_entry(namespace)
+    name = requested_name or kaggle_function_name(namespace)
     if not name:
         raise ValueError(f"Say which function of {path} plays, as in {path}:choose.")
     if name not in namespace:

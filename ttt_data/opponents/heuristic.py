@@ -29,7 +29,9 @@ def heuristic_model(rules: Rules, depth: int | None = None) -> Function:
     batch_size = max(1, MAX_SEQUENCES_IN_MEMORY // positions_per_board)
 
     def policy(boards: Boards) -> Floats:
-        values = in_batches(lambda batch: search_moves(batch, depth, rules), boards, batch_size)
+        values = in_batches(
+            lambda batch: search_move_values(batch, depth, rules), boards, batch_size
+        )
         is_best = values == values.max(axis=1, keepdims=True)
 
         best_distances = np.where(is_best, distances, np.inf)
@@ -53,7 +55,7 @@ def _distances_from_centre(rules: Rules) -> Integers:
     return across**2 + down**2
 
 
-def search_moves(boards: Boards, depth: int, rules: Rules) -> Floats:
+def search_move_values(boards: Boards, depth: int, rules: Rules) -> Floats:
     """Return what each move is worth to its mover, looking `depth` moves ahead: (boards, cells).
 
     An illegal move gets -inf.
@@ -78,7 +80,7 @@ def _search_positions(boards: Boards, depth: int, rules: Rules) -> Floats:
     values = _evaluate_in_batches(boards, rules)
     is_unfinished = ~in_batches(rules.finished, boards)
     if is_unfinished.any():
-        values[is_unfinished] = search_moves(boards[is_unfinished], depth, rules).max(axis=1)
+        values[is_unfinished] = search_move_values(boards[is_unfinished], depth, rules).max(axis=1)
     return values
 
 

@@ -24,7 +24,7 @@ class WinOrBlock:
     """
 
     rules: Rules
-    noticed: float  # the probability that it notices a threat
+    block_probability: float  # the probability that it notices a threat
 
     def __call__(self, boards: Boards) -> Floats:
         """Return the probability of each move: (boards, cells)."""
@@ -32,21 +32,21 @@ class WinOrBlock:
         wins, blocks = self.rules.wins_and_blocks(boards)
 
         if_noticed = _natural_moves(boards, self.rules, first_nonempty(wins, blocks, legal))
-        if self.noticed == 1:
+        if self.block_probability == 1:
             return if_noticed
 
         if_overlooked = _natural_moves(boards, self.rules, first_nonempty(wins, legal))
-        return self.noticed * if_noticed + (1 - self.noticed) * if_overlooked
+        return self.block_probability * if_noticed + (1 - self.block_probability) * if_overlooked
 
 
 def easy_model(rules: Rules) -> Function:
     """Return the model of "easy", which overlooks half of the opponent's threats."""
-    return Function(WinOrBlock(rules, noticed=0.5), rules, deterministic=True)
+    return Function(WinOrBlock(rules, block_probability=0.5), rules, deterministic=True)
 
 
 def medium_model(rules: Rules) -> Function:
     """Return the model of "medium", which always blocks, but loses to a fork."""
-    return Function(WinOrBlock(rules, noticed=1), rules, deterministic=True)
+    return Function(WinOrBlock(rules, block_probability=1), rules, deterministic=True)
 
 
 def hard_model(rules: Rules) -> Function:

@@ -11,11 +11,11 @@ from ttt_data.system.storage import PathLike
 
 PlayerLike = Player | PathLike  # a player, or its name, or the path of its file
 
-# The trained players that come with the package. Each is a .json in the folder SHIPPED.
-TRAINED = ("S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4", "P-connect-four")
-SHIPPED = Path(__file__).parents[1] / "shipped"
+# The trained players that come with the package. Each is a .json in the folder SHIPPED_FOLDER.
+SHIPPED_NAMES = ("S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4", "P-connect-four")
+SHIPPED_FOLDER = Path(__file__).parents[1] / "shipped"
 
-ALL_NAMES = (*BUILT_IN, *TRAINED)
+ALL_NAMES = (*BUILT_IN, *SHIPPED_NAMES)
 
 _NAMES_BY_LOWER_CASE = {name.lower(): name for name in ALL_NAMES}
 _NAMES_BY_LOWER_CASE["random"] = "U"
@@ -56,7 +56,7 @@ def fits_any_board(player: PlayerLike) -> bool:
 
 def shipped_for(rules: Rules) -> list[str]:
     """Return the names of the shipped players that were trained for these rules."""
-    return [name for name in TRAINED if _rules_in_name(name) == rules]
+    return [name for name in SHIPPED_NAMES if _rules_in_name(name) == rules]
 
 
 def _rules_in_name(name: str) -> Rules:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ttt_data.game.rules import Rules
-from ttt_data.system.plain_text import for_excel, no_formula
+from ttt_data.system.plain_text import encode_for_excel, escape_formula
 from ttt_data.system.storage import check_closed, fallback_path, is_open_elsewhere
-from ttt_data.yours.files.applying import RECORD_HEADER as RECORD_HEADER
+from ttt_data.yours.files.extract_moves import RECORD_HEADER as RECORD_HEADER
 
 MAX_HEADER_BYTES = 200
 
@@ -40,14 +40,14 @@ def append_game(
     if is_open_elsewhere(path):
         path = fallback_path(path)
 
-    safe_names = [no_formula(name) for name in names]
+    safe_names = [escape_formula(name) for name in names]
     move_numbers = " ".join(str(rules.number_of(cell)) for cell in moves)
     line = _csv_line([*safe_names, move_numbers, winner or "", str(rules)])
 
     with path.open("a+b", buffering=0) as file:
         size = file.seek(0, io.SEEK_END)
         if size == 0:
-            content = for_excel(_csv_line(RECORD_HEADER) + line)
+            content = encode_for_excel(_csv_line(RECORD_HEADER) + line)
         else:
             if not _ends_with_line_break(file):  # an editor may have left it so
                 line = "\n" + line

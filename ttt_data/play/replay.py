@@ -1,7 +1,8 @@
 """One game between two players, as a row of pictures."""
 
 from ttt_data.game.text import BoardLike
-from ttt_data.opponents.catalog import PlayerLike, load_pair
+from ttt_data.opponents.catalog import load_pair
+from ttt_data.opponents.names import PlayerLike
 from ttt_data.policy import sample
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board, Gallery

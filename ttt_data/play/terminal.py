@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from rich.console import Console
 
+from ttt_data.game.number_scrabble import CARDS
 from ttt_data.game.rules import Floats
-from ttt_data.game.scrabble import CARDS
 from ttt_data.play.record import append_game
 from ttt_data.play.terminal_board import cards_of, cards_text, grid_text
 from ttt_data.players.player import Player

@@ -3,7 +3,7 @@
 import numpy as np
 from rich.text import Text
 
-from ttt_data.game.scrabble import CARDS
+from ttt_data.game.number_scrabble import CARDS
 from ttt_data.show.board import Board
 
 MARK_STYLES = {"X": "bold blue", "O": "bold dark_orange"}

@@ -1,9 +1,6 @@
 """The rules and the players as JSON, for the scripts in the `web` folder.
 
 `loadSetup` in setup.js and `loadPlayer` in player.js read this data.
-
-Do not rename or reorder its keys. A browser keeps a page's games under a hash of the data, so a
-page that is written again would no longer find them.
 """
 
 import base64
@@ -15,15 +12,15 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from ttt_data.game.encoding import LEVELS
+from ttt_data.game.encoding import FREE_CELLS_PER_COLUMN
+from ttt_data.game.number_scrabble import CARDS, check_scrabble
 from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
-from ttt_data.game.scrabble import CARDS, check_scrabble
 from ttt_data.game.sizes import fits_a_table, has_single_digits
 from ttt_data.game.text import parse_seat
 from ttt_data.opponents.levels import THREAT_BONUS, WinOrBlock
-from ttt_data.play.introductions import introduce
+from ttt_data.play.opponent_descriptions import introduce
 from ttt_data.play.record import RECORD_HEADER
-from ttt_data.players.json_format import saveable, to_document
+from ttt_data.players.json_format import to_document, with_saveable_model
 from ttt_data.players.lookahead import PRIOR_GAMMA
 from ttt_data.players.player import Player, shared_rules
 from ttt_data.policy import TIE_TOLERANCE, uniform
@@ -85,7 +82,7 @@ def compact_json(data: dict[str, Any]) -> str:
 
 def rules_data(rules: Rules) -> dict[str, Any]:
     """Return the rules, and the constants that all players need."""
-    details = {"name": str(rules), "lines": rules.lines.tolist(), "levels": LEVELS}
+    details = {"name": str(rules), "lines": rules.lines.tolist(), "levels": FREE_CELLS_PER_COLUMN}
     return {"rules": asdict(rules) | details, "tolerance": TIE_TOLERANCE}
 
 
@@ -94,14 +91,17 @@ def player_data(player: Player) -> dict[str, Any]:
     if _is_played_by_heuristic(player):
         # A .json cannot hold such a player. Save a uniform one, and swap its model for the rule.
         data = to_document(replace(player, model=uniform))
-        data["instinct"] = {"noticed": player.model.weigh.noticed, "eagerness": THREAT_BONUS}
+        data["heuristic"] = {
+            "blockProbability": player.model.compute_weights.block_probability,
+            "threatBonus": THREAT_BONUS,
+        }
         data["holds"] = "probabilities"
         data["layers"] = None
         return data
 
     data = to_document(player)
     if player.lookahead:
-        data["search"] = {"softening": PRIOR_GAMMA, "discount": DISCOUNT, "curiosity": C_PUCT}
+        data["search"] = {"priorGamma": PRIOR_GAMMA, "discount": DISCOUNT, "cPuct": C_PUCT}
     else:
         data["coach"] = None  # only a search needs the value network
     return data
@@ -109,7 +109,7 @@ def player_data(player: Player) -> dict[str, Any]:
 
 def _is_played_by_heuristic(player: Player) -> bool:
     """Return whether levels.js plays it: easy or medium, on a board too large for a table."""
-    function = getattr(player.model, "weigh", None)
+    function = getattr(player.model, "compute_weights", None)
     return isinstance(function, WinOrBlock) and not fits_a_table(player.rules)
 
 
@@ -117,7 +117,7 @@ def _prepare_for_page(player: Player) -> Player:
     """Return the player as the page will play it, which for most functions is as a table."""
     if _is_played_by_heuristic(player):
         return player
-    return saveable(player)
+    return with_saveable_model(player)
 
 
 def _number_repeats(names: Sequence[str]) -> list[str]:

@@ -8,7 +8,8 @@ import anywidget
 import pandas as pd
 import traitlets
 
-from ttt_data.opponents.catalog import PlayerLike, load
+from ttt_data.opponents.catalog import load
+from ttt_data.opponents.names import PlayerLike
 from ttt_data.play.record import RECORD_HEADER
 from ttt_data.play.web_assets import board_script, board_style, read_asset
 from ttt_data.play.web_data import pack_setup
@@ -110,7 +111,7 @@ class BoardWidget(anywidget.AnyWidget):
         If it were shown as a widget, the board would stop with its kernel, and a saved notebook
         would reopen with "model not found" in its place.
         """
-        png, size = self.picture.png_for_a_notebook()
+        png, size = self.picture.png_with_metadata()
         host = f'<div class="ttt-host">{self.picture.html()}</div>'
         html = f"{host}<script>{self._output_script()}</script>"
 

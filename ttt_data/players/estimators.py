@@ -8,16 +8,16 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from ttt_data.game.encoding import STANDARD, count_inputs, encode
+from ttt_data.game.encoding import STANDARD_ENCODING, count_inputs, encode
 from ttt_data.game.rules import Boards, Floats, Rules
 from ttt_data.players.fitting import interruptible_fit
-from ttt_data.players.models import Function, Model, Network, checked
-from ttt_data.players.network import Weights
+from ttt_data.players.models import Function, Model, within_limits
+from ttt_data.players.network import Network, Weights
 
 NEVER_CHOSEN_LOGIT = -1e4  # so low that its softmax is 0
 
 
-def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD) -> Model:
+def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD_ENCODING) -> Model:
     """Return the model of a fitted classifier, whose classes are cells.
 
     An MLP becomes a Network with the same weights, which needs only NumPy. Any other classifier
@@ -46,7 +46,7 @@ def _network_from_mlp(mlp: Any, rules: Rules, encoding: str) -> Network:
     biases[known_cells] = last_biases
     layers[-1] = (weights, biases)
 
-    return checked(Network(tuple(layers), rules, mlp.activation, encoding))
+    return within_limits(Network(tuple(layers), rules, mlp.activation, encoding))
 
 
 def _function_from_classifier(classifier: Any, rules: Rules, encoding: str) -> Function:
@@ -81,7 +81,7 @@ def on_standard_inputs(classifier: Any, rules: Rules) -> Any:
 
     If this one was fitted on them in another order, it is put behind steps that reorder them.
     """
-    input_order = _input_order(classifier, rules, STANDARD)
+    input_order = _input_order(classifier, rules, STANDARD_ENCODING)
     if input_order == sorted(input_order):
         return classifier
 
@@ -93,7 +93,7 @@ def on_standard_inputs(classifier: Any, rules: Rules) -> Any:
         FunctionTransformer(np.take, kw_args={"indices": input_order, "axis": 1}),
         FunctionTransformer(pd.DataFrame, kw_args={"columns": classifier.feature_names_in_}),
     )
-    reorder.fit(encode(rules.empty(), STANDARD, rules))
+    reorder.fit(encode(rules.empty(), STANDARD_ENCODING, rules))
     return Pipeline([*reorder.steps, ("classifier", classifier)])
 
 
@@ -113,7 +113,7 @@ def _input_order(classifier: Any, rules: Rules, encoding: str) -> list[int]:
     return list(range(n_inputs))
 
 
-def mlp_of(network: Network, **parameters: Any) -> Any:
+def mlp_from_network(network: Network, **parameters: Any) -> Any:
     """Return a scikit-learn MLP that has the network's weights, ready to predict or to train on.
 
     It is an MLPRegressor if the network holds values, and else an MLPClassifier. The `parameters`
@@ -131,7 +131,8 @@ def mlp_of(network: Network, **parameters: Any) -> Any:
     mlp.t_ = 0
     del mlp.loss_
     # Adam remembers that step's gradient, and nothing public resets it. Without this private
-    # attribute, partial_fit makes a new optimizer. tests/learners/test_fitter.py checks that.
+    # attribute, partial_fit makes a new optimizer. tests/learners/test_network_trainer.py checks
+    # that.
     del mlp._optimizer
     return mlp
 
@@ -142,7 +143,7 @@ def _mlp_after_one_step(network: Network, parameters: dict[str, Any]) -> Any:
     _, output_biases = network.layers[-1]
     n_outputs = len(output_biases)
     parameters = parameters | {
-        "hidden_layer_sizes": network.hidden,
+        "hidden_layer_sizes": network.hidden_layer_sizes,
         "activation": network.activation,
     }
 

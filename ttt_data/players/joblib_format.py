@@ -11,7 +11,7 @@ from typing import Any
 
 import joblib
 
-from ttt_data.players.estimators import mlp_of, on_standard_inputs
+from ttt_data.players.estimators import mlp_from_network, on_standard_inputs
 from ttt_data.players.json_format import JOBLIB_CHECKSUM_KEY, MAX_FILE_BYTES, read_json
 from ttt_data.players.player import Player
 
@@ -25,7 +25,7 @@ def to_joblib(player: Player) -> bytes:
             f"A .joblib holds a classifier on the standard inputs, and {player.name} is none. "
             "Export it as .json."
         )
-    return pickled(plain_classifier(player))
+    return to_joblib_bytes(plain_classifier(player))
 
 
 def plain_classifier(player: Player) -> Any:
@@ -38,14 +38,14 @@ def plain_classifier(player: Player) -> Any:
     has_every_move = len(getattr(estimator, "classes_", ())) == player.rules.cells
     expects_named_columns = hasattr(estimator, "feature_names_in_")
     if not has_every_move or expects_named_columns:
-        estimator = mlp_of(player.network)
+        estimator = mlp_from_network(player.network)
 
     # The optimizer's state is of no use after training, and is twice the size of the weights.
     vars(estimator).pop("_optimizer", None)
     return estimator
 
 
-def pickled(estimator: Any) -> bytes:
+def to_joblib_bytes(estimator: Any) -> bytes:
     """Return the bytes that `joblib.dump` writes for an estimator."""
     buffer = io.BytesIO()
     try:

@@ -12,20 +12,19 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.game.encoding import STANDARD, count_inputs
+from ttt_data.game.encoding import STANDARD_ENCODING, count_inputs
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import check_fits_a_table
-from ttt_data.players.estimate import Estimate
 from ttt_data.players.json_models import model_fields, read_model, require
-from ttt_data.players.json_models import pack_layers as pack_layers
 from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.models import Table, tabulate
 from ttt_data.players.network import Network
 from ttt_data.players.player import Player
+from ttt_data.players.sampled_table import Estimate
 
 FORMAT_NAME = "ttt_data player"
 NEWEST_VERSION = 3
-VERSION_1_ENCODINGS = ("text", STANDARD, "mover-opponent")
+VERSION_1_ENCODINGS = ("text", STANDARD_ENCODING, "mover-opponent")
 MAX_FILE_BYTES = 200_000_000
 ORIGIN_KEYS = ("recipe", "settings", "seed", "generation", "games", "versions")
 JOBLIB_CHECKSUM_KEY = "twin"
@@ -53,7 +52,7 @@ def to_json(player: Player, joblib_checksum: str | None = None) -> bytes:
 
 def to_document(player: Player) -> dict[str, Any]:
     """Return the player as a dict of plain values, with the keys in the file's order."""
-    model = saveable(player).base
+    model = with_saveable_model(player).base
     encoding = model.encoding if isinstance(model, Network) else "text"
 
     document = {
@@ -82,7 +81,7 @@ def _lowest_version(player: Player, encoding: str) -> int:
     return 1
 
 
-def saveable(player: Player) -> Player:
+def with_saveable_model(player: Player) -> Player:
     """Return the same player with a network or a table as its model, since a file holds no code."""
     if isinstance(player.base, Network | Table):
         return player
@@ -100,7 +99,7 @@ def _as_network_or_table(player: Player) -> Network | Table:
     rules = player.rules
     if player.is_uniform:
         # A network of zeros gives equal outputs, and unlike a table it fits a board of any size.
-        weights = np.zeros((count_inputs(STANDARD, rules), rules.cells), dtype=np.float32)
+        weights = np.zeros((count_inputs(STANDARD_ENCODING, rules), rules.cells), dtype=np.float32)
         biases = np.zeros(rules.cells, dtype=np.float32)
         only_layer = (weights, biases)
         return Network(layers=(only_layer,), rules=rules)

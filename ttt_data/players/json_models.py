@@ -14,7 +14,7 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.text import board_texts
-from ttt_data.players.models import MAX_OUTPUT, Table, checked
+from ttt_data.players.models import MAX_OUTPUT, Table, within_limits
 from ttt_data.players.network import ACTIVATIONS, Layer, Network, Weights
 
 VALUE_NETWORK_KEY = "coach"
@@ -70,13 +70,13 @@ def _read_network(document: dict[str, Any], rules: Rules) -> Network:
         encoding=document["encoding"],
         holds=document["holds"],
     )
-    network = checked(network)
+    network = within_limits(network)
     if VALUE_NETWORK_KEY not in document:
         return network
 
     # The value network takes the same inputs, and has one output: the value of the position.
     value_layers = _unpack_layers(document[VALUE_NETWORK_KEY], n_inputs, n_outputs=1)
-    value_network = checked(replace(network, layers=value_layers, holds="values"))
+    value_network = within_limits(replace(network, layers=value_layers, holds="values"))
     return replace(network, value_network=value_network)
 
 

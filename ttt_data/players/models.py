@@ -19,7 +19,7 @@ import numpy as np
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Boards, Floats, Rules
 from ttt_data.game.sizes import check_fits_a_table, is_tiny
-from ttt_data.players.network import Network as Network
+from ttt_data.players.network import Network
 from ttt_data.policy import Policy
 from ttt_data.selfplay.games import random_positions
 
@@ -50,7 +50,7 @@ class Table:
 class Function:
     """A model that calls a function to get its outputs."""
 
-    weigh: Callable[[Boards], Any]  # from a batch of boards to weights: (boards, cells)
+    compute_weights: Callable[[Boards], Any]  # from a batch of boards to weights: (boards, cells)
     rules: Rules
     deterministic: bool | None = None  # whether a board always gets the same answer, if known
     searches: bool = False  # whether each move costs a search, so that few games can be afforded
@@ -64,7 +64,7 @@ class Function:
 
     def outputs(self, boards: Boards) -> Floats:
         """Return the function's weights, after checking them: (boards, cells)."""
-        weights = np.asarray(self.weigh(boards), dtype=np.float64)
+        weights = np.asarray(self.compute_weights(boards), dtype=np.float64)
         is_valid = (
             weights.shape == boards.shape and weights.min() >= 0 and weights.max() < MAX_OUTPUT
         )
@@ -103,10 +103,10 @@ def _test_boards(rules: Rules) -> Boards:
     return np.concatenate([positions, empty_boards])
 
 
-def checked(network: Network) -> Network:
+def within_limits(network: Network) -> Network:
     """Return a network from outside, unless it could exhaust the memory or overflow."""
-    widest_layer = max(network.hidden, default=0)
-    if widest_layer > MAX_UNITS_PER_LAYER or len(network.hidden) > MAX_HIDDEN_LAYERS:
+    widest_layer = max(network.hidden_layer_sizes, default=0)
+    if widest_layer > MAX_UNITS_PER_LAYER or len(network.hidden_layer_sizes) > MAX_HIDDEN_LAYERS:
         raise ValueError(
             f"A network can have {MAX_HIDDEN_LAYERS} layers of {MAX_UNITS_PER_LAYER:,} units "
             "at most."

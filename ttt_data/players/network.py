@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt_data.game.encoding import STANDARD, encode
+from ttt_data.game.encoding import STANDARD_ENCODING, encode
 from ttt_data.game.rules import Boards, Floats, Rules, in_batches
 
 Weights = NDArray[np.float32]
@@ -31,7 +31,7 @@ class Network:
     layers: tuple[Layer, ...]
     rules: Rules
     activation: str = "relu"  # of the hidden layers; the output layer has none
-    encoding: str = STANDARD  # how a board becomes its inputs
+    encoding: str = STANDARD_ENCODING  # how a board becomes its inputs
     holds: str = "logits"  # what its outputs are: "logits" or "values"
     # The network that it was trained with, whose one output values a position. A search uses it.
     value_network: "Network | None" = None
@@ -39,7 +39,7 @@ class Network:
     searches: ClassVar[bool] = False
 
     @property
-    def hidden(self) -> tuple[int, ...]:
+    def hidden_layer_sizes(self) -> tuple[int, ...]:
         """The number of units in each hidden layer: scikit-learn's `hidden_layer_sizes`."""
         return tuple(len(biases) for _, biases in self.layers[:-1])
 

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from ttt_data import policy
-from ttt_data.game.encoding import STANDARD
+from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.text import BoardLike, board_texts, parse_positions
-from ttt_data.players.estimate import Estimate
 from ttt_data.players.lookahead import Lookahead
-from ttt_data.players.models import Function, Model, Network
+from ttt_data.players.models import Function, Model
+from ttt_data.players.network import Network
+from ttt_data.players.sampled_table import Estimate
 from ttt_data.players.value_network import move_values
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board
@@ -254,13 +255,13 @@ class Player:
         """Whether it is known to give every legal move the same probability."""
         if self.failures is not None:
             return False
-        return self.gamma == 0 or getattr(self.model, "weigh", None) is policy.uniform
+        return self.gamma == 0 or getattr(self.model, "compute_weights", None) is policy.uniform
 
     @property
     def is_classifier(self) -> bool:
         """Whether it is a classifier on the standard inputs, and so can be saved as a .joblib."""
         if self.network is not None:
-            return self.network.holds == "logits" and self.network.encoding == STANDARD
+            return self.network.holds == "logits" and self.network.encoding == STANDARD_ENCODING
         return self.estimator is not None
 
     @property

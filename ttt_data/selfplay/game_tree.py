@@ -41,12 +41,12 @@ class _Ply:
 class GameTree:
     """All the games between `x` and `o` that go on from the boards in `starts`.
 
-    With `turned`, the players see each board in its canonical orientation, so that games which
-    are rotations or mirror images of each other are played once.
+    With `use_symmetries`, the players see each board in its canonical orientation, so that games
+    which are rotations or mirror images of each other are played once.
     """
 
     def __init__(
-        self, x: Policy, o: Policy, starts: Boards, rules: Rules, *, turned: bool = False
+        self, x: Policy, o: Policy, starts: Boards, rules: Rules, *, use_symmetries: bool = False
     ) -> None:
         self._plies: list[_Ply] = []
         self._n_starts = len(starts)
@@ -58,7 +58,7 @@ class GameTree:
             n_arrivals = len(boards)
             start_indices = np.flatnonzero(ply_of_start == ply)
             boards = np.concatenate([boards, starts[start_indices]])
-            if turned:
+            if use_symmetries:
                 boards = canonical(boards, rules)
             boards, positions = unique_boards(boards)
 
@@ -84,7 +84,7 @@ class GameTree:
             )
             boards = place(boards[parents], moves)
 
-    def expected(self, reward: Reward) -> Floats:
+    def expected_reward(self, reward: Reward) -> Floats:
         """Return the expected reward of a game from each start: (starts,)."""
         values = self._back_up(reward, weighted=True)
         return self._values_at_starts(values)
@@ -94,7 +94,7 @@ class GameTree:
         counts = self._back_up(lambda boards: np.ones(len(boards)), weighted=False)
         return int(self._values_at_starts(counts).sum())
 
-    def leading_to(self, reward: Reward) -> Boards:
+    def positions_leading_to(self, reward: Reward) -> Boards:
         """Return the positions, finished ones too, from which some game earns a reward."""
         totals = self._back_up(reward, weighted=False)
         boards = [ply.boards[total > 0] for ply, total in zip(self._plies, totals, strict=True)]

@@ -263,7 +263,7 @@ class Games:
         is_own_turn = movers(boards) == seat
         return boards[is_own_turn], moves[is_own_turn]
 
-    def codes(self) -> NDArray[np.uint64]:
+    def hashes(self) -> NDArray[np.uint64]:
         """Return a hash of each game's moves, to tell games apart.
 
         Returns
@@ -275,7 +275,7 @@ class Games:
         --------
         >>> import ttt_data as ttt
         >>> games = ttt.play_games("U", "U", n_games=1000, seed=0)
-        >>> len(set(games.codes()))  # how many different games there are
+        >>> len(set(games.hashes()))  # how many different games there are
         991
         """
         digits = (self.moves + 1).view(np.uint8)

@@ -1,8 +1,9 @@
 """Monte Carlo tree search (MCTS), on a batch of boards at once.
 
 Each board is the root of its own tree. A node is a position, and an edge is a move from it. An
-edge has a prior P, a visit count N, and a mean value Q for the side that makes the move, from -1
-(a loss) to +1 (a win). One simulation takes four steps, in all the trees together:
+edge has a prior P, which is a first guess at how promising the move is. It also has a visit count
+N, and a mean value Q for the side that makes the move, from -1 (a loss) to +1 (a win). One
+simulation takes four steps, in all the trees together:
 
 1. Selection. From the root, follow the edge with the highest Q + exploration bonus, until an edge
    has no node at its end yet.
@@ -12,8 +13,9 @@ edge has a prior P, a visit count N, and a mean value Q for the side that makes 
 
 Good moves gather the most visits, so the visit counts at the root are the answer.
 
-With a network to evaluate and `puct` as the bonus, this is the search of AlphaZero (Silver et al.,
-2018). With random games and `uct`, it is UCT (Kocsis and Szepesvari, 2006).
+There are two formulas for the bonus. `puct`, with a network to evaluate, gives the search of
+AlphaZero (Silver et al., 2018). `uct`, with random games to evaluate, gives the upper confidence
+bounds for trees of Kocsis and Szepesvari (2006).
 
 As in MCTS-Solver (Winands et al., 2008), a move whose result is certain is marked as proved. Its Q
 is then exact, and nothing below it is searched again. A node whose result is certain is solved.
@@ -62,16 +64,16 @@ def uct(priors: Floats, visits: Floats) -> Floats:
 
 
 def search(
-    boards: Boards, rules: Rules, guide: Evaluator, bonus: ExplorationBonus, simulations: int
+    boards: Boards, rules: Rules, evaluate: Evaluator, bonus: ExplorationBonus, simulations: int
 ) -> Floats:
     """Search from each unfinished board, and return a weight for each move: (boards, cells).
 
     A move's weight is about its visit count. It is 0 if the move is illegal, or proved to be worse
-    than another. `guide` does the evaluation step, and `bonus` is `puct` or `uct`.
+    than another. `evaluate` does the evaluation step, and `bonus` is `puct` or `uct`.
     """
 
     def search_batch(roots: Boards) -> Floats:
-        trees = SearchTrees(roots, rules, guide, simulations)
+        trees = SearchTrees(roots, rules, evaluate, simulations)
         for _ in range(simulations):
             unsolved_roots = trees.unsolved_roots()
             if len(unsolved_roots) == 0:
@@ -154,7 +156,7 @@ class SearchTrees:
         rules = self.rules
         parents, choices = np.divmod(edges, rules.choices)
         before = self.boards[parents]
-        cells = rules.landing(rules.legal(before), choices)
+        cells = rules.landing_cells(rules.legal(before), choices)
         after = place(before, cells)
 
         # A move that ends the game has an exact value, and so has a proved draw. They need no node.
@@ -203,7 +205,7 @@ class SearchTrees:
         """Return the visit counts at the roots, with ties broken by the priors: (roots, choices).
 
         Proofs overrule the counts. If a win is proved, only the quickest such wins keep their
-        weight. A proved loss keeps it only if every move loses, and none more slowly.
+        weight. Proved losses lose theirs, but if every move loses, the slowest keep it.
         """
         roots = slice(self.n_roots)
         weights = self.visit_counts[roots] + self.priors[roots] + MIN_MOVE_WEIGHT

@@ -6,9 +6,9 @@ In a clone, run `python -m ttt_data.shipped [NAME ...]`. With no names, it retra
 import sys
 from pathlib import Path
 
-from ttt_data.datasets.seen import seen_file
+from ttt_data.datasets.seen import seen_file_bytes
 from ttt_data.experiments.training import train
-from ttt_data.opponents.names import SHIPPED
+from ttt_data.opponents.names import SHIPPED_FOLDER
 from ttt_data.players.json_format import to_json
 from ttt_data.system.storage import write_atomically
 
@@ -41,10 +41,10 @@ def retrain(name: str) -> None:
     recipe, board, name_in_run = TRAINING_RUNS[name]
     run = train(recipe, board=board)
 
-    files = {SHIPPED / f"{name}.json": to_json(run.players[name_in_run])}
+    files = {SHIPPED_FOLDER / f"{name}.json": to_json(run.players[name_in_run])}
     if name == "P-4x4x4":
         # Its generalisation is measured on the positions that it never saw, so record the rest.
-        files[Path("data") / f"{name}-seen.npz"] = seen_file(run.seen)
+        files[Path("data") / f"{name}-seen.npz"] = seen_file_bytes(run.seen)
     write_atomically(files)
 
     n_generations = len(run.scores) - 1  # the first row is the player before training

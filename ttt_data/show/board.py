@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ttt_data.game.rules import SEAT_NAMES, TIC_TAC_TOE, Boards, Floats, Rules
-from ttt_data.game.text import BoardLike, board_texts, own_rules, parse_board
+from ttt_data.game.text import BoardLike, board_texts, parse_board, rules_for_board
 from ttt_data.show.board_drawing import draw_board, side_by_side
 from ttt_data.show.drawing import Drawing, Picture
 
@@ -68,7 +68,7 @@ class Board(Picture):
         ring: int | None = None,
         caption: str = "",
     ) -> None:
-        self.rules = own_rules(board, rules)
+        self.rules = rules_for_board(board, rules)
         if board is None:
             board = self.rules.empty()[0]
         self._marks, self._first_mover = parse_board(board, self.rules, to_move)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ttt_data.game.number_scrabble import CARDS
 from ttt_data.game.rules import Boards, Floats, O, Rules, X
-from ttt_data.game.scrabble import CARDS
 from ttt_data.game.text import board_texts
 from ttt_data.show.drawing import BLUE, ORANGE, Drawing, Shape
 

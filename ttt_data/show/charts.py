@@ -10,11 +10,11 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from ttt_data.game.rules import Floats
 from ttt_data.show.drawing import BLUE, INK
 from ttt_data.show.style import (
-    GRID,
+    GRID_COLOUR,
     RESULT_COLOURS,
     Chart,
     add_legend,
-    as_text,
+    escape_math,
     line_styles,
     new_chart,
 )
@@ -140,7 +140,7 @@ def _name_bars(panel: Axes, scores: pd.DataFrame) -> None:
     """Put the players' names under the bars; or their generations, if the names repeat."""
     names_repeat = not scores["player"].is_unique
     column = "generation" if names_repeat and "generation" in scores else "player"
-    names = scores[column].map(as_text).to_numpy()
+    names = scores[column].map(escape_math).to_numpy()
 
     places = np.arange(len(scores))
     step = math.ceil(len(scores) / _MAX_TICKS)
@@ -163,7 +163,7 @@ def _plot_ladder(scores: pd.DataFrame) -> Chart:
     panel.set(xlabel="Generation", ylabel="Share of the points", ylim=_SHARE_AXIS_LIMITS)
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     panel.yaxis.set_major_formatter(PercentFormatter(xmax=1))
-    panel.grid(axis="y", color=GRID)
+    panel.grid(axis="y", color=GRID_COLOUR)
     add_legend(chart, panel)
     return chart
 
@@ -204,10 +204,10 @@ def plot_ratings(table: pd.DataFrame) -> Chart:
     distances = table[["low", "high"]].sub(table["rating"], axis=0).abs().T
     panel.errorbar(table["rating"], range(n_players), xerr=distances, fmt="o", color=BLUE)
 
-    names = [as_text(str(name)[-_MAX_NAME_CHARACTERS:]) for name in table["name"]]
+    names = [escape_math(str(name)[-_MAX_NAME_CHARACTERS:]) for name in table["name"]]
     panel.set_yticks(range(n_players), names)
     panel.set(xlabel="Rating", ylim=(n_players - 0.5, -0.5))  # reversed: the first row on top
-    panel.grid(color=GRID)
+    panel.grid(color=GRID_COLOUR)
     return chart
 
 
@@ -254,8 +254,8 @@ def plot_matrix(shares: pd.DataFrame, title: str = "", *, colours: str = "RdBu")
         colour = "white" if is_dark else INK
         panel.text(column, row, f"{share:.0%}", ha="center", va="center", color=colour, fontsize=9)
 
-    panel.set_xticks(range(n_columns), map(as_text, shares.columns), fontsize=9)
-    panel.set_yticks(range(n_rows), map(as_text, shares.index), fontsize=9)
+    panel.set_xticks(range(n_columns), map(escape_math, shares.columns), fontsize=9)
+    panel.set_yticks(range(n_rows), map(escape_math, shares.index), fontsize=9)
     panel.set(xlabel=shares.columns.name, ylabel=shares.index.name)
     panel.spines[:].set_visible(False)
     return chart

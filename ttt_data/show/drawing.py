@@ -84,7 +84,7 @@ class Drawing:
         image.reduce(_SUPERSAMPLING).save(buffer, "png")
         return buffer.getvalue()
 
-    def png_for_a_notebook(self) -> tuple[bytes, dict[str, int]]:
+    def png_with_metadata(self) -> tuple[bytes, dict[str, int]]:
         """Return the PNG, and the metadata that makes Jupyter show it at its proper size."""
         return self.png(), {"width": self.width}
 
@@ -148,7 +148,7 @@ class Picture:
         write_atomically({path: content})
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self.drawing().png_for_a_notebook()
+        return self.drawing().png_with_metadata()
 
     def _repr_svg_(self) -> str:
         return self.drawing().svg()

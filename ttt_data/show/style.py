@@ -17,7 +17,7 @@ from ttt_data.system.progress import in_notebook
 _LINE_COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#e69f00", "#56b4e9", INK)
 _LINE_MARKERS = ("o", "s", "^", "D", "v", "<", "P")
 RESULT_COLOURS = {"win": BLUE, "draw": "#d0d4d9", "loss": ORANGE}
-GRID = "#e5e7eb"  # the colour of grid lines
+GRID_COLOUR = "#e5e7eb"  # the colour of grid lines
 
 _ONE_PANEL_WIDTH_INCHES = 7.5
 _MANY_PANELS_WIDTH_INCHES = 9
@@ -104,6 +104,6 @@ def label(column: str) -> str:
     return _AXIS_LABELS.get(column, column.replace("_", " ").capitalize())
 
 
-def as_text(name: object) -> str:
+def escape_math(name: object) -> str:
     """Escape the dollar signs in a user's name, which matplotlib would read as mathematics."""
     return str(name).replace("$", r"\$")

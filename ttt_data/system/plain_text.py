@@ -13,7 +13,7 @@ def printable(text: str) -> str:
     return re.sub(UNPRINTABLE, "\N{REPLACEMENT CHARACTER}", text)
 
 
-def no_formula(value: Any) -> Any:
+def escape_formula(value: Any) -> Any:
     """Put a quote before text that starts like a formula, or a spreadsheet would run it."""
     if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
         return f"'{value}"
@@ -23,12 +23,12 @@ def no_formula(value: Any) -> Any:
 def to_csv(table: Any) -> bytes:
     """Return a DataFrame as the content of a CSV file that is safe to open in a spreadsheet."""
     text_columns = table.select_dtypes(exclude="number").columns
-    escaped_columns = {name: table[name].map(no_formula) for name in text_columns}
+    escaped_columns = {name: table[name].map(escape_formula) for name in text_columns}
     text = table.assign(**escaped_columns).to_csv(index=False)
-    return for_excel(text)
+    return encode_for_excel(text)
 
 
-def for_excel(text: str) -> bytes:
+def encode_for_excel(text: str) -> bytes:
     """Encode text so that Excel reads it correctly.
 
     Excel reads UTF-8 only after a byte-order mark. That mark can trip up scripts, so plain ASCII,

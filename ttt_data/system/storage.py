@@ -37,10 +37,12 @@ def numbered_paths(path: Path) -> Iterator[Path]:
         yield path.with_name(f"{stem}-{number}{dot}{suffix}")
 
 
-def fallback_path(held: Path, taken: Collection[Path] = ()) -> Path:
+def fallback_path(open_path: Path, taken: Collection[Path] = ()) -> Path:
     """Return a free name to use in place of a file that another program holds open, and warn."""
-    free = _free_path(held, taken)
-    warnings.warn(f"{held} is open in another program, so the new one is {free}.", stacklevel=4)
+    free = _free_path(open_path, taken)
+    warnings.warn(
+        f"{open_path} is open in another program, so the new one is {free}.", stacklevel=4
+    )
     return free
 
 
@@ -97,11 +99,11 @@ def _check_not_a_folder(path: Path) -> None:
 
 
 def write_atomically(
-    files: Mapping[Path, bytes | None], spare: Collection[Path] = ()
+    files: Mapping[Path, bytes | None], back_up: Collection[Path] = ()
 ) -> dict[Path, Path]:
     """Write all these files, and delete those whose content is None; or else change nothing.
 
-    An old file whose path is in `spare` is not lost, but moved aside to a numbered name.
+    An old file whose path is in `back_up` is not lost, but moved aside to a numbered name.
 
     A file that another program holds open stays as it is, and its new content goes to a numbered
     name. The result maps the path of each such file to that name.
@@ -118,11 +120,11 @@ def write_atomically(
             files[fallback] = content
             fallback_paths[path] = fallback
 
-    _write_all(files, spare)
+    _write_all(files, back_up)
     return fallback_paths
 
 
-def _write_all(files: Mapping[Path, bytes | None], spare: Collection[Path]) -> None:
+def _write_all(files: Mapping[Path, bytes | None], back_up: Collection[Path]) -> None:
     """Write every temporary file, and only then rename them all."""
     with orderly_termination(), ExitStack() as cleanup:
         temporaries = {}
@@ -136,15 +138,15 @@ def _write_all(files: Mapping[Path, bytes | None], spare: Collection[Path]) -> N
                     _write_temporary(temporary, content, final_path=path)
 
         # A single file takes one rename, with no moment at which it is missing.
-        if len(files) == 1 and len(temporaries) == 1 and not spare:
+        if len(files) == 1 and len(temporaries) == 1 and not back_up:
             path, temporary = temporaries.popitem()
             with _errors_naming(path):
                 temporary.replace(path.resolve())
             return
-        backups = _rename_all(files, temporaries, spare)
+        backups = _rename_all(files, temporaries, back_up)
 
     for path, backup in backups.items():
-        if path in spare:
+        if path in back_up:
             warnings.warn(f"{path} was in the way, and is now {backup}.", stacklevel=4)
         else:
             _remove(backup)
@@ -162,7 +164,7 @@ def _write_temporary(temporary: Path, content: bytes, final_path: Path) -> None:
 
 
 def _rename_all(
-    paths: Collection[Path], temporaries: dict[Path, Path], spare: Collection[Path]
+    paths: Collection[Path], temporaries: dict[Path, Path], back_up: Collection[Path]
 ) -> dict[Path, Path]:
     """Move each old file aside, and any temporary file into its place.
 
@@ -175,7 +177,9 @@ def _rename_all(
             target = path.resolve() if path in temporaries else path
             with _errors_naming(path):
                 if target.exists():
-                    backup = _free_path(target, paths) if path in spare else _temporary_path(target)
+                    backup = (
+                        _free_path(target, paths) if path in back_up else _temporary_path(target)
+                    )
                     backups[path] = backup
                     undo.callback(_restore, backup, target)
                     target.replace(backup)

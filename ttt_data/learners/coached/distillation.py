@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ttt_data.learners.coached.examples import Examples
-from ttt_data.learners.fitter import Fitter
-from ttt_data.players.models import Network
+from ttt_data.learners.network_trainer import NetworkTrainer
+from ttt_data.players.network import Network
 from ttt_data.policy import softmax
 
 # Hard example mining: the more value the policy loses in a position (its regret), the likelier
@@ -38,8 +38,8 @@ def distil(
     labels = (values + LOG_PROBABILITY_WEIGHT * log_probabilities).argmax(axis=1)
 
     # 3. Fit. The examples are always new, so the network needs no weight decay (alpha).
-    fitter = Fitter(policy_network, learning_rate, batch_size=512, alpha=0)
-    return fitter.fit(examples.boards[is_chosen], labels[is_chosen])
+    trainer = NetworkTrainer(policy_network, learning_rate, batch_size=512, alpha=0)
+    return trainer.fit(examples.boards[is_chosen], labels[is_chosen])
 
 
 def one_output_per_choice(network: Network) -> Network:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ttt_data.game.rules import Boards, Floats, Integers, Rules
 from ttt_data.game.symmetry import apply_symmetries, symmetries, unique_boards
 from ttt_data.learners.coached.games import TEMPERATURE, Ply, self_play
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 from ttt_data.policy import first_nonempty, uniform
 from ttt_data.selfplay.games import play
 from ttt_data.selfplay.tree_search import DISCOUNT
@@ -46,7 +46,7 @@ def self_play_examples(
     targets = td_lambda_targets(plies, n_games)
     examples, visit_counts = merge_equal_positions(plies, targets)
 
-    # A position is repeated by the square root of its visits, so a common one counts for more.
+    # A common position counts for more, but only by a square root: 100 visits give 10 copies.
     copies = np.sqrt(visit_counts).astype(int)
     rows = rng.permutation(np.arange(len(copies)).repeat(copies))
     n_rows = max(len(rows), MIN_EXAMPLES_PER_GAME * n_games)
@@ -80,13 +80,13 @@ def lambda_return(move_values: Floats, choices: Integers, next_targets: Floats) 
     best_values = move_values.max(axis=1)
     played_values = move_values[np.arange(len(move_values)), choices]
 
-    # The next position is the other side's, so its target changes sign. A move that ended the game
-    # has no error.
+    # The error is what a move turned out to be worth, less what was predicted. The next position is
+    # the other side's, so its target changes sign. A move that ended the game has no error.
     observed_values = -DISCOUNT * next_targets
     errors = np.nan_to_num(observed_values - played_values)
 
-    # What follows a poor move says nothing about the best one. So, as in Watkins's Q(lambda), only
-    # a greedy move passes its error back.
+    # What follows a poor move says nothing about the best one. So the error counts only if the move
+    # was the best, or nearly. This rule is from Watkins's Q(lambda) (1989).
     was_greedy = played_values >= best_values - GREEDY_MARGIN
     corrections = np.where(was_greedy, TD_LAMBDA * errors, 0)
     return np.asarray(np.clip(best_values + corrections, -1, 1))

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ttt_data.game.rules import Boards, Floats, Integers, place
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 from ttt_data.players.value_network import move_values
 from ttt_data.policy import first_nonempty, normalise, sample, softmax
 
-# Of the softmax: a move within about this much of the best value is played nearly as often.
+# How loosely moves are picked: one within about this of the best value is played nearly as often.
 TEMPERATURE = 0.05
 # For variety, each game begins with an opening of random length, in which more moves are random.
 MAX_OPENING_SHARE = 0.28  # its most moves, as a share of the cells
@@ -54,7 +54,7 @@ def self_play(
         choices = choose_moves(values, epsilons, rng)
         plies.append(Ply(games, boards, values, choices))
 
-        cells = rules.landing(rules.legal(boards), choices)
+        cells = rules.landing_cells(rules.legal(boards), choices)
         boards = place(boards, cells)
         goes_on = ~rules.finished(boards)
         games = games[goes_on]

@@ -4,7 +4,8 @@ It trains the player P on boards whose positions are too many to list. There are
 
 - The value network, or "coach", predicts how a position will end, from -1 (a loss) to 1 (a win).
   It plays by trying each move and valuing the position that follows. It learns from its own games
-  by TD(lambda) (Sutton, 1988), as TD-Gammon did (Tesauro, 1995).
+  by TD(lambda), in which each prediction is moved toward the later ones of the same game (Sutton,
+  1988). TD-Gammon learned in this way (Tesauro, 1995).
 - The policy network is a classifier that predicts the move that the value network rates highest.
   This is policy distillation (Rusu et al., 2016). It then plays alone, with one look at the board.
 
@@ -33,11 +34,11 @@ from ttt_data.learners.coached.examples import (
     add_tactics,
     self_play_examples,
 )
-from ttt_data.learners.fitter import Fitter
 from ttt_data.learners.generation import Generation, Start, random_network
+from ttt_data.learners.network_trainer import NetworkTrainer
 from ttt_data.learners.schedules import Batch, batches, cosine_rate, prefetch
 from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 
 GAMES_PER_BATCH = 2048  # played side by side between two fits
@@ -55,7 +56,7 @@ class Coached(Settings):
 
     games: int = setting(
         200_000,
-        "Play this many games. A short fine-tuning on wins and blocks follows them.",
+        "Play this many games. From 102,400 up, a short fine-tuning on wins and blocks follows.",
         low=1,
         high=10**9,
     )
@@ -92,7 +93,8 @@ def learn(settings: Coached, start: Start) -> Iterator[Generation]:
         epsilon = settings.randomness
         return partial(self_play_examples, value_network, batch.games, epsilon, play_rng)
 
-    # 1. The value network plays itself. Another thread plays the next batch during steps 2 and 3.
+    # 1. The value network plays itself. Another thread plays the next batch during steps 2 and 3,
+    #    so the games come from a network that is one fit old.
     schedule = batches(settings.games, GAMES_PER_BATCH, settings.generations, start)
     for batch, examples in prefetch(schedule, self_play_task):
         games_played += batch.games
@@ -100,8 +102,8 @@ def learn(settings: Coached, start: Start) -> Iterator[Generation]:
 
         # 2. Fit the value network on the TD(lambda) targets. The examples are always new, so it
         #    needs no weight decay (alpha).
-        value_fitter = Fitter(value_network, learning_rate, batch_size=256, alpha=0)
-        value_network = value_fitter.fit(examples.boards, examples.value_targets)
+        value_trainer = NetworkTrainer(value_network, learning_rate, batch_size=256, alpha=0)
+        value_network = value_trainer.fit(examples.boards, examples.value_targets)
 
         # 3. Fit the policy network on the moves that the value network rated highest.
         policy_network = distil(policy_network, examples, learning_rate, fit_rng)
@@ -114,7 +116,7 @@ def learn(settings: Coached, start: Start) -> Iterator[Generation]:
 
         if batch.ends_generation:
             player = make_player(policy_network, value_network)
-            yield Generation(player, {"training_loss": value_fitter.loss}, games=games_played)
+            yield Generation(player, {"training_loss": value_trainer.loss}, games=games_played)
             games_played = 0
 
 

@@ -9,8 +9,8 @@ import pandas as pd
 from ttt_data.datasets.frames import boards_and_moves
 from ttt_data.game.rules import Boards, Flags, Floats
 from ttt_data.game.symmetry import apply_symmetries, symmetries, unique_boards
-from ttt_data.learners.fitter import Fitter
-from ttt_data.players.models import Network
+from ttt_data.learners.network_trainer import NetworkTrainer
+from ttt_data.players.network import Network
 
 POSITIONS_PER_CHUNK = 32_768  # whose errors are measured between two fits
 # The network agrees with a label when its error is below this. With eight right moves or fewer,
@@ -31,15 +31,15 @@ def fit_labels(
 ) -> tuple[Network, bool]:
     """Return the network trained further on these moves, and whether it had anything to learn."""
     boards, is_right = moves_by_position(right_moves)
-    fitter = Fitter(network, learning_rate, batch_size)
+    trainer = NetworkTrainer(network, learning_rate, batch_size)
 
     has_changed = False
     for _ in range(max_epochs):
-        n_fits = fit_one_epoch(fitter, boards, is_right, rng)
+        n_fits = fit_one_epoch(trainer, boards, is_right, rng)
         if n_fits == 0:  # it agrees with every label
             break
         has_changed = True
-    return fitter.network, has_changed
+    return trainer.network, has_changed
 
 
 def moves_by_position(moves: pd.DataFrame) -> tuple[Boards, Flags]:
@@ -51,9 +51,11 @@ def moves_by_position(moves: pd.DataFrame) -> tuple[Boards, Flags]:
     return boards, has_move
 
 
-def fit_one_epoch(fitter: Fitter, boards: Boards, is_right: Flags, rng: np.random.Generator) -> int:
+def fit_one_epoch(
+    trainer: NetworkTrainer, boards: Boards, is_right: Flags, rng: np.random.Generator
+) -> int:
     """Go through every position in every orientation, and return how many chunks needed a fit."""
-    rules = fitter.network.rules
+    rules = trainer.network.rules
     # Each number stands for one pair of an orientation and a position.
     pairs = rng.permutation(len(symmetries(rules)) * len(boards))
 
@@ -64,7 +66,7 @@ def fit_one_epoch(fitter: Fitter, boards: Boards, is_right: Flags, rng: np.rando
         chunk_boards = apply_symmetries(boards[positions], orientations, rules)
         chunk_is_right = apply_symmetries(is_right[positions], orientations, rules)
 
-        logits = fitter.network.outputs(chunk_boards, np.float32)
+        logits = trainer.network.outputs(chunk_boards, np.float32)
         errors = wrong_move_probability(logits, chunk_is_right)
         if errors.max() < ERROR_TOLERANCE:
             continue
@@ -73,7 +75,7 @@ def fit_one_epoch(fitter: Fitter, boards: Boards, is_right: Flags, rng: np.rando
         is_chosen = rng.random(len(errors)) < fit_probabilities
         # One right move is enough, and the one that it already prefers is the easiest to learn.
         labels = np.where(chunk_is_right, logits, -np.inf).argmax(axis=1)
-        fitter.fit(chunk_boards[is_chosen], labels[is_chosen])
+        trainer.fit(chunk_boards[is_chosen], labels[is_chosen])
         n_fits += 1
     return n_fits
 

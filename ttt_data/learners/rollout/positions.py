@@ -11,7 +11,7 @@ import numpy as np
 from ttt_data.game.rules import Boards, Floats, O, Rules, X, place
 from ttt_data.game.symmetry import unique_positions
 from ttt_data.learners.rollout.trials import greedy_policy
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 from ttt_data.policy import explore
 from ttt_data.selfplay.game_tree import every_reply, won_by
@@ -60,6 +60,6 @@ def lost_game_positions(network: Network) -> tuple[Boards, int]:
     n_games = 0
     for seat, other_seat in [(X, O), (O, X)]:
         tree = every_reply(player, seat, rules)
-        positions.append(tree.leading_to(won_by(other_seat, rules)))
+        positions.append(tree.positions_leading_to(won_by(other_seat, rules)))
         n_games += tree.count_games()
     return np.concatenate(positions), n_games

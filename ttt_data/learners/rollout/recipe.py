@@ -26,7 +26,7 @@ from ttt_data.learners.rollout.positions import (
 from ttt_data.learners.rollout.trials import Labeller
 from ttt_data.learners.schedules import cosine_rates
 from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 from ttt_data.selfplay.game_tree import check_can_try_every_reply
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ttt_data.datasets.frames import build_frame
 from ttt_data.game.rules import EMPTY, Boards, Flags, Floats, O, Rules, X, movers, place
-from ttt_data.players.models import Network
+from ttt_data.players.network import Network
 from ttt_data.policy import Policy, random_policy
 from ttt_data.selfplay.game_tree import GameTree, won_by
 
@@ -86,11 +86,11 @@ def try_every_move(policy: Policy, boards: Boards, rules: Rules) -> Floats:
         return np.asarray(rules.winners(final_boards) * (1.0 + empty_cells))
 
     rows, moves = np.nonzero(rules.legal(boards))
-    trials = GameTree(policy, policy, place(boards[rows], moves), rules, turned=True)
+    trials = GameTree(policy, policy, place(boards[rows], moves), rules, use_symmetries=True)
 
     results = np.full(boards.shape, -np.inf)
     signs = movers(boards)[rows]  # -1 turns a result for X into one for O
-    results[rows, moves] = trials.expected(result_for_x) * signs
+    results[rows, moves] = trials.expected_reward(result_for_x) * signs
     return results
 
 
@@ -113,8 +113,10 @@ def break_ties(policy: Policy, boards: Boards, is_best: Flags, rules: Rules) -> 
     for seat, x_policy, o_policy in [(X, policy, opponent), (O, opponent, policy)]:
         is_tied_here = has_tie & (movers(boards) == seat)
         rows, moves = np.nonzero(is_best & is_tied_here[:, None])
-        trials = GameTree(x_policy, o_policy, place(boards[rows], moves), rules, turned=True)
-        win_probabilities[rows, moves] = trials.expected(won_by(seat, rules))
+        trials = GameTree(
+            x_policy, o_policy, place(boards[rows], moves), rules, use_symmetries=True
+        )
+        win_probabilities[rows, moves] = trials.expected_reward(won_by(seat, rules))
         n_games += trials.count_games()
 
     return best_in_each_row(win_probabilities), n_games

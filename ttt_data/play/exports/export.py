@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ttt_data.opponents.catalog import PlayerLike, load
+from ttt_data.opponents.catalog import load
+from ttt_data.opponents.names import PlayerLike
 from ttt_data.play.exports.c_header import to_header
 from ttt_data.play.exports.javascript import to_module
 from ttt_data.play.exports.kaggle import check_replaceable, to_entry

@@ -9,7 +9,7 @@ from pathlib import Path
 from string import Template
 
 from ttt_data.game.rules import Rules
-from ttt_data.players.json_format import pack_layers
+from ttt_data.players.json_models import pack_layers
 from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 

@@ -4,7 +4,7 @@ import warnings
 from importlib.util import find_spec
 from typing import Any
 
-from ttt_data.game.encoding import STANDARD, encode
+from ttt_data.game.encoding import STANDARD_ENCODING, encode
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
@@ -31,7 +31,7 @@ def to_onnx(player: Player) -> bytes:
     from ttt_data.players.joblib_format import plain_classifier
 
     classifier = plain_classifier(player)
-    example_inputs = encode(player.rules.empty(), STANDARD, player.rules)
+    example_inputs = encode(player.rules.empty(), STANDARD_ENCODING, player.rules)
     try:
         model = skl2onnx.to_onnx(
             classifier,
@@ -68,7 +68,7 @@ def _warn_if_different(content: bytes, classifier: Any, rules: Rules) -> None:
         boards = position_graph(rules).unfinished()
     else:
         boards = random_positions(rules, GAMES_TO_CHECK)
-    inputs = encode(boards, STANDARD, rules)
+    inputs = encode(boards, STANDARD_ENCODING, rules)
 
     onnxruntime = import_extra("onnxruntime", "onnx")
     outputs = onnxruntime.InferenceSession(content).run(None, {"X": inputs})

@@ -10,10 +10,11 @@ import numpy as np
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules, place
 from ttt_data.game.sizes import is_tiny
-from ttt_data.opponents.catalog import PlayerLike, load
-from ttt_data.players.estimate import Estimate
+from ttt_data.opponents.catalog import load
+from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.models import Table
 from ttt_data.players.player import Player
+from ttt_data.players.sampled_table import Estimate
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.system.extras import import_extra
 from ttt_data.yours.agents.adapting import as_player
@@ -254,7 +255,7 @@ def _board_after(actions: list[int], rules: Rules) -> Boards:
     """Return the board that OpenSpiel's actions lead to, with shape (1, cells)."""
     board = rules.empty()
     for action in actions:
-        cells = rules.landing(rules.legal(board), np.array([action]))
+        cells = rules.landing_cells(rules.legal(board), np.array([action]))
         board = place(board, cells)
     return board
 

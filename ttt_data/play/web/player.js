@@ -28,24 +28,13 @@ function loadPlayer(saved, setup) {
     holds: saved.holds,
     policyNetwork: loadNetwork(saved.layers, saved.activation, saved.encoding),
     table: saved.table ?? null,
-    heuristic: null,
+    heuristic: saved.heuristic ?? null,
     valueNetwork: loadNetwork(saved.coach, saved.activation, saved.encoding),
     search: null,
   };
 
-  if (saved.instinct) {
-    player.heuristic = {
-      blockProbability: saved.instinct.noticed,
-      threatBonus: saved.instinct.eagerness,
-    };
-  }
   if (saved.search) {
-    player.search = {
-      simulations: saved.lookahead,
-      cPuct: saved.search.curiosity,
-      discount: saved.search.discount,
-      priorGamma: saved.search.softening,
-    };
+    player.search = { ...saved.search, simulations: saved.lookahead };
   }
   return player;
 }

@@ -10,11 +10,11 @@ from typing import Any
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.game.sizes import fits_a_table
-from ttt_data.players.estimate import Estimate
 from ttt_data.players.models import Function, Table
 from ttt_data.players.player import Player
+from ttt_data.players.sampled_table import Estimate
 from ttt_data.system.version import library_versions
-from ttt_data.yours.agents.conventions import Convention, Inputs
+from ttt_data.yours.agents.conventions import Convention, InputFormat
 from ttt_data.yours.agents.function_agent import FunctionAgent
 from ttt_data.yours.agents.predictors import default_gamma, predictor_model
 from ttt_data.yours.agents.scripts import Script
@@ -31,7 +31,7 @@ def as_player(
     gamma: float | None = None,
     board: Rules | str = TIC_TAC_TOE,
     seed: int = 0,
-    inputs: Inputs | None = None,
+    inputs: InputFormat | None = None,
     count_from: int | None = None,
     answers: str | None = None,
     allow_failures: bool = False,

@@ -13,9 +13,9 @@ from ttt_data.game.text import board_texts
 from ttt_data.policy import softmax
 from ttt_data.yours.agents.kaggle import observations
 
-Inputs = str | Callable[[Boards], Any]
+InputFormat = str | Callable[[Boards], Any]
 
-INPUTS = ("text", "grid", "kaggle", *ENCODINGS)
+INPUT_FORMATS = ("text", "grid", "kaggle", *ENCODINGS)
 ANSWERS = ("probabilities", "scores")
 
 
@@ -23,13 +23,13 @@ ANSWERS = ("probabilities", "scores")
 class Convention:
     """The three options of `as_player` that say how an agent works. None means "not given"."""
 
-    inputs: Inputs | None = None
+    inputs: InputFormat | None = None
     count_from: int | None = None
     answers: str | None = None
 
     def __post_init__(self) -> None:
         if not callable(self.inputs):
-            _check_option("inputs", self.inputs, allowed=INPUTS)
+            _check_option("inputs", self.inputs, allowed=INPUT_FORMATS)
         _check_option("count_from", self.count_from, allowed=(0, 1))
         _check_option("answers", self.answers, allowed=ANSWERS)
 
@@ -89,7 +89,7 @@ class Convention:
         # Only under gravity are there fewer choices than cells. A small number is then a column.
         is_column = index < rules.choices < rules.cells
         if is_column:
-            return int(rules.landing(legal[None], np.array([index]))[0])
+            return int(rules.landing_cells(legal[None], np.array([index]))[0])
         return index
 
     def _read_dict(self, answer: Mapping[Any, Any], legal: Flags, rules: Rules) -> Floats:

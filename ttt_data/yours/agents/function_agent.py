@@ -12,14 +12,13 @@ from ttt_data.game.sizes import is_tiny
 from ttt_data.game.text import board_texts
 from ttt_data.policy import uniform
 from ttt_data.selfplay.games import play, random_positions
-from ttt_data.yours.agents.convention_search import Changes, find_best_changes
-from ttt_data.yours.agents.convention_search import advice_for as advice_for
+from ttt_data.yours.agents.convention_search import Changes, advice_for, find_best_changes
 from ttt_data.yours.agents.conventions import Convention
 from ttt_data.yours.agents.errors import describe_error
 from ttt_data.yours.agents.kaggle import takes_two_arguments
 from ttt_data.yours.agents.printed_output import OutputCapture
 
-FIRST_LOOK = 8  # boards. An agent that fails on all of these first ones is refused.
+FIRST_CHECK_BOARDS = 8  # boards. An agent that fails on all of these first ones is refused.
 
 # Conventions are compared on late positions of random games.
 TINY_BOARD_GAMES = 12  # on a board like 3x3, the late positions of this many games
@@ -86,7 +85,7 @@ class FunctionAgent:
         This looks at a few positions only, for boards that have too many to ask about them all.
         """
         trial = self.trial_copy()
-        first_boards = random_positions(self.rules, n_games=1)[:FIRST_LOOK]
+        first_boards = random_positions(self.rules, n_games=1)[:FIRST_CHECK_BOARDS]
         if not trial.ask_quietly(first_boards).any():
             raise self._error_for_first(trial.failures or {})
 

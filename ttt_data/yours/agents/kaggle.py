@@ -62,7 +62,7 @@ def takes_two_arguments(function: Any) -> bool:
     return len(required) == 2
 
 
-def kaggle_entry(names: Mapping[str, Any]) -> str | None:
+def kaggle_function_name(names: Mapping[str, Any]) -> str | None:
     """Return the name of a file's last function if it takes two arguments: Kaggle would play it."""
     function_names = [name for name, value in names.items() if callable(value)]
     if not function_names:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ttt_data.game.encoding import ENCODINGS, STANDARD, count_inputs, encode, one_hot
+from ttt_data.game.encoding import ENCODINGS, STANDARD_ENCODING, count_inputs, encode, one_hot
 from ttt_data.game.rules import Boards, O, Rules, X
 from ttt_data.yours.agents.column_names import (
     DummyColumns,
@@ -27,13 +27,13 @@ class Encoder(NamedTuple):
 
 def find_encoder(predictor: Any, rules: Rules, convention: Convention) -> Encoder:
     """Return the encoder that the convention and the model's column names call for."""
-    inputs = STANDARD if convention.inputs is None else convention.inputs
+    inputs = STANDARD_ENCODING if convention.inputs is None else convention.inputs
     if not (isinstance(inputs, str) and inputs in ENCODINGS):
         return Encoder(partial(convention.format_boards, rules=rules), encoding=None)
 
     kind = type(predictor).__name__
     names = [str(name) for name in getattr(predictor, "feature_names_in_", [])]
-    dummies = parse_dummy_columns(names, rules) if inputs == STANDARD else None
+    dummies = parse_dummy_columns(names, rules) if inputs == STANDARD_ENCODING else None
     if dummies is not None:
         if not dummies.is_certain:
             message = (
@@ -60,7 +60,7 @@ def _dummy_encoder(dummies: DummyColumns, names: list[str], rules: Rules) -> Enc
     identity = np.eye(rules.cells, dtype=np.int8)
     single_marks = np.concatenate([identity * X, identity * O])
     is_standard = np.array_equal(dummies.encode(single_marks), one_hot(single_marks))
-    return Encoder(encode_boards, encoding=STANDARD if is_standard else None)
+    return Encoder(encode_boards, encoding=STANDARD_ENCODING if is_standard else None)
 
 
 def _reordering_encoder(

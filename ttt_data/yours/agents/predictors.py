@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.game.encoding import STANDARD
+from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.game.rules import Boards, Floats, Integers, Rules, in_batches
 from ttt_data.players.models import Function, Model
 from ttt_data.players.player import DEFAULT_GAMMA
@@ -45,7 +45,7 @@ def predictor_model(predictor: Any, rules: Rules, convention: Convention) -> tup
         from ttt_data.players.estimators import classifier_model
 
         model = classifier_model(predictor, rules, encoder.encoding)
-        is_standard = encoder.encoding == STANDARD
+        is_standard = encoder.encoding == STANDARD_ENCODING
     else:
         model = _general_model(predictor, encoder, class_cells, rules, convention)
         is_standard = False

@@ -12,8 +12,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ttt_data.yours.agents.definitions import statements_needed_by
 from ttt_data.yours.agents.errors import describe_error
+from ttt_data.yours.agents.needed_statements import statements_needed_by
 from ttt_data.yours.agents.notebooks import code_cells
 
 

@@ -14,10 +14,10 @@ import pandas as pd
 from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Boards, Rules
 from ttt_data.game.validity import impossible_boards
 from ttt_data.system.storage import PathLike
-from ttt_data.yours.files.applying import extract_moves
 from ttt_data.yours.files.check_rows import with_x_first
 from ttt_data.yours.files.choose_table import choose_table
 from ttt_data.yours.files.column_reader import ColumnReader
+from ttt_data.yours.files.extract_moves import extract_moves
 from ttt_data.yours.files.guess_columns import N_RESULTS
 from ttt_data.yours.files.layout import Layout, all_columns, has_usable_roles
 from ttt_data.yours.files.parse_values import is_number

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ttt_data.datasets.frames import UNKNOWN
+from ttt_data.datasets.frames import UNKNOWN_WINNER
 from ttt_data.game.rules import Boards, Flags, Integers, Rules, in_batches
 from ttt_data.game.validity import first_movers, impossible_boards
 from ttt_data.yours.files.parse_values import BLANK
@@ -83,7 +83,7 @@ def replay_games(moves: Integers, rules: Rules, rejections: Rejections) -> Board
             rejections.add(has_move & (moves[:, ply - 1] == BLANK), f"move {ply} is missing")
         rejections.add(has_move & is_over, f"move {ply + 1} comes after the end of the game")
 
-        moves[:, ply] = rules.landing(rules.legal(boards), moves[:, ply])
+        moves[:, ply] = rules.landing_cells(rules.legal(boards), moves[:, ply])
         rejections.add(has_move & (moves[:, ply] < 0), f"move {ply + 1} goes to {no_room}")
 
         for start in range(0, n_games, _GAMES_PER_BATCH):
@@ -102,6 +102,6 @@ def check_winners(
     is_over = in_batches(rules.finished, boards)
     true_winners = in_batches(rules.winners, boards)
 
-    is_wrong = is_over & (stated_winners != UNKNOWN) & (stated_winners != true_winners)
+    is_wrong = is_over & (stated_winners != UNKNOWN_WINNER) & (stated_winners != true_winners)
     rejections.add(is_wrong, "the result contradicts the board")
     return np.where(is_over, true_winners, stated_winners)

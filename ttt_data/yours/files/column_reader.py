@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
-from ttt_data.datasets.frames import UNKNOWN
+from ttt_data.datasets.frames import UNKNOWN_WINNER
 from ttt_data.game.rules import EMPTY, Boards, Flags, Integers, O, Rules, X
 from ttt_data.yours.files.check_rows import Rejections
 from ttt_data.yours.files.layout import Layout
@@ -230,9 +230,9 @@ class ColumnReader:
         return count_from
 
     def read_results(self) -> Integers:
-        """Return each row's result: X, O, DRAW, WIN, LOSS, UNKNOWN or BAD."""
+        """Return each row's result: X, O, DRAW, WIN, LOSS, UNKNOWN_WINNER or BAD."""
         if "winner" not in self.columns:
-            return np.full(len(self.table), UNKNOWN)
+            return np.full(len(self.table), UNKNOWN_WINNER)
         [column] = self.columns["winner"]
         as_words = self.read([column], parse_result)[:, 0]
 
@@ -251,7 +251,7 @@ class ColumnReader:
         return np.select(cases, [WIN, LOSS, meaning_of_zero], default=as_words)
 
     def to_winners(self, results: Integers, movers: Integers | int) -> Integers:
-        """Turn results into X, O, DRAW or UNKNOWN. --result-of says whose a WIN or a LOSS is."""
+        """Turn results into winners. --result-of says whose a WIN or a LOSS is."""
         result_of = self.layout.result_of
         if not result_of:
             is_bare = np.isin(results, (WIN, LOSS))
@@ -268,12 +268,12 @@ class ColumnReader:
         if result_of == "mover":
             side = movers
         cases = [results == WIN, results == LOSS, results == BAD]
-        return np.select(cases, [side, -side, UNKNOWN], default=results).astype(np.int8)
+        return np.select(cases, [side, -side, UNKNOWN_WINNER], default=results).astype(np.int8)
 
     def _ignore_results(self, why: str) -> Integers:
-        """Tell the user why the results are not used, and return UNKNOWN for every row."""
+        """Tell the user why the results are not used, and return UNKNOWN_WINNER for every row."""
         self.notes.append(f"Its results {why}, so they are not used.")
-        return np.full(len(self.table), UNKNOWN, dtype=np.int8)
+        return np.full(len(self.table), UNKNOWN_WINNER, dtype=np.int8)
 
 
 def _is_side(marks: Integers) -> Flags:

@@ -7,7 +7,7 @@ fits in a NumPy array, and they return BAD for nonsense, so that only its row is
 import re
 from functools import lru_cache
 
-from ttt_data.datasets.frames import UNKNOWN
+from ttt_data.datasets.frames import UNKNOWN_WINNER
 from ttt_data.game.rules import EMPTY, TIC_TAC_TOE, O, X
 from ttt_data.game.text import MARKS
 
@@ -32,7 +32,7 @@ _RESULTS = (
     dict.fromkeys(["draw", "drawn", "tie", "tied", "d"], DRAW)
     | dict.fromkeys(["win", "won", "w", "true", "positive"], WIN)
     | dict.fromkeys(["loss", "lose", "lost", "l", "false", "negative"], LOSS)
-    | dict.fromkeys(_BLANK_TEXTS | {"unfinished"}, UNKNOWN)
+    | dict.fromkeys(_BLANK_TEXTS | {"unfinished"}, UNKNOWN_WINNER)
 )
 
 _NUMBER = re.compile(
@@ -178,7 +178,7 @@ def _is_list_of_pairs(text: str, n_cells: int) -> bool:
 
 
 def parse_result(text: str) -> int:
-    """Return X, O, DRAW, WIN, LOSS, UNKNOWN or BAD."""
+    """Return X, O, DRAW, WIN, LOSS, UNKNOWN_WINNER or BAD."""
     named_winner = re.fullmatch(r"(?:player )?([xo])(?:[ _]?(?:wins?|won))?", text)
     if named_winner:
         return MARKS[named_winner[1]]
@@ -212,7 +212,7 @@ def is_pair(text: str) -> bool:
 
 def is_result(text: str) -> bool:
     """Return whether the text says how a game ended."""
-    return parse_result(text) not in (BAD, UNKNOWN)
+    return parse_result(text) not in (BAD, UNKNOWN_WINNER)
 
 
 def is_date(text: str) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import UNKNOWN, build_frame
+from ttt_data.datasets.frames import UNKNOWN_WINNER, build_frame
 from ttt_data.game.rules import EMPTY, SEAT_NAMES, Boards, Flags, Integers, O, X, in_batches, place
 from ttt_data.game.validity import first_movers
 from ttt_data.yours.files.check_rows import check_winners, reject_impossible_boards, with_x_first
@@ -39,7 +39,7 @@ def read_boards_and_moves(reader: ColumnReader) -> pd.DataFrame:
     # Whoever began becomes X. Since O is -X, multiplying by the first mover swaps where needed.
     first = first_movers(marks, movers, rules)
     boards = marks * first[:, None]
-    winners = np.where(winners == UNKNOWN, UNKNOWN, winners * first)
+    winners = np.where(winners == UNKNOWN_WINNER, UNKNOWN_WINNER, winners * first)
 
     reject_impossible_boards(boards, rules, rejections)
     rejections.add(in_batches(rules.finished, boards), "a move after the end of the game")
@@ -52,7 +52,7 @@ def read_boards_and_moves(reader: ColumnReader) -> pd.DataFrame:
     rejections.add(is_illegal, no_room)
 
     # If a row's only move ends the game, the result that it states can be checked.
-    stated_winners = np.where(played.sum(axis=1) == 1, winners, UNKNOWN)
+    stated_winners = np.where(played.sum(axis=1) == 1, winners, UNKNOWN_WINNER)
     check_winners(place(boards, played.argmax(axis=1)), stated_winners, rules, rejections)
 
     rows, cells = np.nonzero(played & rejections.is_accepted[:, None])
@@ -90,7 +90,7 @@ def _take_back_moves(reader: ColumnReader, marks: Boards, chosen: Flags) -> Boar
 
     This changes `marks` in place, and narrows `chosen` to the cell of the mark that was removed.
     """
-    chosen &= reader.rules.uncovered(marks)
+    chosen &= reader.rules.possible_last_moves(marks)
     reader.rejections.add(chosen.sum(axis=1) != 1, "the board does not hold the move")
 
     movers: Boards = np.sign((marks * chosen).sum(axis=1)).astype(np.int8)

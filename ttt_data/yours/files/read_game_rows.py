@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import UNKNOWN, to_frame
+from ttt_data.datasets.frames import UNKNOWN_WINNER, to_frame
 from ttt_data.game.rules import Integers, X
 from ttt_data.game.sizes import has_single_digits
 from ttt_data.selfplay.games import Games
@@ -78,7 +78,7 @@ def _read_games_in_one_column(reader: ColumnReader) -> Integers:
 
 
 def _take_results_from_row_ends(reader: ColumnReader, numbers: Integers) -> Integers:
-    """Return the result at the end of each row, or UNKNOWN, and blank it out of `numbers`.
+    """Return the result at the end of each row, or UNKNOWN_WINNER, and blank it out of `numbers`.
 
     With no header, rows such as "5 1 9 X" differ in length, so no one column holds the results.
     """
@@ -90,5 +90,5 @@ def _take_results_from_row_ends(reader: ColumnReader, numbers: Integers) -> Inte
 
     has_result = results != BAD
     numbers[has_result, last_columns[has_result]] = BLANK
-    results[~has_result] = UNKNOWN
+    results[~has_result] = UNKNOWN_WINNER
     return results

@@ -14,9 +14,9 @@ from ttt_data.yours.files.advice import (
     explain_misreading,
     explain_no_usable_roles,
 )
-from ttt_data.yours.files.applying import PLAYER_NAME_COLUMNS, extract_moves
 from ttt_data.yours.files.choose_table import choose_table
 from ttt_data.yours.files.column_reader import ColumnReader
+from ttt_data.yours.files.extract_moves import PLAYER_NAME_COLUMNS, extract_moves
 from ttt_data.yours.files.layout import Layout, all_columns, has_usable_roles
 from ttt_data.yours.files.read_board_rows import BoardsWithoutMoves
 
@@ -112,7 +112,7 @@ def read_moves(
     >>> moves.attrs["notes"][1]
     'Read as: --columns=moves=1 --count-from=1'
     """
-    given = layout_of(marks, mover, to_move, count_from, result_of, board_after, moves_of)
+    given = layout_from_options(marks, mover, to_move, count_from, result_of, board_after, moves_of)
     reading = Reading(path, Rules.parse(board), given, columns, skip_bad_rows)
     if reading.moves is None:
         raise ValueError(f"{reading.name} holds finished boards, and no moves to learn from.")
@@ -136,7 +136,7 @@ def read_moves(
     return reading.moves
 
 
-def layout_of(
+def layout_from_options(
     marks: Any,
     mover: Any,
     to_move: Any,

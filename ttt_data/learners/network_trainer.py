@@ -5,7 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from ttt_data.game.rules import Boards
-from ttt_data.players.estimators import mlp_of, with_weights_of
+from ttt_data.players.estimators import mlp_from_network, with_weights_of
 from ttt_data.players.fitting import interruptible_fit
 from ttt_data.players.network import Network, Weights
 
@@ -13,11 +13,11 @@ from ttt_data.players.network import Network, Weights
 ROWS_PER_CHUNK = 4096
 
 
-class Fitter:
+class NetworkTrainer:
     """Trains one network by minibatch gradient descent, with Adam (Kingma and Ba, 2015).
 
     A policy network is fitted as a classifier of moves, and a network of values as a regressor.
-    An MLP cannot change its learning rate as it goes, so each new rate takes a new Fitter.
+    An MLP cannot change its learning rate as it goes, so each new rate takes a new NetworkTrainer.
     `mlp_options` are further parameters of the MLP, such as its weight decay `alpha`.
     """
 
@@ -25,7 +25,7 @@ class Fitter:
         self, network: Network, learning_rate: float, batch_size: int, **mlp_options: Any
     ) -> None:
         self.network = network
-        self._mlp = mlp_of(
+        self._mlp = mlp_from_network(
             network,
             learning_rate_init=learning_rate,
             batch_size=batch_size,
