@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 import ttt_data as ttt
+from ttt_data.show.tables import percent
 
 
 def texts_in(picture):
@@ -90,3 +91,17 @@ def test_number_scrabbles_picture_has_the_cards_in_order_and_no_square():
     cards = [shape for shape in ttt.widget("U", scrabble=True).picture.shapes if shape.text][:9]
     assert [card.text for card in cards] == list("123456789")
     assert len({card.y for card in cards}) == 1
+
+
+def test_scores_with_no_rows_are_refused():
+    with pytest.raises(ValueError, match="no rows"):
+        ttt.plot_generations(ttt.score_table(["U"]).iloc[:0])
+
+
+def test_a_long_line_may_be_all_nan():
+    table = pd.DataFrame({"x": range(30), "y": float("nan")})
+    assert ttt.plot_lines(table, "x", "y").png().startswith(b"\x89PNG")
+
+
+def test_a_missing_share_is_a_dash():
+    assert percent(float("nan")) == "-"

@@ -2,10 +2,11 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from ttt_data.judge.comparisons import (
@@ -17,12 +18,13 @@ from ttt_data.judge.comparisons import (
 )
 from ttt_data.show.style import (
     GRID_COLOUR,
+    AxesLike,
     Chart,
     add_legend,
     escape_math,
+    figure_and_panels,
     label,
     line_styles,
-    new_chart,
 )
 from ttt_data.show.tables import column_names
 
@@ -38,6 +40,7 @@ MAX_FULL_HEIGHT_ROWS = 100
 ROW_LABEL_CHARACTERS = 42  # on each of a label's two lines
 
 
+@overload
 def plot_lines(
     table: pd.DataFrame,
     x: str,
@@ -46,7 +49,29 @@ def plot_lines(
     *,
     log_x: bool = False,
     title: str = "",
-) -> Chart:
+    ax: None = None,
+) -> Chart: ...
+@overload
+def plot_lines(
+    table: pd.DataFrame,
+    x: str,
+    y: str | Sequence[str],
+    by: str | Sequence[str] = (),
+    *,
+    log_x: bool = False,
+    title: str = "",
+    ax: AxesLike,
+) -> Figure: ...
+def plot_lines(
+    table: pd.DataFrame,
+    x: str,
+    y: str | Sequence[str],
+    by: str | Sequence[str] = (),
+    *,
+    log_x: bool = False,
+    title: str = "",
+    ax: AxesLike | None = None,
+) -> Figure:
     """Draw columns of a table as lines, such as the learning curves of a sweep.
 
     Where several rows share an x, as the seeds of a sweep do, the line shows their mean, and a band
@@ -65,12 +90,15 @@ def plot_lines(
     log_x : bool, default=False
         Whether the horizontal axis is logarithmic. Rows whose x is 0 or less are then left out.
     title : str, default=""
-        The heading of the figure.
+        The heading of the figure, or with `ax`, of each panel.
+    ax : matplotlib.axes.Axes, or list or array of them, default=None
+        The axes to draw in, one for each column in `y`. By default a new figure is made.
 
     Returns
     -------
     matplotlib.figure.Figure
         The chart. A notebook displays it; elsewhere, call its `show` or `savefig`.
+        With `ax`, it is the figure that holds those axes.
 
     See Also
     --------
@@ -88,7 +116,7 @@ def plot_lines(
     y_columns = column_names(table, y)
     group_columns = column_names(table, by)
     [x] = column_names(table, [x])
-    chart, panels = new_chart(len(y_columns), title)
+    chart, panels = figure_and_panels(len(y_columns), title, ax=ax)
 
     if log_x:
         table = table[table[x] > 0]
@@ -103,7 +131,7 @@ def plot_lines(
         _format_x_axis(panel, log_x=log_x)
 
     if group_columns:
-        add_legend(chart, panels[0], ", ".join(group_columns))
+        add_legend(panels[0], ", ".join(group_columns), inside=ax is not None)
     return chart
 
 
@@ -125,7 +153,9 @@ def _draw_line_with_band(
 ) -> None:
     """Draw a summary's means as a line, and their intervals as a band around it."""
     # To matplotlib, a float is a distance between markers, and 1 means a marker on every point.
-    mark_every = MARKER_SPACING if len(summary) > MAX_MARKED_POINTS else 1
+    # It cannot measure distances along a line that is all NaN.
+    is_crowded = len(summary) > MAX_MARKED_POINTS and summary["mean"].notna().any()
+    mark_every = MARKER_SPACING if is_crowded else 1
     panel.plot(summary[x], summary["mean"], label=name, markevery=mark_every, **style)
     panel.fill_between(
         summary[x], summary["low"], summary["high"], color=style["color"], alpha=0.15, linewidth=0
@@ -141,7 +171,17 @@ def _format_x_axis(panel: Axes, *, log_x: bool) -> None:
     panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
 
 
-def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES) -> Chart:
+@overload
+def plot_sweep(
+    table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES, *, ax: None = None
+) -> Chart: ...
+@overload
+def plot_sweep(
+    table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES, *, ax: AxesLike
+) -> Figure: ...
+def plot_sweep(
+    table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES, *, ax: AxesLike | None = None
+) -> Figure:
     """Draw how well each combination of a sweep's settings did at its last generation.
 
     Each combination has a row, with a tick for each seed, a dot for their mean, and a bar for its
@@ -154,11 +194,14 @@ def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES) -
     y : str or list of str, default=("win", "optimal_share")
         The columns to draw, each in a panel of its own. On a board whose scores are sampled, the
         default is "ladder" and "win".
+    ax : matplotlib.axes.Axes, or list or array of them, default=None
+        The axes to draw in, one for each column in `y`. By default a new figure is made.
 
     Returns
     -------
     matplotlib.figure.Figure
         The chart. A notebook displays it; elsewhere, call its `show` or `savefig`.
+        With `ax`, it is the figure that holds those axes.
 
     See Also
     --------
@@ -189,7 +232,7 @@ def plot_sweep(table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES) -
 
     title = "Last generation: each seed, the mean and its 95% interval"
     height = BASE_HEIGHT_INCHES + ROW_HEIGHT_INCHES * min(len(rows), MAX_FULL_HEIGHT_ROWS)
-    chart, panels = new_chart(len(columns), title, height, sharey=True)
+    chart, panels = figure_and_panels(len(columns), title, height, ax=ax, sharey=True)
 
     for panel, column in zip(panels, columns, strict=True):
         panel.plot(runs[column], row_of_each_run, "|", color="grey")

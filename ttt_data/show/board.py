@@ -29,8 +29,10 @@ class Board(Picture):
     to_move : {"x", "o"}, default=None
         Who moves next if both sides have as many marks. By default it is X.
     heat : array-like of shape (cells,), default=None
-        A number from 0 to 1 for each cell, such as the chance of each move. The legal moves are
-        shaded by it, and show it as a percentage.
+        A number for each cell, which the legal moves show and are shaded by. If all are from 0 to
+        1, such as the chance of each move, they show as percentages, and otherwise as numbers. If
+        any is negative, the scale is symmetric about 0: orange below, and blue above. A NaN leaves
+        its square blank.
     ring : int, default=None
         A cell, counted from 0, to draw a frame around.
     caption : str, default=""
@@ -73,9 +75,7 @@ class Board(Picture):
             board = self.rules.empty()[0]
         self._marks, self._first_mover = parse_board(board, self.rules, to_move)
 
-        if heat is not None and np.shape(heat) != self._marks.shape:
-            raise ValueError(f"heat needs a number for each of the {self.rules.cells} cells.")
-        self._heat = heat
+        self._heat = None if heat is None else _checked_heat(heat, self.rules)
         self._ring = ring
         self._caption = str(caption)
 
@@ -164,6 +164,18 @@ class Board(Picture):
         Drawing(width=156, height=156, description='XX.OO....')
         """
         return draw_board(self._marks, self.rules, self._heat, self._ring, self._caption)
+
+
+def _checked_heat(heat: Floats, rules: Rules) -> Floats:
+    """Check that there is a number for each cell, and return them as an array of floats."""
+    message = f"heat needs a number for each of the {rules.cells} cells."
+    try:
+        values = np.array(heat, dtype=float)
+    except (TypeError, ValueError):
+        raise ValueError(message) from None
+    if values.shape != (rules.cells,):
+        raise ValueError(message)
+    return values
 
 
 class Gallery(Picture):

@@ -8,6 +8,7 @@ from ttt_data.game.number_scrabble import CARDS
 from ttt_data.game.rules import Boards, Floats, O, Rules, X
 from ttt_data.game.text import board_texts
 from ttt_data.show.drawing import BLUE, ORANGE, Drawing, Shape
+from ttt_data.show.heat_scale import HeatScale, heat_scale
 
 _PAGE_WIDTH = 800
 _MARGIN = 12
@@ -22,6 +23,9 @@ _BASELINE_DROP = 4  # text looks centred when its baseline is so far below the c
 _NUMBER_COLOUR = "#6b7280"
 _COLD_RGB = np.array([238, 240, 242])  # a square at 0%
 _HOT_RGB = np.array([36, 170, 134])  # a square at 100%
+# The ends of a signed scale suit colour-blind people, and are light enough for dark text.
+_NEGATIVE_RGB = np.array([232, 125, 70])
+_POSITIVE_RGB = np.array([80, 160, 215])
 _HEAT_EXPONENT = 0.7  # below 1, so that small chances show too
 
 
@@ -33,17 +37,20 @@ def draw_board(
     centres = _MARGIN + (np.column_stack([columns, rows]) + 0.5) * _CELL_SIZE  # (cells, 2): x, y
     is_legal = rules.legal(marks[None])[0]
 
+    shown_heat = np.zeros(rules.cells) if heat is None else heat
+    scale = heat_scale(shown_heat)
+
     shapes = []
     for cell, (x, y) in enumerate(centres):
-        cell_heat = heat[cell] if heat is not None and is_legal[cell] else None
-        shapes.append(_square(x, y, colour=_heat_colour(cell_heat or 0)))
+        cell_heat = shown_heat[cell] if is_legal[cell] else 0
+        shapes.append(_square(x, y, colour=_heat_colour(cell_heat, scale)))
 
         if marks[cell] == X:
             shapes += _cross(x, y)
         elif marks[cell] == O:
             shapes.append(_circle(x, y))
-        elif cell_heat is not None:
-            shapes.append(Shape("text", x, y + _BASELINE_DROP, text=f"{cell_heat:.0%}"))
+        elif is_legal[cell] and heat is not None:
+            shapes.append(Shape("text", x, y + _BASELINE_DROP, text=scale.text(cell_heat)))
         elif is_legal[cell]:
             number = str(rules.number_of(cell))
             shapes.append(Shape("text", x, y + _BASELINE_DROP, colour=_NUMBER_COLOUR, text=number))
@@ -150,8 +157,16 @@ def _with_caption(
     return Drawing(width, height, shapes + texts, description)
 
 
-def _heat_colour(heat: float) -> str:
-    """Return the colour, as "#rrggbb", for a heat from 0 to 1."""
-    strength = np.clip(np.nan_to_num(heat), 0, 1) ** _HEAT_EXPONENT
-    rgb = _COLD_RGB + strength * (_HOT_RGB - _COLD_RGB)
+def _heat_colour(heat: float, scale: HeatScale) -> str:
+    """Return the colour, as "#rrggbb", for a heat on this scale. NaN gets the colour of 0."""
+    heat = np.clip(np.nan_to_num(heat), scale.low, scale.high)
+    strength = abs(heat) / scale.high
+    if scale.kind == "shares":
+        strength **= _HEAT_EXPONENT
+
+    strongest_rgb = _HOT_RGB
+    if scale.kind == "signed":
+        strongest_rgb = _NEGATIVE_RGB if heat < 0 else _POSITIVE_RGB
+
+    rgb = _COLD_RGB + strength * (strongest_rgb - _COLD_RGB)
     return "#" + bytes(rgb.astype(np.uint8)).hex()

@@ -1,34 +1,47 @@
-"""Chart tables of scores: results by generation, Elo ratings, and a matrix of shares."""
+"""Chart tables of scores: results by generation, Elo ratings, and a matrix of numbers."""
 
-import math
+from typing import overload
 
-import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ttt_data.game.rules import Floats
-from ttt_data.show.drawing import BLUE, INK
+from ttt_data.show.bar_drawing import (
+    add_legends_above_bars,
+    draw_ceilings,
+    draw_stacked_bars,
+    name_bars,
+)
+from ttt_data.show.drawing import BLUE
+from ttt_data.show.matrix_drawing import DEFAULT_COLOURS, draw_matrix
 from ttt_data.show.style import (
     GRID_COLOUR,
-    RESULT_COLOURS,
+    AxesLike,
     Chart,
     add_legend,
     escape_math,
+    figure_and_panels,
     line_styles,
-    new_chart,
 )
 from ttt_data.show.tables import column_names
 
 _MAX_LABELLED_BARS = 13
-_MIN_LABELLED_SHARE = 0.04  # a thinner segment has no room for its text
-_MAX_TICKS = 11
 _MAX_NAME_CHARACTERS = 40  # of a longer name, such as a path, only the end is shown
 _SHARE_AXIS_LIMITS = (0, 1.02)  # a little over 100%, so that a line at the top still shows
 _SEAT_TITLES = {"x": "As X, moving first", "o": "As O, moving second"}
 
 
-def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None) -> Chart:
+@overload
+def plot_generations(
+    scores: pd.DataFrame, ceilings: pd.DataFrame | None = None, *, ax: None = None
+) -> Chart: ...
+@overload
+def plot_generations(
+    scores: pd.DataFrame, ceilings: pd.DataFrame | None = None, *, ax: AxesLike
+) -> Figure: ...
+def plot_generations(
+    scores: pd.DataFrame, ceilings: pd.DataFrame | None = None, *, ax: AxesLike | None = None
+) -> Figure:
     """Plot how often each player wins, draws and loses against the random player U.
 
     There is a panel for each seat, with a stacked bar for each player. On a large board every
@@ -41,11 +54,15 @@ def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None)
         One row per player, such as the `scores` of a run, or the result of `score_table`.
     ceilings : DataFrame, default=None
         The result of `ceilings`, to mark the most wins possible as lines across the bars.
+    ax : list or array of matplotlib.axes.Axes, default=None
+        Two axes to draw in, for X and for O; or a single one, if the scores have a `ladder`
+        column. By default a new figure is made.
 
     Returns
     -------
     matplotlib.figure.Figure
         The chart. It shows itself in a notebook; elsewhere, call `show` or `savefig`.
+        With `ax`, it is the figure that holds those axes.
 
     See Also
     --------
@@ -61,97 +78,43 @@ def plot_generations(scores: pd.DataFrame, ceilings: pd.DataFrame | None = None)
     ['As X, moving first', 'As O, moving second']
     """
     column_names(scores, ["player", "exact", "win_x", "win_o"])
+    if scores.empty:
+        raise ValueError("The table of scores has no rows. It needs one for each player to plot.")
     if "ladder" in scores:
-        return _plot_ladder(scores)
+        return _plot_ladder(scores, ax)
     if ceilings is not None:
         column_names(ceilings, ["win_x", "win_o"])
 
     method = "exact" if scores["exact"].all() else "estimated from sampled games"
     title = f"Results against the random player U ({method})"
-    chart, axes = new_chart(panels=2, title=title, height=4.2, sharey=True)
+    seat_titles = list(_SEAT_TITLES.values())
+    chart, panels = figure_and_panels(
+        n_panels=2, title=title, height=4.2, ax=ax, panel_titles=seat_titles, sharey=True
+    )
 
     has_labels = len(scores) <= _MAX_LABELLED_BARS
-    for panel, seat in zip(axes, _SEAT_TITLES, strict=True):
-        _draw_stacked_bars(panel, scores, seat, has_labels)
+    for panel, seat in zip(panels, _SEAT_TITLES, strict=True):
+        draw_stacked_bars(panel, scores, seat, has_labels)
         if ceilings is not None:
-            _draw_ceilings(panel, ceilings, seat, behind_bars=has_labels)  # to cross out no label
-        _name_bars(panel, scores)
-        panel.set(title=_SEAT_TITLES[seat], ylim=_SHARE_AXIS_LIMITS)
+            draw_ceilings(panel, ceilings, seat, behind_bars=has_labels)  # to cross out no label
+        name_bars(panel, scores)
+        panel.set_ylim(_SHARE_AXIS_LIMITS)
+        panel.yaxis.set_major_formatter(PercentFormatter(xmax=1))
 
-    left_panel = axes[0]
-    left_panel.set_ylabel("Share of games")
-    left_panel.yaxis.set_major_formatter(PercentFormatter(xmax=1))
-    chart.legend(
-        *left_panel.get_legend_handles_labels(),
-        loc="outside lower center",
-        ncols=5,
-        frameon=False,
-        fontsize=9,
-        columnspacing=1,
-    )
+    panels[0].set_ylabel("Share of games")
+    if ax is None:
+        handles, labels = panels[0].get_legend_handles_labels()
+        style = {"frameon": False, "fontsize": 9, "columnspacing": 1}
+        chart.legend(handles, labels, loc="outside lower center", ncols=5, **style)
+    else:
+        add_legends_above_bars(panels)
     return chart
 
 
-def _draw_stacked_bars(panel: Axes, scores: pd.DataFrame, seat: str, has_labels: bool) -> None:
-    """Draw a bar for each player: its wins in this seat, then its draws, then its losses."""
-    places = np.arange(len(scores))
-    width = 0.7 if has_labels else 1
-    bottoms = np.zeros(len(scores))
-
-    for result, colour in RESULT_COLOURS.items():
-        shares = scores[f"{result}_{seat}"].to_numpy()
-        panel.bar(places, shares, width=width, bottom=bottoms, color=colour, label=result.title())
-        if has_labels:
-            text_colour = INK if result == "draw" else "white"
-            _label_segments(panel, bottoms, shares, text_colour)
-        bottoms += shares
-
-
-def _label_segments(panel: Axes, bottoms: Floats, shares: Floats, colour: str) -> None:
-    """Write each share on its segment of a bar. The more bars there are, the smaller the text."""
-    n_bars = len(shares)
-    if n_bars <= 5:
-        decimals = 1
-        font_size = 9
-    elif n_bars <= 8:
-        decimals = 0
-        font_size = 8
-    else:
-        decimals = 0
-        font_size = 6
-
-    font = {"fontsize": font_size, "weight": "bold", "ha": "center", "va": "center_baseline"}
-    for place in np.flatnonzero(shares >= _MIN_LABELLED_SHARE):
-        middle = bottoms[place] + shares[place] / 2
-        text = f"{shares[place]:.{decimals}%}"
-        panel.text(float(place), middle, text, fontdict=font, color=colour)
-
-
-def _draw_ceilings(panel: Axes, ceilings: pd.DataFrame, seat: str, behind_bars: bool) -> None:
-    """Draw a horizontal line at the most wins possible, for each of the two rows of `ceilings`."""
-    zorder = 0 if behind_bars else 2  # bars have 1
-    for (name, row), linestyle in zip(ceilings.iterrows(), (":", "--"), strict=False):
-        both_seats = " / ".join(f"{share:.1%}" for share in row)
-        text = f"Most wins {name} ({both_seats})"
-        panel.axhline(row[f"win_{seat}"], color=INK, linestyle=linestyle, label=text, zorder=zorder)
-
-
-def _name_bars(panel: Axes, scores: pd.DataFrame) -> None:
-    """Put the players' names under the bars; or their generations, if the names repeat."""
-    names_repeat = not scores["player"].is_unique
-    column = "generation" if names_repeat and "generation" in scores else "player"
-    names = scores[column].map(escape_math).to_numpy()
-
-    places = np.arange(len(scores))
-    step = math.ceil(len(scores) / _MAX_TICKS)
-    panel.set_xticks(places[::step], names[::step])
-    panel.set_xlabel(column.title())
-
-
-def _plot_ladder(scores: pd.DataFrame) -> Chart:
+def _plot_ladder(scores: pd.DataFrame, ax: AxesLike | None) -> Figure:
     """Plot each generation's points against each baseline, and their mean as a thicker line."""
     title = "Points against fixed baselines (estimated from sampled games)"
-    chart, [panel] = new_chart(panels=1, title=title)
+    chart, [panel] = figure_and_panels(n_panels=1, title=title, ax=ax)
 
     generations = scores["generation"]
     styles = line_styles()
@@ -164,11 +127,15 @@ def _plot_ladder(scores: pd.DataFrame) -> Chart:
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     panel.yaxis.set_major_formatter(PercentFormatter(xmax=1))
     panel.grid(axis="y", color=GRID_COLOUR)
-    add_legend(chart, panel)
+    add_legend(panel, inside=ax is not None)
     return chart
 
 
-def plot_ratings(table: pd.DataFrame) -> Chart:
+@overload
+def plot_ratings(table: pd.DataFrame, *, ax: None = None) -> Chart: ...
+@overload
+def plot_ratings(table: pd.DataFrame, *, ax: AxesLike) -> Figure: ...
+def plot_ratings(table: pd.DataFrame, *, ax: AxesLike | None = None) -> Figure:
     """Plot the Elo ratings of a tournament, each with its 95% interval.
 
     Parameters
@@ -176,11 +143,14 @@ def plot_ratings(table: pd.DataFrame) -> Chart:
     table : DataFrame
         The result of `tournament`, or any table with the columns `name`, `rating`, `low` and
         `high`. Its first row is drawn at the top.
+    ax : matplotlib.axes.Axes, default=None
+        The axes to draw in. By default a new figure is made.
 
     Returns
     -------
     matplotlib.figure.Figure
         The chart. It shows itself in a notebook; elsewhere, call `show` or `savefig`.
+        With `ax`, it is the figure that holds those axes.
 
     See Also
     --------
@@ -198,7 +168,7 @@ def plot_ratings(table: pd.DataFrame) -> Chart:
     n_players = len(table)
     is_exact = table["low"].equals(table["high"])
     title = "Elo ratings (from exact matches)" if is_exact else "Elo ratings, with 95% intervals"
-    chart, [panel] = new_chart(panels=1, title=title, height=1.3 + 0.3 * n_players)
+    chart, [panel] = figure_and_panels(n_panels=1, title=title, height=1.3 + 0.3 * n_players, ax=ax)
 
     # errorbar wants the distances from each rating to its two ends, of shape (2, players).
     distances = table[["low", "high"]].sub(table["rating"], axis=0).abs().T
@@ -211,23 +181,52 @@ def plot_ratings(table: pd.DataFrame) -> Chart:
     return chart
 
 
-def plot_matrix(shares: pd.DataFrame, title: str = "", *, colours: str = "RdBu") -> Chart:
-    """Plot a table of shares as a heat map, with the percentage written in each box.
+@overload
+def plot_matrix(
+    shares: pd.DataFrame,
+    title: str = "",
+    *,
+    colours: str = DEFAULT_COLOURS,
+    ax: None = None,
+) -> Chart: ...
+@overload
+def plot_matrix(
+    shares: pd.DataFrame,
+    title: str = "",
+    *,
+    colours: str = DEFAULT_COLOURS,
+    ax: AxesLike,
+) -> Figure: ...
+def plot_matrix(
+    shares: pd.DataFrame,
+    title: str = "",
+    *,
+    colours: str = DEFAULT_COLOURS,
+    ax: AxesLike | None = None,
+) -> Figure:
+    """Plot a table of numbers as a heat map, with the value written in each box.
+
+    If all the values are from 0 to 1, they show as percentages, and otherwise as numbers. If any
+    is negative, the colour scale is symmetric about 0. A NaN leaves its box blank.
 
     Parameters
     ----------
     shares : DataFrame
-        Numbers from 0 to 1, such as the points of a round robin or a normalised confusion matrix.
+        The values, such as the points of a round robin, a confusion matrix or a layer's weights.
         Its index and its columns label the axes.
     title : str, default=""
         The title above the chart.
     colours : str, default="RdBu"
-        The name of a matplotlib colormap. The default runs from red at 0 to blue at 1.
+        The name of a matplotlib colormap. The default runs from red at 0% to blue at 100%. For
+        other numbers it is red below 0, white at 0 and blue above.
+    ax : matplotlib.axes.Axes, default=None
+        The axes to draw in. By default a new figure is made.
 
     Returns
     -------
     matplotlib.figure.Figure
         The chart. It shows itself in a notebook; elsewhere, call `show` or `savefig`.
+        With `ax`, it is the figure that holds those axes.
 
     See Also
     --------
@@ -241,18 +240,15 @@ def plot_matrix(shares: pd.DataFrame, title: str = "", *, colours: str = "RdBu")
     >>> chart = ttt.plot_matrix(points, "Points of the row against the column")
     >>> [text.get_text() for text in chart.axes[0].texts]
     ['50%', '20%', '80%', '50%']
+    >>> chart = ttt.plot_matrix(points - 0.5, "Points above an even match")
+    >>> [text.get_text() for text in chart.axes[0].texts]
+    ['0.00', '-0.30', '0.30', '0.00']
     """
     column_names(shares, [])  # only checks that it is a DataFrame
     shares = shares.astype(float)
     n_rows, n_columns = shares.shape
-    chart, [panel] = new_chart(panels=1, title=title, height=1.2 + 0.42 * n_rows)
-    image = panel.imshow(shares, cmap=colours, vmin=0, vmax=1, aspect="auto")
-
-    for (row, column), share in np.ndenumerate(shares.to_numpy()):
-        rgb = image.cmap(float(share))[:3]
-        is_dark = sum(rgb) < 1.5  # black sums to 0, and white to 3
-        colour = "white" if is_dark else INK
-        panel.text(column, row, f"{share:.0%}", ha="center", va="center", color=colour, fontsize=9)
+    chart, [panel] = figure_and_panels(n_panels=1, title=title, height=1.2 + 0.42 * n_rows, ax=ax)
+    draw_matrix(panel, shares.to_numpy(), colours, is_users_panel=ax is not None)
 
     panel.set_xticks(range(n_columns), map(escape_math, shares.columns), fontsize=9)
     panel.set_yticks(range(n_rows), map(escape_math, shares.index), fontsize=9)

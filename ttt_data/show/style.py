@@ -2,26 +2,36 @@
 
 import io
 import sys
+import textwrap
 import warnings
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 from PIL import Image, ImageShow
 
 from ttt_data.show.drawing import BLUE, GREEN, INK, ORANGE
 from ttt_data.system.progress import in_notebook
+
+AxesLike = Axes | Sequence[Axes] | NDArray[Any]  # what a user may pass as `ax`
 
 # Colour is never the only cue: lines also differ by marker, and stacked bars by order.
 _LINE_COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#e69f00", "#56b4e9", INK)
 _LINE_MARKERS = ("o", "s", "^", "D", "v", "<", "P")
 RESULT_COLOURS = {"win": BLUE, "draw": "#d0d4d9", "loss": ORANGE}
 GRID_COLOUR = "#e5e7eb"  # the colour of grid lines
+CHARACTER_WIDTH_PER_FONT_SIZE = 0.6  # roughly, in matplotlib's default font
 
 _ONE_PANEL_WIDTH_INCHES = 7.5
 _MANY_PANELS_WIDTH_INCHES = 9
 _NOTEBOOK_PIXELS_PER_INCH = 90
+_POINTS_PER_INCH = 72
+_PANEL_TITLE_FONT_SIZE = 10
+_MIN_TITLE_WIDTH_CHARACTERS = 20
 _LEGEND_WIDTH_CHARACTERS = 80
 _LEGEND_SYMBOL_CHARACTERS = 6  # the room that an entry needs beside its text
 
@@ -64,18 +74,89 @@ class Chart(Figure):
         return self.png(), {"width": round(self.get_figwidth() * _NOTEBOOK_PIXELS_PER_INCH)}
 
 
-def new_chart(panels: int, title: str, height: float = 3.8, **options: Any) -> tuple[Chart, Any]:
-    """Return a chart, `height` inches high, and its row of axes. The `options` go to `subplots`."""
-    width = _MANY_PANELS_WIDTH_INCHES if panels > 1 else _ONE_PANEL_WIDTH_INCHES
+def figure_and_panels(
+    n_panels: int,
+    title: str,
+    height: float = 3.8,
+    *,
+    ax: AxesLike | None = None,
+    panel_titles: Sequence[str] = (),
+    **options: Any,
+) -> tuple[Figure, list[Axes]]:
+    """Return a figure and the panels to draw in: the user's `ax`, or else a new chart's.
+
+    A new chart is `height` inches high, has `title` above its row of panels, and gives `options`
+    to `subplots`. A user's figure is left alone, so there `title` goes above each panel.
+    """
+    if ax is None:
+        figure, panels = _new_chart(n_panels, title, height, **options)
+    else:
+        panels = _checked_panels(ax, n_panels)
+        figure = _whole_figure(panels[0])
+
+    for place, panel in enumerate(panels):
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.set_axisbelow(True)
+
+        panel_title = panel_titles[place] if panel_titles else ""
+        if ax is not None and title:
+            _set_wrapped_title(panel, f"{title}\n{panel_title}")
+        elif panel_title:
+            panel.set_title(panel_title)
+    return figure, panels
+
+
+def _new_chart(
+    n_panels: int, title: str, height: float, **options: Any
+) -> tuple[Figure, list[Axes]]:
+    """Return a new chart and its row of panels."""
+    width = _MANY_PANELS_WIDTH_INCHES if n_panels > 1 else _ONE_PANEL_WIDTH_INCHES
     chart = Chart(figsize=(width, height), layout="constrained")
     if title:
         chart.suptitle(title, fontweight="bold", parse_math=False)
 
-    [axes] = chart.subplots(nrows=1, ncols=panels, squeeze=False, **options)
-    for panel in axes:
-        panel.spines[["top", "right"]].set_visible(False)
-        panel.set_axisbelow(True)
-    return chart, axes
+    [panels] = chart.subplots(nrows=1, ncols=n_panels, squeeze=False, **options)
+    return chart, list(panels)
+
+
+def _checked_panels(ax: AxesLike, n_panels: int) -> list[Axes]:
+    """Check that `ax` is so many Axes of one figure, and return them as a list, row by row."""
+    if n_panels == 1:
+        needs = "ax needs 1 matplotlib Axes"
+    else:
+        needs = f"ax needs a list or array of {n_panels} matplotlib Axes, one for each panel"
+
+    panels = list(np.asarray(ax, dtype=object).flat)
+    for panel in panels:
+        if not isinstance(panel, Axes):
+            raise ValueError(f"{needs}, but got {type(panel).__name__}.")
+    if len(panels) != n_panels:
+        raise ValueError(f"{needs}, but got {len(panels)}.")
+    if len(set(panels)) < n_panels:
+        raise ValueError(f"{needs}, but got the same Axes twice.")
+    if len({_whole_figure(panel) for panel in panels}) > 1:
+        raise ValueError(f"{needs}, but got Axes of different figures.")
+    return panels
+
+
+def _whole_figure(panel: Axes) -> Figure:
+    """Return the figure that holds a panel, even if the panel is in a subfigure."""
+    return panel.figure.figure
+
+
+def _set_wrapped_title(panel: Axes, title: str) -> None:
+    """Put a title above a panel, in lines that are no wider than the panel."""
+    width, _height = size_in_points(panel)
+    n_that_fit = int(width / (_PANEL_TITLE_FONT_SIZE * CHARACTER_WIDTH_PER_FONT_SIZE))
+    n_characters = max(n_that_fit, _MIN_TITLE_WIDTH_CHARACTERS)
+    lines = [textwrap.fill(line, width=n_characters) for line in title.splitlines()]
+    panel.set_title("\n".join(lines), fontsize=_PANEL_TITLE_FONT_SIZE, parse_math=False)
+
+
+def size_in_points(panel: Axes) -> tuple[float, float]:
+    """Return a panel's width and height in points, the unit of font sizes."""
+    points_per_pixel = _POINTS_PER_INCH / panel.figure.dpi
+    return panel.bbox.width * points_per_pixel, panel.bbox.height * points_per_pixel
 
 
 def line_styles() -> "cycle[dict[str, Any]]":
@@ -88,13 +169,17 @@ def line_styles() -> "cycle[dict[str, Any]]":
     return cycle(styles)
 
 
-def add_legend(chart: Chart, panel: Axes, title: str | None = None) -> None:
-    """Put a legend of the panel's lines under the chart, in as many columns as fit."""
+def add_legend(panel: Axes, title: str | None = None, *, inside: bool) -> None:
+    """Put a legend of the panel's lines inside it, or else under the chart, in columns."""
+    if inside:
+        panel.legend(title=title, fontsize="small", title_fontsize="small")
+        return
+
     handles, labels = panel.get_legend_handles_labels()
     longest_label = max(map(len, labels), default=0)
     n_that_fit = _LEGEND_WIDTH_CHARACTERS // (_LEGEND_SYMBOL_CHARACTERS + longest_label)
     n_columns = max(1, min(len(labels), n_that_fit))
-    chart.legend(
+    panel.figure.legend(
         handles, labels, loc="outside lower center", ncols=n_columns, title=title, frameon=False
     )
 

@@ -1,5 +1,6 @@
 """Format shares and tables for people to read, and check which columns a table has."""
 
+import math
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -11,7 +12,10 @@ def percent(share: float) -> str:
     """Return a share as a percentage, with a second decimal if it is near 0% or 100%.
 
     It never rounds to 0% or 100%, since "never loses" and "rarely loses" are different claims.
+    A missing share, NaN, gives "-".
     """
+    if math.isnan(share):
+        return "-"
     if share in (0, 1):
         return f"{share:.0%}"
     if 0.001 <= share <= 0.999:
