@@ -35,6 +35,8 @@ def test_every_call_takes_its_released_arguments(name, released):
     owner, _, method = name.partition(".")
     function = getattr(getattr(ttt, owner), method) if method else getattr(ttt, owner)
     now = parameters(function)
+    # A dataclass shows a default of {} as "<factory>". Written out by hand, that default is None.
+    released = [[*each[:2], "None"] if each[2] == "<factory>" else each for each in released]
     by_place = [each for each in released if each[1] == "POSITIONAL_OR_KEYWORD"]
     assert now[: len(by_place)] == by_place
     assert [each for each in released if each not in now] == []

@@ -36,6 +36,15 @@ CALLS = [
             "weights": WEIGHTS,
         },
     ),
+    (
+        lambda X, **more: ttt.BoardEncoder(**more).fit_transform(X),
+        {"X": INPUTS, "encoding": "lines", "board": "3x3x3"},
+    ),
+    (
+        lambda X, **more: list(ttt.PositionKFold(**more).split(X)),
+        {"X": INPUTS, "n_splits": 2, "board": "3x3x3", "random_state": 0},
+    ),
+    (ttt.scorer, {"measure": "win", "gamma": 1, "board": None}),
     (ttt.read_moves, {"path": MOVES, "to_move": None, "count_from": None, "result_of": None}),
     (ttt.train, QUICK | {"games": 5, "resume": None, "opponent": None, "report": None}),
     (

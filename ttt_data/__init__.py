@@ -67,6 +67,7 @@ if TYPE_CHECKING:
     from ttt_data.experiments.training import train as train
     from ttt_data.grading.grade import grade as grade
     from ttt_data.judge.comparisons import compare as compare
+    from ttt_data.judge.scorer import scorer as scorer
     from ttt_data.judge.scores import match as match
     from ttt_data.judge.scores import score as score
     from ttt_data.judge.tables import ceilings as ceilings
@@ -75,6 +76,8 @@ if TYPE_CHECKING:
     from ttt_data.judge.tables import score_table as score_table
     from ttt_data.judge.tournament import tournament as tournament
     from ttt_data.judge.weaknesses import weaknesses as weaknesses
+    from ttt_data.model_inputs.board_encoder import BoardEncoder as BoardEncoder
+    from ttt_data.model_inputs.position_k_fold import PositionKFold as PositionKFold
     from ttt_data.opponents.alphabeta import search as search
     from ttt_data.opponents.catalog import load as load
     from ttt_data.opponents.catalog import play_games as play_games
@@ -106,10 +109,13 @@ _PUBLIC_NAMES = {
     "experiments.training": ["train"],
     "grading.grade": ["grade"],
     "judge.comparisons": ["compare"],
+    "judge.scorer": ["scorer"],
     "judge.scores": ["match", "score"],
     "judge.tables": ["ceilings", "generalisation", "positions", "score_table"],
     "judge.tournament": ["tournament"],
     "judge.weaknesses": ["weaknesses"],
+    "model_inputs.board_encoder": ["BoardEncoder"],
+    "model_inputs.position_k_fold": ["PositionKFold"],
     "opponents.alphabeta": ["search"],
     "opponents.catalog": ["load", "play_games"],
     "play.exports.export": ["export"],

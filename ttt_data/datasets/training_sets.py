@@ -30,11 +30,17 @@ def training_set(
 ) -> tuple[NDArray[np.float32], Integers, NDArray[np.float32]]:
     """Turn a dataset into the inputs, labels and sample weights that a classifier is fitted on.
 
-    Rows with the same board and move become one, weighted by how often it occurs. That trains the
-    same model far sooner. The commonest rows stay as several copies that share their weight.
+    The rows are *folded*: those with the same board and move become one, weighted by how often it
+    occurs. That trains the same model far sooner. The commonest rows stay as several copies that
+    share their weight.
 
     A classifier has no output for a class that it never saw. So each move that is missing from the
-    dataset gets one extra row, whose inputs are all 1, as those of no real position are.
+    dataset gets one invented row, whose inputs are all 1, as those of no real position are.
+
+    Do not split these rows with `KFold` or `train_test_split`. After folding, a move that is held
+    out is gone from training, while the other moves on its board remain. A model that remembers
+    boards then names a wrong move every time, and scores below guessing. Use `PositionKFold`, which
+    holds out whole positions, and pass the weights on.
 
     Parameters
     ----------
@@ -57,6 +63,7 @@ def training_set(
     See Also
     --------
     fit : Fit any classifier on these three.
+    PositionKFold : Split them for cross-validation.
 
     Examples
     --------

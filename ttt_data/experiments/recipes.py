@@ -169,7 +169,7 @@ def make_plan(
     input_files = []
     if opponent is not None:
         inputs["opponent"] = load(opponent, board=settings.rules)
-        if not isinstance(opponent, Player):
+        if isinstance(opponent, str | Path):
             file = as_path(opponent).absolute()
             input_files += [file, file.with_suffix(".json")]  # a .joblib has a .json beside it
 

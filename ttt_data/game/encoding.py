@@ -12,10 +12,9 @@ from ttt_data.game.rules import EMPTY, Boards, Integers, O, Rules, X, from_mover
 
 Inputs = NDArray[np.float32]
 
-STANDARD_ENCODING = "x-o"  # the encoding of datasets, and of every .joblib that we write
-FREE_CELLS_PER_COLUMN = (
-    3  # under gravity, `lines` looks at this many free cells of a column, from the lowest up
-)
+STANDARD_ENCODING = "x-o"  # the encoding of datasets
+# Under gravity, `lines` looks at this many free cells of a column, from the lowest up.
+FREE_CELLS_PER_COLUMN = 3
 
 
 def one_hot(boards: Boards) -> Inputs:
@@ -87,6 +86,38 @@ def count_inputs(encoding: str, rules: Rules) -> int:
     """Return how many inputs an encoding makes of one board."""
     inputs = encode(rules.empty(), encoding, rules)
     return int(inputs.shape[1])
+
+
+def input_names(encoding: str, rules: Rules) -> list[str]:
+    """Return what each input of an encoding means, in words."""
+    count_inputs(encoding, rules)  # refuses an unknown encoding
+    places = [f"square {cell + 1}" for cell in range(rules.cells)]
+    if rules.gravity:
+        rows_and_columns = np.ndindex(rules.rows, rules.columns)
+        places = [f"row {row + 1}, column {column + 1}" for row, column in rows_and_columns]
+    if encoding == "signed":
+        return places
+
+    sides = ("X", "O") if encoding == STANDARD_ENCODING else ("mover", "opponent")
+    names = [f"{side} on {place}" for side in sides for place in places]
+    if encoding != "lines":
+        return names
+
+    counts = [
+        "mover's lines completed at",
+        "opponent's lines completed at",
+        "mover's lines left one short at",
+        "opponent's lines left one short at",
+    ]
+    names += [f"{count} {place}" for count in counts for place in places]
+    if rules.gravity:
+        free_cells = [
+            f"free cell {height + 1} of column {column + 1}"
+            for height, column in np.ndindex(FREE_CELLS_PER_COLUMN, rules.columns)
+        ]
+        names += [f"{count} {place}" for count in counts for place in free_cells]
+        names += [f"odd number of free cells in column {n + 1}" for n in range(rules.columns)]
+    return names
 
 
 def position_codes(boards: Boards) -> NDArray[np.uint64]:

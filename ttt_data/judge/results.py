@@ -126,6 +126,11 @@ class Score:
     heading: str = field(default="", compare=False)
     example: str = field(default="", compare=False)
 
+    @property
+    def win(self) -> float:
+        """The probability of winning, averaged over both seats."""
+        return (self.as_x.win + self.as_o.win) / 2
+
     def to_dict(self) -> dict[str, Any]:
         """Return the score as nested dicts, which is what the option --json prints.
 
@@ -164,7 +169,7 @@ class Score:
             row[f"draw_{suffix}"] = seat.draw
             row[f"loss_{suffix}"] = seat.loss
             row[f"worst_case_loss_{suffix}"] = seat.worst_case_loss
-        row["win"] = (self.as_x.win + self.as_o.win) / 2
+        row["win"] = self.win
         row["optimal_share"] = self.optimal_share
         row["exact"] = self.exact
         return row

@@ -38,7 +38,7 @@ def score(
 
     Parameters
     ----------
-    player : Player, str or path
+    player : Player, str, path or estimator
         The player, or a name or file that `load` takes.
     exact : bool, default=None
         True adds up all possible games, or raises a ValueError if that cannot be done. False plays
@@ -53,7 +53,8 @@ def score(
     Returns
     -------
     Score
-        `as_x` and `as_o` each have the `win`, `draw` and `loss` against U. `wins_passed_up` and
+        `win` is the share of wins against U, averaged over both seats.
+        `as_x` and `as_o` each have a `win`, `draw` and `loss`. `wins_passed_up` and
         `blocks_missed` are expected counts of positions, and so need not be whole. An exact score
         adds each seat's `worst_case_loss`, the chance of losing to the opponent that best exploits
         the player, and the `optimal_share`, the share of its moves that throw nothing away. A
@@ -95,7 +96,7 @@ def match(
 
     Parameters
     ----------
-    player, opponent : Player, str or path
+    player, opponent : Player, str, path or estimator
         The two players, or names or files that `load` takes.
     exact : bool, default=None
         True adds up all possible games, or raises a ValueError if that cannot be done. False plays

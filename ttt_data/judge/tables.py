@@ -19,6 +19,7 @@ from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
 from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.opponents.solver import optimal_moves, solve
+from ttt_data.players.source import is_estimator
 from ttt_data.system.storage import PathLike
 
 ROWS_PER_BATCH = 100_000  # of a dataset, which bounds the memory that judging it takes
@@ -29,7 +30,7 @@ def score_table(players: Iterable[PlayerLike]) -> pd.DataFrame:
 
     Parameters
     ----------
-    players : list of Player, str or path
+    players : list of Player, str, path or estimator
         The players, or names or files that `load` takes.
 
     Returns
@@ -53,7 +54,8 @@ def score_table(players: Iterable[PlayerLike]) -> pd.DataFrame:
     0      U  0.585  0.288          0.580
     1      L  0.959  0.870          0.922
     """
-    if isinstance(players, str) or not isinstance(players, Iterable):
+    # A forest can be looped over too, and would be scored tree by tree.
+    if isinstance(players, str) or is_estimator(players) or not isinstance(players, Iterable):
         raise ValueError(f"Give a list of players, such as ['S', 'L'], not {players!r:.80}.")
     rows = [score(player).row() for player in players]
     return pd.DataFrame(rows).dropna(axis="columns", how="all")
@@ -150,7 +152,7 @@ def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
 
     Parameters
     ----------
-    player : Player, str or path
+    player : Player, str, path or estimator
         The player, or a name or file that `load` takes.
     seen : ndarray of shape (positions, cells), or path
         The positions in its training data: the `seen` of a run of `train`, or its file seen.npz.

@@ -20,6 +20,7 @@ from ttt_data.judge.sampled_games import check_openings, default_openings, play_
 from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import PlayerLike, fits_any_board, is_named
 from ttt_data.players.player import Player
+from ttt_data.players.source import is_estimator
 from ttt_data.selfplay.games import Seed, check_game_count, make_rng
 from ttt_data.system.progress import progress
 
@@ -44,7 +45,7 @@ def tournament(
 
     Parameters
     ----------
-    players : list of Player, str or path
+    players : list of Player, str, path or estimator
         From 2 to 100 players, or names or files that `load` takes.
     games : int, default=None
         Sample this many games per pair of players and seat. By default a sampled match has 100, or
@@ -87,6 +88,7 @@ def tournament(
     2    U  1241.0  1241.0  1241.0    0.11
     """
     is_list = isinstance(players, Iterable) and not isinstance(players, str)
+    is_list = is_list and not is_estimator(players)  # a forest can be looped over too
     given = list(players) if is_list else []
     if not 2 <= len(given) <= MAX_PLAYERS:
         raise ValueError(f"A tournament takes a list of 2 to {MAX_PLAYERS} players.")
@@ -197,7 +199,7 @@ def _distinct_names(given: list[PlayerLike], players: list[Player]) -> list[str]
 
     for index in _indices_of_duplicates(names):
         source = given[index]
-        is_file = not isinstance(source, Player) and not is_named(source)
+        is_file = isinstance(source, str | Path) and not is_named(source)
         if is_file:
             names[index] = str(source)
 

@@ -180,7 +180,7 @@ def weaknesses(player: PlayerLike, count: int = 3, *, seed: Seed = 0) -> Weaknes
 
     Parameters
     ----------
-    player : Player, str or path
+    player : Player, str, path or estimator
         The player, or a name or file that `load` takes.
     count : int, default=3
         The most lost games to list in each seat, and the most mistakes. From sampled games, it is

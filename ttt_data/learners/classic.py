@@ -30,9 +30,10 @@ from ttt_data.learners.self_play_data import (
     self_play,
 )
 from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
-from ttt_data.players.estimators import classifier_model
+from ttt_data.players.estimators import behind_encoder, classifier_model
 from ttt_data.players.fitting import can_be_fitted, fit
 from ttt_data.players.player import DEFAULT_GAMMA, Player
+from ttt_data.players.source import Source
 from ttt_data.selfplay.games import MAX_GAMES
 
 CLASSIFIER_NAMES = ("mlp", "logistic", "forest")
@@ -165,6 +166,6 @@ def make_classifier(settings: Classic) -> Any:
 def make_player(classifier: Any, settings: Classic) -> Player:
     """Return a player that chooses its moves by the fitted classifier's probabilities."""
     model = classifier_model(classifier, settings.rules, settings.encoding)
-    # The estimator is kept for the .joblib, which can only hold one on the standard inputs.
-    estimator = classifier if settings.encoding == STANDARD_ENCODING else None
-    return Player("classic", model, settings.rules, gamma=settings.gamma, estimator=estimator)
+    estimator = behind_encoder(classifier, settings.encoding, settings.rules)
+    source = Source(estimator, is_standard=settings.encoding == STANDARD_ENCODING)
+    return Player("classic", model, settings.rules, gamma=settings.gamma, source=source)

@@ -18,6 +18,7 @@ from ttt_data.opponents.names import (
 from ttt_data.players.json_format import read_json
 from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.player import Player, shared_rules
+from ttt_data.players.source import board_of, is_estimator
 from ttt_data.selfplay.games import Games, Seed, play
 from ttt_data.yours.agents.conventions import Convention, InputFormat
 
@@ -45,7 +46,7 @@ def load(
 
     Parameters
     ----------
-    player : str, path or Player
+    player : str, path, Player or estimator
         One of these:
 
         - a trained player: "S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4" or
@@ -54,7 +55,8 @@ def load(
         - a search: "alphabeta", "heuristic" or "mcts". "alphabeta@4" and "heuristic@4" look 4
           moves ahead, and "mcts@100" runs 100 simulations;
         - a .json or .joblib file, or a function in a Python file, as "agent.py:choose";
-        - a `Player`.
+        - a `Player`;
+        - a fitted scikit-learn estimator or Pipeline, as `as_player` takes it.
     gamma : float, default=None
         The power to which its probabilities are raised: 0 is uniformly random, and ``math.inf``
         is greedy. By default it keeps its own.
@@ -97,6 +99,8 @@ def load(
     >>> ttt.load("L", lookahead=100).name
     'L@100'
     """
+    if board is None:
+        board = board_of(player)
     rules = TIC_TAC_TOE if board is None else Rules.parse(board)
     convention = Convention(inputs, count_from, answers)
 
@@ -133,6 +137,12 @@ def _find_player(
     """Return the player that a name or a path stands for. A name comes before a file."""
     if isinstance(player, Player):
         return player
+    if is_estimator(player):
+        from ttt_data.yours.agents.adapting import (
+            adapt,  # late, so that a saved player loads quickly
+        )
+
+        return adapt(player, None, rules, convention)
     if not isinstance(player, str | os.PathLike):
         raise ValueError(f"{player!r:.80} is no player, name or path. as_player can make it one.")
 
@@ -169,7 +179,6 @@ def _with_lookahead(player: Player, simulations: int) -> Player:
         model=Lookahead(base_player.model, simulations),
         name=f"{base_name}@{simulations}",
         gamma=math.inf,  # play the most visited move
-        estimator=None,  # the classifier alone no longer plays as this player does
     )
 
 
@@ -203,9 +212,9 @@ def play_games(
 
     Parameters
     ----------
-    x : Player, str or path
+    x : Player, str, path or estimator
         The player that moves first in every game: anything that `load` takes.
-    o : Player, str or path
+    o : Player, str, path or estimator
         The player that moves second.
     n_games : int, default=10_000
         How many games to play.

@@ -7,9 +7,10 @@ from pathlib import Path
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.opponents.built_in import BUILT_IN
 from ttt_data.players.player import Player
+from ttt_data.players.source import Estimator, board_of, is_estimator
 from ttt_data.system.storage import PathLike
 
-PlayerLike = Player | PathLike  # a player, or its name, or the path of its file
+PlayerLike = Player | PathLike | Estimator  # a player, its name, its file, or a fitted estimator
 
 # The trained players that come with the package. Each is a .json in the folder SHIPPED_FOLDER.
 SHIPPED_NAMES = ("S", "L", "M", "P", "Q", "DQN", "DDQN", "P-3x4x3", "P-4x4x4", "P-connect-four")
@@ -46,7 +47,9 @@ def is_named(player: PlayerLike) -> bool:
 
 
 def fits_any_board(player: PlayerLike) -> bool:
-    """Return whether the player has no board of its own: it is built in, or a Python function."""
+    """Return whether the player has no board of its own: it is built in, code, or a bare model."""
+    if is_estimator(player):
+        return board_of(player) is None
     name, _ = split_strength(player)
     text = str(name)
     if text.endswith(".py") or ".py:" in text:

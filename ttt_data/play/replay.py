@@ -13,9 +13,9 @@ def replay(x: PlayerLike, o: PlayerLike, seed: Seed = 0, *, start: BoardLike = N
 
     Parameters
     ----------
-    x : Player, str or path
+    x : Player, str, path or estimator
         The player with the X marks: a player, its name or its file.
-    o : Player, str or path
+    o : Player, str, path or estimator
         The player with the O marks.
     seed : int, numpy.random.Generator or None, default=0
         Decides which moves are drawn. With None, each call plays a new game.

@@ -143,7 +143,7 @@ def widget(*players: PlayerLike, seat: str = "x", scrabble: bool = False) -> Boa
 
     Parameters
     ----------
-    *players : Player, str or path
+    *players : Player, str, path or estimator
         The opponents to choose from: players, their names or their files. All must play by the same
         rules. If none is given, the opponent is "L".
     seat : {"x", "o"}, default="x"

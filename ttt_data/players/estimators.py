@@ -9,12 +9,45 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from ttt_data.game.encoding import STANDARD_ENCODING, count_inputs, encode
-from ttt_data.game.rules import Boards, Floats, Rules
+from ttt_data.game.rules import Boards, Flags, Floats, Rules
+from ttt_data.model_inputs.board_encoder import BoardEncoder
 from ttt_data.players.fitting import interruptible_fit
 from ttt_data.players.models import Function, Model, within_limits
 from ttt_data.players.network import Network, Weights
 
 NEVER_CHOSEN_LOGIT = -1e4  # so low that its softmax is 0
+
+
+def estimator_from_network(network: Network) -> Any:
+    """Return a fitted estimator that has the network's weights, and takes the standard inputs."""
+    return behind_encoder(mlp_from_network(network), network.encoding, network.rules)
+
+
+def behind_encoder(estimator: Any, encoding: str, rules: Rules) -> Any:
+    """Return an estimator that was fitted on this encoding, made to take the standard inputs."""
+    if encoding == STANDARD_ENCODING:
+        return estimator
+    return make_pipeline(BoardEncoder(encoding, str(rules)), estimator)
+
+
+def find_mlp(estimator: Any, encoding: str) -> tuple[Any, str] | None:
+    """Return the MLP that is all there is to an estimator, and the encoding that this MLP takes.
+
+    It may be the best of a search, and may be behind a BoardEncoder. The estimator is given
+    `encoding`. For any other estimator, return None.
+    """
+    estimator = getattr(estimator, "best_estimator_", estimator)
+    if isinstance(estimator, Pipeline) and len(estimator) == 2:
+        encoder = estimator[0]
+        estimator = estimator[1]
+        if type(encoder) is not BoardEncoder:
+            return None
+        encoding = encoder.encoding
+    return (estimator, encoding) if _is_mlp(estimator) else None
+
+
+def _is_mlp(classifier: Any) -> bool:
+    return getattr(classifier, "out_activation_", None) == "softmax"
 
 
 def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD_ENCODING) -> Model:
@@ -23,16 +56,19 @@ def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD_ENC
     An MLP becomes a Network with the same weights, which needs only NumPy. Any other classifier
     becomes a Function that calls it.
     """
-    is_mlp = getattr(classifier, "out_activation_", None) == "softmax"
-    if is_mlp:
-        return _network_from_mlp(classifier, rules, encoding)
+    if _is_mlp(classifier):
+        cells_by_class = np.eye(rules.cells, dtype=bool)[np.asarray(classifier.classes_, dtype=int)]
+        return network_from_mlp(classifier, rules, encoding, cells_by_class)
     return _function_from_classifier(classifier, rules, encoding)
 
 
-def _network_from_mlp(mlp: Any, rules: Rules, encoding: str) -> Network:
-    """Return the MLP as a Network that has our order of inputs, and an output for every cell."""
+def network_from_mlp(mlp: Any, rules: Rules, encoding: str, cells_by_class: Flags) -> Network:
+    """Return the MLP as a Network that has our order of inputs, and an output for every cell.
+
+    `cells_by_class`, of shape (classes, cells), marks the cell or the column that each class means.
+    """
     input_order = _input_order(mlp, rules, encoding)
-    known_cells = np.asarray(mlp.classes_).astype(int)
+    classes, known_cells = np.nonzero(cells_by_class)
     layers = _copy_layers(mlp)
 
     first_weights, first_biases = layers[0]
@@ -42,8 +78,8 @@ def _network_from_mlp(mlp: Any, rules: Rules, encoding: str) -> Network:
     last_weights, last_biases = layers[-1]
     weights = np.zeros((len(last_weights), rules.cells), dtype=np.float32)
     biases = np.full(rules.cells, NEVER_CHOSEN_LOGIT, dtype=np.float32)
-    weights[:, known_cells] = last_weights
-    biases[known_cells] = last_biases
+    weights[:, known_cells] = last_weights[:, classes]
+    biases[known_cells] = last_biases[classes]
     layers[-1] = (weights, biases)
 
     return within_limits(Network(tuple(layers), rules, mlp.activation, encoding))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ttt_data.players.json_format import holds_a_player, read_json, to_json
+from ttt_data.players.json_format import fits_json, holds_a_player, read_json, to_json
 from ttt_data.players.player import Player
 from ttt_data.system.storage import check_closed, write_atomically
 
@@ -10,15 +10,16 @@ from ttt_data.system.storage import check_closed, write_atomically
 
 
 def player_files(player: Player, path: Path) -> dict[Path, bytes]:
-    """Return the contents to write, by path. A .joblib always gets a .json beside it."""
+    """Return the contents to write, by path. A .joblib gets a .json too, if that can hold it."""
     if path.suffix.lower() == ".json":
         return {path: to_json(player)}
 
     from ttt_data.players.joblib_format import checksum, to_joblib
 
-    joblib_content = to_joblib(player)
-    json_content = to_json(player, joblib_checksum=checksum(joblib_content))
-    return {path: joblib_content, path.with_suffix(".json"): json_content}
+    files = {path: to_joblib(player)}
+    if fits_json(player):
+        files[path.with_suffix(".json")] = to_json(player, joblib_checksum=checksum(files[path]))
+    return files
 
 
 def save_player(player: Player, path: Path) -> list[Path]:
@@ -30,9 +31,14 @@ def save_player(player: Player, path: Path) -> list[Path]:
     files = player_files(player, path)
     check_closed(files)
 
-    json_path = list(files)[-1]
+    json_path = path if path.suffix.lower() == ".json" else path.with_suffix(".json")
+    changes: dict[Path, bytes | None] = dict(files)
     files_to_keep = []
-    if json_path.is_file() and json_path.stat().st_size > 0:
+    if json_path not in files:
+        if holds_a_player(json_path):  # left there, it would be taken for this player's
+            changes[json_path] = None
+            files_to_keep.append(json_path)
+    elif json_path.is_file() and json_path.stat().st_size > 0:
         if not holds_a_player(json_path):
             raise ValueError(
                 f"{json_path} is in the way, and is not a player. Choose another name."
@@ -40,7 +46,7 @@ def save_player(player: Player, path: Path) -> list[Path]:
         if json_path != path and not _is_replaceable(json_path, player, joblib_path=path):
             files_to_keep.append(json_path)
 
-    write_atomically(files, files_to_keep)
+    write_atomically(changes, files_to_keep)
     return list(files)
 
 

@@ -1,4 +1,4 @@
-"""A player as a .joblib: a plain scikit-learn classifier, which loads without this package."""
+"""A player as a .joblib: a fitted scikit-learn estimator."""
 
 import copy
 import hashlib
@@ -12,25 +12,48 @@ from typing import Any
 import joblib
 
 from ttt_data.players.estimators import mlp_from_network, on_standard_inputs
-from ttt_data.players.json_format import JOBLIB_CHECKSUM_KEY, MAX_FILE_BYTES, read_json
+from ttt_data.players.json_format import (
+    JOBLIB_CHECKSUM_KEY,
+    MAX_FILE_BYTES,
+    export_advice,
+    fits_json,
+    read_json,
+)
 from ttt_data.players.player import Player
 
 CHECKSUM_DIGITS = 16
+# The attribute of a saved estimator that says how it plays, where a .json beside it would not.
+SETTINGS_ATTRIBUTE = "ttt_data_settings"
 
 
 def to_joblib(player: Player) -> bytes:
     """Return the contents of the player's .joblib file."""
-    if not player.is_classifier:
+    if player.lookahead or (player.source is None and player.network is None):
         raise ValueError(
-            f"A .joblib holds a classifier on the standard inputs, and {player.name} is none. "
-            "Export it as .json."
+            f"A .joblib holds a scikit-learn estimator, and {player.name} is none. "
+            f"{export_advice(player)}"
         )
-    return to_joblib_bytes(plain_classifier(player))
+    is_standard = player.is_classifier and (player.source is None or player.source.is_standard)
+    if is_standard and fits_json(player):
+        return to_joblib_bytes(plain_classifier(player))
+
+    estimator = copy.copy(player.estimator)
+    settings = {
+        "name": player.name,
+        "board": str(player.rules),
+        "gamma": player.gamma,
+        "randomness": player.randomness,
+        "convention": dict(player.source.convention) if player.source else {},
+    }
+    setattr(estimator, SETTINGS_ATTRIBUTE, settings)
+    return to_joblib_bytes(estimator)
 
 
 def plain_classifier(player: Player) -> Any:
     """Return the player's classifier on the standard inputs, made of scikit-learn's parts alone."""
-    estimator = copy.copy(player.estimator)
+    estimator = None
+    if player.source is not None and player.source.is_standard:
+        estimator = copy.copy(player.source.estimator)
     if player.network is None:
         return on_standard_inputs(estimator, player.rules)
 

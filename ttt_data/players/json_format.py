@@ -14,7 +14,7 @@ import numpy as np
 
 from ttt_data.game.encoding import STANDARD_ENCODING, count_inputs
 from ttt_data.game.rules import Rules
-from ttt_data.game.sizes import check_fits_a_table
+from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.json_models import model_fields, read_model, require
 from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.models import Table, tabulate
@@ -81,10 +81,37 @@ def _lowest_version(player: Player, encoding: str) -> int:
     return 1
 
 
+def fits_json(player: Player) -> bool:
+    """Return whether a .json can hold the player: as a network, or as a table of its moves."""
+    if isinstance(player.base, Network | Table) or player.is_uniform:
+        return True
+    return fits_a_table(player.rules) and player.is_deterministic
+
+
+def export_advice(player: Player) -> str:
+    """Return a sentence that names a format which can hold the player."""
+    if fits_json(player):
+        return "Export it as .json."
+    if player.source is None and fits_a_table(player.rules):
+        return "It answers differently each time, so it cannot be saved."
+    if player.source is None:
+        return "Only a network or a scikit-learn estimator can be saved on this board."
+    if player.lookahead:
+        return (
+            f"Export it as .joblib with no search, and load that with lookahead={player.lookahead}."
+        )
+    return "Export it as .joblib."
+
+
 def with_saveable_model(player: Player) -> Player:
     """Return the same player with a network or a table as its model, since a file holds no code."""
     if isinstance(player.base, Network | Table):
         return player
+    if not (fits_a_table(player.rules) or player.is_uniform):
+        raise ValueError(
+            f"{player.name} is not a plain network, and {player.rules} is too large for a table of "
+            f"its moves: the limit is 12 cells, or 16 under gravity. {export_advice(player)}"
+        )
 
     # The file keeps gamma, randomness and lookahead apart, so they must not get into the table.
     plain_player = replace(player, model=player.base, gamma=1, randomness=0)
@@ -104,7 +131,6 @@ def _as_network_or_table(player: Player) -> Network | Table:
         only_layer = (weights, biases)
         return Network(layers=(only_layer,), rules=rules)
 
-    check_fits_a_table(rules)
     if not player.is_deterministic:
         raise ValueError(f"{player.name} answers differently each time, so it cannot be saved.")
     return tabulate(player, rules)

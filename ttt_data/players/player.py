@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.models import Function, Model
 from ttt_data.players.network import Network
 from ttt_data.players.sampled_table import Estimate
+from ttt_data.players.source import Source
 from ttt_data.players.value_network import move_values
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board
@@ -22,7 +24,7 @@ from ttt_data.system.plain_text import printable
 DEFAULT_GAMMA = 3.0  # with which a classifier plays, unless it is given another
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Player:
     """A policy: it gives a probability to each move on a board, and can draw a move from those.
 
@@ -44,16 +46,18 @@ class Player:
         uniformly at random, and at ``math.inf`` greedily. This is not a discount factor.
     randomness : float, default=0.0
         The share of its moves that are uniformly random: the epsilon of epsilon-greedy.
-    origin : dict, default={}
+    origin : dict, default=None
         How it was made: recipe, settings, seed, generation, games and library versions.
     estimator : scikit-learn classifier, default=None
-        The fitted classifier behind the model, where there is one at hand.
+        The fitted classifier behind the model, from the standard inputs to cells.
     failures : dict, default=None
         For scoring a faulty agent: what it did wrong, by the text of the board. A row of
         probabilities may then sum to less than 1, and the rest is the chance of making no move.
     estimate : Estimate, default=None
         How many samples the model rests on, if it is a table of sampled frequencies. The
         player's scores are then not exact.
+    source : Source, default=None
+        Any other estimator behind the model, with the way to read it. `as_player` fills this in.
 
     See Also
     --------
@@ -72,25 +76,49 @@ class Player:
 
     name: str
     model: Any = field(repr=False)
-    rules: Rules = TIC_TAC_TOE
-    gamma: float = 1.0
-    randomness: float = 0.0
-    origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
-    estimator: Any = field(default=None, repr=False)
-    failures: Mapping[str, str] | None = field(default=None, repr=False)
-    estimate: Estimate | None = field(default=None, repr=False)
+    rules: Rules
+    gamma: float
+    randomness: float
+    origin: Mapping[str, Any] = field(repr=False)
+    failures: Mapping[str, str] | None = field(repr=False)
+    estimate: Estimate | None = field(repr=False)
+    source: Source | None = field(repr=False)
 
-    def __post_init__(self) -> None:
-        policy.check_gamma(self.gamma)
-        policy.check_randomness(self.randomness)
+    def __init__(
+        self,
+        name: str,
+        model: Any,
+        rules: Rules | str = TIC_TAC_TOE,
+        gamma: float = 1.0,
+        randomness: float = 0.0,
+        origin: Mapping[str, Any] | None = None,
+        estimator: Any = None,
+        failures: Mapping[str, str] | None = None,
+        estimate: Estimate | None = None,
+        source: Source | None = None,
+    ) -> None:
+        policy.check_gamma(gamma)
+        policy.check_randomness(randomness)
+        rules = Rules.parse(rules)
+        if not isinstance(model, Model | Lookahead):
+            if not callable(model):
+                raise ValueError(f"{model!r:.80} is no model. as_player can make it a player.")
+            model = Function(model, rules)
+        if estimator is not None:
+            source = Source(estimator)
 
-        # The dataclass is frozen, so its fields can be set only through object.__setattr__.
-        object.__setattr__(self, "name", printable(str(self.name)))
-        object.__setattr__(self, "rules", Rules.parse(self.rules))
-        if not isinstance(self.model, Model | Lookahead):
-            if not callable(self.model):
-                raise ValueError(f"{self.model!r:.80} is no model. as_player can make it a player.")
-            object.__setattr__(self, "model", Function(self.model, self.rules))
+        # The dataclass is frozen, so its fields cannot be assigned in the usual way.
+        vars(self).update(
+            name=printable(str(name)),
+            model=model,
+            rules=rules,
+            gamma=gamma,
+            randomness=randomness,
+            origin=origin or {},
+            failures=failures,
+            estimate=estimate,
+            source=source,
+        )
 
     def __call__(self, boards: Boards) -> Floats:
         """Return the move probabilities for an int8 array of boards: (boards, cells).
@@ -233,6 +261,24 @@ class Player:
         caption = f"{self.name}, gamma {self.gamma:g}"
         return Board(board, rules=self.rules, to_move=to_move, heat=heat, caption=caption)
 
+    @cached_property
+    def estimator(self) -> Any:
+        """The fitted scikit-learn estimator that plays: the one it was made from, or its network.
+
+        A network is an MLPClassifier, or for a DQN an MLPRegressor. If it takes another encoding
+        than the standard inputs, it is behind a `BoardEncoder` in a Pipeline. A table, a function
+        and a search have no estimator, and give None.
+        """
+        if self.lookahead:
+            return None
+        if self.source is not None:
+            return self.source.estimator
+        if self.network is None:
+            return None
+        from ttt_data.players.estimators import estimator_from_network  # slow to load
+
+        return estimator_from_network(self.network)
+
     # The player declares these facts, so that other code need not ask what kind its model is.
 
     @property
@@ -259,10 +305,10 @@ class Player:
 
     @property
     def is_classifier(self) -> bool:
-        """Whether it is a classifier on the standard inputs, and so can be saved as a .joblib."""
+        """Whether it is a classifier on the standard inputs, whose classes are the cells."""
         if self.network is not None:
             return self.network.holds == "logits" and self.network.encoding == STANDARD_ENCODING
-        return self.estimator is not None
+        return self.source is not None and self.source.is_standard and not self.lookahead
 
     @property
     def has_values(self) -> bool:

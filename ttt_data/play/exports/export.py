@@ -34,14 +34,15 @@ def export(
 
     Parameters
     ----------
-    player : Player, str, path, list or dict
-        A player, its name or its file. An .html page can hold a list of several. A dict gives each
-        player a name of your own, as in `{"Grandma": "easy"}`.
+    player : Player, str, path, estimator, list or dict
+        A player, its name, its file or a fitted estimator. An .html page can hold a list of
+        several. A dict gives each player a name of your own, as in `{"Grandma": "easy"}`.
     path : str or path
         The file to write. Its suffix chooses the format:
 
         - .json: data only, which `load` reads back. This is the one to share.
-        - .joblib: a scikit-learn classifier. Its .json is written beside it.
+        - .joblib: any scikit-learn estimator, or a network as one. Its .json is written beside it,
+          except on a board of over 12 cells for a model that is not a plain network.
         - .html: a web page on which to play against the players.
         - .mjs: a JavaScript module.
         - .onnx: a classifier for ONNX runtimes. It needs the `onnx` extra.

@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Template
 
 from ttt_data.game.rules import Rules
+from ttt_data.players.json_format import export_advice
 from ttt_data.players.json_models import pack_layers
 from ttt_data.players.network import Network
 from ttt_data.players.player import Player
@@ -111,7 +112,7 @@ def to_entry(player: Player) -> bytes:
     if not (is_connect_x and isinstance(player.base, Network)):
         raise ValueError(
             "A .py is a Kaggle ConnectX entry: a network for a board like connect-four. "
-            f"{player.name} on {rules} is none. Export it as .json."
+            f"{player.name} on {rules} is none. {export_advice(player)}"
         )
 
     agent_code = AGENT_TEMPLATE.substitute(

@@ -8,6 +8,7 @@ from ttt_data.game.encoding import STANDARD_ENCODING, encode
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
+from ttt_data.players.json_format import export_advice, fits_json
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import random_positions
 from ttt_data.system.extras import import_extra
@@ -24,7 +25,7 @@ def to_onnx(player: Player) -> bytes:
     if not player.is_classifier:
         raise ValueError(
             f"An .onnx holds a classifier on the standard inputs, and {player.name} is none. "
-            "Export it as .mjs or .json, or as .h if its board is 3x3."
+            f"{_other_formats(player)}"
         )
     skl2onnx = import_extra("skl2onnx", "onnx")
     # Imported late, because scikit-learn is slow to load and most formats do not need it.
@@ -43,13 +44,19 @@ def to_onnx(player: Player) -> bytes:
     except Exception as error:  # each of its converters fails in its own way
         raise ValueError(
             f"skl2onnx cannot convert this {type(classifier).__name__} ({error!s:.100}). "
-            "Export it as .mjs or .json."
+            f"{_other_formats(player)}"
         ) from error
 
     model.ir_version = IR_VERSION
     content = bytes(model.SerializeToString())
     _warn_if_different(content, classifier, player.rules)
     return content
+
+
+def _other_formats(player: Player) -> str:
+    if fits_json(player):
+        return "Export it as .mjs or .json, or as .h if its board is 3x3."
+    return export_advice(player)
 
 
 def _warn_if_different(content: bytes, classifier: Any, rules: Rules) -> None:

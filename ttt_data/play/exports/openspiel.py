@@ -67,7 +67,7 @@ def openspiel_bot(player: PlayerLike, seed: Seed = None) -> Any:
 
     Parameters
     ----------
-    player : Player, str or path
+    player : Player, str, path or estimator
         A player, its name or its file.
     seed : int, numpy.random.Generator or None, default=None
         Decides which moves are drawn. With None, they differ from run to run.

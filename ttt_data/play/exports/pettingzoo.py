@@ -16,7 +16,7 @@ def pettingzoo_agent(player: PlayerLike, seed: Seed = None) -> Callable[[Mapping
 
     Parameters
     ----------
-    player : Player, str or path
+    player : Player, str, path or estimator
         A player of plain 3x3 tic-tac-toe, its name or its file.
     seed : int, numpy.random.Generator or None, default=None
         Decides which moves are drawn. With None, they differ from run to run.

@@ -13,6 +13,7 @@ from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.models import Function, Table
 from ttt_data.players.player import Player
 from ttt_data.players.sampled_table import Estimate
+from ttt_data.players.source import board_of
 from ttt_data.system.version import library_versions
 from ttt_data.yours.agents.conventions import Convention, InputFormat
 from ttt_data.yours.agents.function_agent import FunctionAgent
@@ -55,7 +56,8 @@ def as_player(
         means 1 for a function, 3 for a classifier, and infinity (greedy) for a regressor or with
         ``answers="scores"``.
     board : str or Rules, default="3x3x3"
-        The rules that the agent plays by, such as "4x4x4" or "connect-four".
+        The rules that the agent plays by, such as "4x4x4" or "connect-four". A Pipeline that
+        begins with a `BoardEncoder` has that encoder's board by default.
     seed : int, default=0
         Seeds the `random` and `numpy.random` modules while a function is asked about every
         position. Their states are restored afterwards.
@@ -107,6 +109,8 @@ def as_player(
     >>> player.move("XO.......")
     2
     """
+    if board is TIC_TAC_TOE:  # the default
+        board = board_of(agent) or board
     rules = Rules.parse(board)
     convention = Convention(inputs, count_from, answers)
     player = adapt(agent, name, rules, convention, seed, allow_failures=allow_failures)
@@ -225,7 +229,7 @@ def _predictor_player(predictor: Any, name: str, rules: Rules, convention: Conve
     """Make a player of a fitted model, and record in its origin what that model was."""
     if hasattr(predictor, "get_params"):
         predictor = copy.deepcopy(predictor)  # or fitting it again would change the player
-    model, is_standard = predictor_model(predictor, rules, convention)
+    model, source = predictor_model(predictor, rules, convention)
 
     random_state = getattr(predictor, "random_state", None)
     one_line_repr = " ".join(repr(predictor).split())
@@ -241,5 +245,5 @@ def _predictor_player(predictor: Any, name: str, rules: Rules, convention: Conve
         rules,
         gamma=default_gamma(predictor, convention),
         origin=origin,
-        estimator=predictor if is_standard else None,
+        source=source,
     )

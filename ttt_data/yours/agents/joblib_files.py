@@ -10,10 +10,12 @@ import numpy as np
 import sklearn
 from sklearn.exceptions import InconsistentVersionWarning
 
-from ttt_data.game.rules import Rules
+from ttt_data.game.rules import TIC_TAC_TOE, Rules
+from ttt_data.players.joblib_format import SETTINGS_ATTRIBUTE
 from ttt_data.players.json_format import holds_a_player, read_json
 from ttt_data.players.models import Model
 from ttt_data.players.player import Player
+from ttt_data.players.source import board_of
 from ttt_data.selfplay.games import random_positions
 from ttt_data.yours.agents.conventions import Convention
 from ttt_data.yours.agents.predictors import default_gamma, predictor_model
@@ -27,8 +29,9 @@ def read_joblib(path: Path, rules: Rules, convention: Convention) -> Player:
     """Load the fitted model in a .joblib file as a player.
 
     We save a .json of the same name beside each .joblib. If it is there, it gives the player's
-    name, rules and gamma, and stands in for a .joblib that cannot be trusted. If not, `rules` and
-    `convention` say how the model plays.
+    name, rules and gamma, and stands in for a .joblib that cannot be trusted. Where a .json cannot
+    say all that, the estimator carries its own settings. With neither, `rules` and `convention` say
+    how the model plays.
     """
     json_path = path.with_suffix(".json")
     json_player = _read_json_if_any(json_path, path)
@@ -43,29 +46,37 @@ def read_joblib(path: Path, rules: Rules, convention: Convention) -> Player:
         warnings.warn(f"{error} Using {json_path} instead.", stacklevel=2)
         return json_player
 
+    settings = getattr(estimator, "__dict__", {}).pop(SETTINGS_ATTRIBUTE, {})
     try:
-        if json_player is None:
-            model, is_standard = predictor_model(estimator, rules, convention)
-        else:
+        if settings:
+            rules = Rules.parse(settings["board"])
+            convention = Convention(**settings["convention"])
+        elif json_player is not None:
             rules = json_player.rules
-            model, is_standard = predictor_model(estimator, rules, Convention())
+        elif rules is TIC_TAC_TOE:  # the default
+            rules = Rules.parse(board_of(estimator) or rules)
+        is_described_by_json = json_player is not None and not settings
+        reading = Convention() if is_described_by_json else convention
+        model, source = predictor_model(estimator, rules, reading)
     except Exception as error:  # an estimator from another version can break in any way
         raise ValueError(f"{path} is not a player. {error} {version_note}".strip()) from error
     if version_note:
         message = f"{version_note} It works, and exporting it again ends this note."
         warnings.warn(message, stacklevel=2)
-    standard_estimator = estimator if is_standard else None
 
     if json_player is not None:
-        if _opens_alike(json_player, model):
-            return replace(json_player, model=model, estimator=standard_estimator)
+        if json_player.rules == rules and _opens_alike(json_player, model):
+            # The .json's network may have more than the estimator holds, such as a value network.
+            return replace(json_player, model=json_player.network or model, source=source)
         message = f"{json_path} holds another player than {path}, so it is not used."
         warnings.warn(message, stacklevel=2)
 
+    if settings:
+        name = settings["name"]
+        return Player(name, model, rules, settings["gamma"], settings["randomness"], source=source)
     if hasattr(estimator, "classes_"):
         _warn_if_often_illegal(model, path)
-    gamma = default_gamma(estimator, convention)
-    return Player(path.stem, model, rules, gamma, estimator=standard_estimator)
+    return Player(path.stem, model, rules, default_gamma(estimator, convention), source=source)
 
 
 def _read_json_if_any(json_path: Path, joblib_path: Path) -> Player | None:
@@ -119,8 +130,10 @@ def _warn_if_often_illegal(model: Model, path: Path) -> None:
     if len(boards) == 0:
         return
 
-    favourite_moves = model.outputs(boards).argmax(axis=1)
-    is_legal = model.rules.legal(boards)[np.arange(len(boards)), favourite_moves]
+    # Under gravity all the cells of a column may tie, and one legal cell among them is enough.
+    outputs = model.outputs(boards)
+    is_favourite = outputs == outputs.max(axis=1, keepdims=True)
+    is_legal = (is_favourite & model.rules.legal(boards)).any(axis=1)
     legal_share = is_legal.mean()
     if legal_share < MIN_LEGAL_SHARE:
         warnings.warn(

@@ -7,8 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ttt_data.game.encoding import ENCODINGS, STANDARD_ENCODING, count_inputs, encode, one_hot
+from ttt_data.game.encoding import (
+    ENCODINGS,
+    STANDARD_ENCODING,
+    count_inputs,
+    encode,
+    input_names,
+    one_hot,
+)
 from ttt_data.game.rules import Boards, O, Rules, X
+from ttt_data.players.source import board_of
 from ttt_data.yours.agents.column_names import (
     DummyColumns,
     numbers_in,
@@ -31,8 +39,15 @@ def find_encoder(predictor: Any, rules: Rules, convention: Convention) -> Encode
     if not (isinstance(inputs, str) and inputs in ENCODINGS):
         return Encoder(partial(convention.format_boards, rules=rules), encoding=None)
 
+    if board_of(predictor) is not None:  # its BoardEncoder takes these, however it was fitted
+        return Encoder(one_hot, STANDARD_ENCODING)
+
     kind = type(predictor).__name__
     names = [str(name) for name in getattr(predictor, "feature_names_in_", [])]
+    for encoding in ENCODINGS:
+        if names == input_names(encoding, rules):  # a BoardEncoder made these columns
+            return _reordering_encoder(encoding, names, names, rules)
+
     dummies = parse_dummy_columns(names, rules) if inputs == STANDARD_ENCODING else None
     if dummies is not None:
         if not dummies.is_certain:
@@ -101,7 +116,7 @@ def _check_input_count(predictor: Any, encoding: str, rules: Rules) -> None:
     if fitting_encodings:
         advice = f"inputs={fitting_encodings[0]!r} (--inputs {fitting_encodings[0]})"
     else:
-        advice = "its board, or a function as inputs"
+        advice = "its board, as in ttt.load(model, board='connect-four'), or a function as inputs"
     kind = type(predictor).__name__
     raise ValueError(f"This {kind} takes {n_taken} inputs, not {n_given}: pass {advice}.")
 

@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.game.rules import Floats, Integers, Rules
+from ttt_data.game.rules import Flags, Floats, Integers, Rules
 
 _CLASS_LABEL = re.compile(r"y?(?P<number>\d+)(\.0)?")  # 4, 4.0 or y5
 
 
-def cells_of_classes(predictor: Any, rules: Rules, count_from: int | None) -> Integers | None:
-    """Return the cell that each class stands for, or None if the model does not pick one class."""
+def cells_of_classes(predictor: Any, rules: Rules, count_from: int | None) -> Flags | None:
+    """Mark the cell, or all cells of the column, that each class means: (classes, cells).
+
+    Return None if the model does not pick one class.
+    """
     classes = getattr(predictor, "classes_", None)
     if classes is None:
         return None
@@ -25,6 +28,11 @@ def cells_of_classes(predictor: Any, rules: Rules, count_from: int | None) -> In
     label_texts = [str(label).lower() for label in labels]
     numbers = np.array([_label_number(text) for text in label_texts])
     has_y_labels = numbers.min() >= 0 and all(text.startswith("y") for text in label_texts)
+
+    if rules.gravity and numbers.min() >= 0 and numbers.max() <= rules.columns:
+        # As cells these would be the top row, where no game begins. So they are columns.
+        first_column = 1 if has_y_labels else _first_column(numbers, rules, count_from, kind)
+        return rules.per_cell(np.eye(rules.columns, dtype=bool)[numbers - first_column])
 
     # What the classes show comes first: count_from may be meant for other agents in the folder.
     if has_y_labels or numbers.max() == rules.cells:
@@ -42,7 +50,26 @@ def cells_of_classes(predictor: Any, rules: Rules, count_from: int | None) -> In
             f"The classes of this {kind} must be cells from 0, squares from 1, "
             f"or y1 to y{rules.cells}; not {labels}."
         )
-    return cells
+    return np.eye(rules.cells, dtype=bool)[cells]
+
+
+def _first_column(numbers: Integers, rules: Rules, count_from: int | None, kind: str) -> int:
+    """Return whether classes that are columns count from 0 or from 1, or refuse if unclear."""
+    counts_from_0 = 0 in numbers
+    counts_from_1 = rules.columns in numbers
+    if counts_from_0 and counts_from_1:
+        raise ValueError(
+            f"The classes of this {kind} run from 0 to {rules.columns}, and {rules} has "
+            f"{rules.columns} columns. Number them from 0, or from 1."
+        )
+    if counts_from_0 or counts_from_1:
+        return 1 if counts_from_1 else 0
+    if count_from is None:
+        raise ValueError(
+            f"The classes of this {kind} are the columns {numbers.tolist()}, which could count "
+            "from 0 or from 1. Say which, as with count_from=0 (--count-from 0)."
+        )
+    return count_from
 
 
 def _label_number(label: str) -> int:
@@ -52,20 +79,19 @@ def _label_number(label: str) -> int:
 
 
 def predict_per_cell(
-    predictor: Any, inputs: Any, class_cells: Integers | None, rules: Rules, count_from: int | None
+    predictor: Any, inputs: Any, cells_by_class: Flags | None, rules: Rules, count_from: int | None
 ) -> Floats:
     """Return the model's probabilities or scores for a batch, shape (boards, cells).
 
-    `class_cells` is from `cells_of_classes`. A model that predicts one move gives that cell a 1.
+    `cells_by_class` is from `cells_of_classes`. A model that predicts one move gives that cell a 1.
     """
     n_boards = len(inputs)
     per_cell = np.zeros((n_boards, rules.cells))
 
     if hasattr(predictor, "predict_proba") and hasattr(predictor, "classes_"):
         output = predictor.predict_proba(inputs)
-        if class_cells is not None:
-            per_cell[:, class_cells] = output
-            return per_cell
+        if cells_by_class is not None:
+            return np.asarray(output @ cells_by_class, dtype=np.float64)
         if isinstance(output, list):
             output = _probabilities_of_yes(output, predictor.classes_)
     else:
@@ -78,13 +104,16 @@ def predict_per_cell(
         return np.asarray(output, dtype=np.float64)
 
     # What is left is a model that predicts one move for each board.
-    if class_cells is not None:
+    if cells_by_class is not None:
         class_indices = (output == np.asarray(predictor.classes_)).argmax(axis=1)
-        moves = class_cells[class_indices]
-    else:
-        moves = output.ravel() - (count_from or 0)
+        return np.asarray(cells_by_class[class_indices], dtype=np.float64)
+
+    moves = output.ravel() - (count_from or 0)
     _check_one_cell_each(output, moves, rules)
     per_cell[np.arange(n_boards), moves.astype(int)] = 1
+    if rules.gravity:  # the number of a cell in the top row is also that of its column
+        is_column = moves < rules.columns
+        per_cell[is_column] = rules.per_cell(per_cell[is_column, : rules.columns])
     return per_cell
 
 

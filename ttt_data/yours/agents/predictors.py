@@ -4,15 +4,18 @@ That may be a scikit-learn classifier or regressor, or a Keras network.
 """
 
 import math
+import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ttt_data.game.encoding import STANDARD_ENCODING
-from ttt_data.game.rules import Boards, Floats, Integers, Rules, in_batches
+from ttt_data.game.rules import Boards, Flags, Floats, Rules, in_batches
 from ttt_data.players.models import Function, Model
+from ttt_data.players.network import Network
 from ttt_data.players.player import DEFAULT_GAMMA
+from ttt_data.players.source import Source, board_of
 from ttt_data.policy import softmax
 from ttt_data.selfplay.games import random_positions
 from ttt_data.yours.agents.conventions import Convention
@@ -21,13 +24,15 @@ from ttt_data.yours.agents.predictor_outputs import cells_of_classes, predict_pe
 from ttt_data.yours.agents.printed_output import OutputCapture
 
 BATCH_SIZE = 8192  # the most boards in one call of predict
+MAX_SHARE_WITHOUT_A_MOVE = 0.5  # of boards; past this, a model gets a warning
 
 
-def predictor_model(predictor: Any, rules: Rules, convention: Convention) -> tuple[Model, bool]:
-    """Return a model that plays as the predictor does, and whether the predictor is standard.
+def predictor_model(
+    predictor: Any, rules: Rules, convention: Convention
+) -> tuple[Model, Source | None]:
+    """Return a model that plays as the predictor does, and for an estimator its Source.
 
-    A standard predictor is a scikit-learn classifier from the standard inputs to cells, as in the
-    .joblib files that we write. Raise a ValueError if the predictor cannot play.
+    Raise a ValueError if the predictor cannot play.
     """
     kind = type(predictor).__name__
     if not (hasattr(predictor, "predict") and _is_fitted(predictor)):
@@ -39,19 +44,22 @@ def predictor_model(predictor: Any, rules: Rules, convention: Convention) -> tup
         convention = replace(convention, inputs=None)
 
     encoder = find_encoder(predictor, rules, convention)
-    class_cells = cells_of_classes(predictor, rules, convention.count_from)
+    cells_by_class = cells_of_classes(predictor, rules, convention.count_from)
 
-    if encoder.encoding and _classifies_cells(predictor, encoder, class_cells, rules):
+    is_standard = False
+    model: Model | None = _network_model(predictor, encoder, cells_by_class, rules)
+    if encoder.encoding and _classifies_cells(predictor, encoder, cells_by_class, rules):
         from ttt_data.players.estimators import classifier_model
 
-        model = classifier_model(predictor, rules, encoder.encoding)
-        is_standard = encoder.encoding == STANDARD_ENCODING
-    else:
-        model = _general_model(predictor, encoder, class_cells, rules, convention)
-        is_standard = False
+        is_standard = encoder.encoding == STANDARD_ENCODING and board_of(predictor) is None
+        model = model or classifier_model(predictor, rules, encoder.encoding)
+    model = model or _general_model(predictor, encoder, cells_by_class, rules, convention)
 
     _check_model_runs(model, kind)
-    return model, is_standard
+    _warn_if_no_legal_move(model, kind)
+    if not _is_scikit_learn(predictor):
+        return model, None
+    return model, Source(predictor, is_standard, vars(convention))
 
 
 def default_gamma(predictor: Any, convention: Convention) -> float:
@@ -81,13 +89,29 @@ def _is_fitted(predictor: Any) -> bool:
     return any(name.endswith("_") for name in vars(last_step))  # such as coef_, which fit sets
 
 
+def _network_model(
+    predictor: Any, encoder: Encoder, cells_by_class: Flags | None, rules: Rules
+) -> Network | None:
+    """Return the predictor as a Network if it is just an MLP. Every format can hold that."""
+    if not _is_scikit_learn(predictor) or encoder.encoding is None or cells_by_class is None:
+        return None
+    from ttt_data.players.estimators import find_mlp, network_from_mlp
+
+    found = find_mlp(predictor, encoder.encoding)
+    if found is None:
+        return None
+    mlp, encoding = found
+    return network_from_mlp(mlp, rules, encoding, cells_by_class)
+
+
 def _classifies_cells(
-    predictor: Any, encoder: Encoder, class_cells: Integers | None, rules: Rules
+    predictor: Any, encoder: Encoder, cells_by_class: Flags | None, rules: Rules
 ) -> bool:
     """Return whether this is a scikit-learn classifier whose classes are the cells themselves."""
-    if not _is_scikit_learn(predictor) or class_cells is None:
+    if not _is_scikit_learn(predictor) or cells_by_class is None:
         return False
-    if not np.array_equal(class_cells, predictor.classes_):
+    _, cells = np.nonzero(cells_by_class)
+    if not np.array_equal(cells, predictor.classes_):
         return False
     if hasattr(predictor, "predict_proba"):
         return True
@@ -100,7 +124,7 @@ def _classifies_cells(
 def _general_model(
     predictor: Any,
     encoder: Encoder,
-    class_cells: Integers | None,
+    cells_by_class: Flags | None,
     rules: Rules,
     convention: Convention,
 ) -> Function:
@@ -109,7 +133,9 @@ def _general_model(
     def weigh_batch(boards: Boards) -> Floats:
         with OutputCapture().capturing():  # hides what it prints, such as Keras's progress bar
             inputs = encoder.encode(boards)
-            outputs = predict_per_cell(predictor, inputs, class_cells, rules, convention.count_from)
+            outputs = predict_per_cell(
+                predictor, inputs, cells_by_class, rules, convention.count_from
+            )
 
         if _gives_scores(predictor, convention):
             return softmax(outputs, rules.legal(boards))
@@ -135,3 +161,18 @@ def _check_model_runs(model: Model, kind: str) -> None:
             f"This {kind} fails: {error!s:.300}. If it takes other inputs than it got, say which, "
             "as with inputs='signed' (--inputs signed)."
         ) from error
+
+
+def _warn_if_no_legal_move(model: Model, kind: str) -> None:
+    """Warn of a model that mostly leaves the legal moves no chance, and so plays at random."""
+    boards = random_positions(model.rules, n_games=20)
+    probabilities = model.outputs(boards)
+    if model.holds != "probabilities":
+        probabilities = softmax(probabilities, legal=np.ones(boards.shape, dtype=bool))
+    has_no_move = ~(probabilities * model.rules.legal(boards)).any(axis=1)
+    if has_no_move.mean() > MAX_SHARE_WITHOUT_A_MOVE:
+        warnings.warn(
+            f"This {kind} gives all its chances to illegal moves on {has_no_move.mean():.0%} of "
+            "the boards tried, and there it plays at random. Check its classes and inputs.",
+            stacklevel=2,
+        )

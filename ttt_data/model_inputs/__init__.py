@@ -1,0 +1,1 @@
+"""Boards as scikit-learn sees them: a transformer, and a splitter for cross-validation."""
