@@ -10,11 +10,14 @@ from ttt_data.game.encoding import ENCODINGS, encode, one_hot
 from ttt_data.game.rules import TIC_TAC_TOE
 
 
-@pytest.mark.parametrize(
-    "check",
-    [check for _, check in estimator_checks.estimator_checks_generator(ttt.BoardEncoder())],
-    ids=lambda check: check.func.__name__,
-)
+CHECKS = [
+    check
+    for _, check in estimator_checks.estimator_checks_generator(ttt.BoardEncoder())
+    if "array_api" not in check.func.__name__  # it takes NumPy's arrays, and no other library's
+]
+
+
+@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.func.__name__)
 def test_scikit_learns_own_checks(check, boards, monkeypatch):
     """They make random numbers, and adapt those to each estimator. Ours need to be boards."""
 

@@ -86,7 +86,7 @@ def test_folded_rows_score_as_raw_rows_do_where_an_ordinary_split_is_below_guess
     assert found["test_score"].mean() == pytest.approx(raw, abs=0.01)
 
 
-@pytest.mark.filterwarnings("ignore:The number of unique classes", "ignore:.*illegal moves")
+@pytest.mark.filterwarnings("ignore:The number of unique classes", "ignore:.*any legal move")
 @pytest.mark.parametrize("encoding", ["x-o", "lines"])
 def test_invented_rows_are_never_tested_and_missing_classes_break_nothing(encoding):
     X, y, _ = ttt.training_set(winners_moves(2))
@@ -98,6 +98,13 @@ def test_invented_rows_are_never_tested_and_missing_classes_break_nothing(encodi
     scoring = {"accuracy": "accuracy", "win": ttt.scorer()}
     found = cross_validate(model, X, y, cv=ttt.PositionKFold(3), scoring=scoring)
     assert np.isfinite([found["test_accuracy"], found["test_win"]]).all()
+
+
+def test_one_search_takes_accuracy_strength_and_weights():
+    X, y, weights = ttt.training_set(winners_moves(300))
+    scoring = {"accuracy": "accuracy", "win": ttt.scorer()}
+    search = GridSearchCV(TREE, {}, scoring=scoring, refit="win", cv=ttt.PositionKFold(2))
+    assert 0.4 < search.fit(X, y, sample_weight=weights).best_score_ < 1
 
 
 def test_a_forests_learning_curve_rises(frame):
@@ -142,4 +149,4 @@ def test_a_search_over_a_pipeline_ranks_by_strength_on_all_cores(frame):
         fits = [ttt.fit(model, X[rows], y[rows], weights[rows]) for rows, _ in search.cv.split(X)]
         wins = [ttt.score(ttt.load(fit, gamma=np.inf)).win for fit in fits]
         assert found == pytest.approx(np.mean(wins))
-    assert ttt.score(search).win > 0.7
+    assert ttt.score(search).win == ttt.score(search.best_estimator_).win

@@ -240,7 +240,8 @@ def test_every_kind_of_model_is_read_as_the_perfect_player_that_it_is(boards, te
     joblib.dump(tree().fit(inputs[:, ::-1][:, np.arange(18) * 5 % 18], cells + 1), "mixed.joblib")
     with pytest.warns(UserWarning, match="another order"):
         ttt.load("mixed.joblib")
-    assert ttt.score(ttt.as_player(RidgeClassifier().fit(inputs, labels))).exact
+    with pytest.warns(UserWarning, match="no chance to any legal move"):  # it mostly says no to all
+        assert ttt.score(ttt.as_player(RidgeClassifier().fit(inputs, labels))).exact
     with pytest.warns(UserWarning, match="do not say their order"):
         ttt.as_player(tree().fit(pd.DataFrame(inputs, columns=list("abcdefghijklmnopqr")), cells))
 

@@ -115,7 +115,7 @@ def test_unclear_columns_are_refused():
 @pytest.mark.parametrize("make", [tree, mlp])
 def test_a_model_with_no_legal_move_gets_a_warning(make):
     fitted = make().fit(INPUTS[:3], [0, 8, 9])  # cells high in the air
-    with pytest.warns(UserWarning, match="all its chances to illegal moves"):
+    with pytest.warns(UserWarning, match="no chance to any legal move"):
         ttt.load(fitted, board=FOUR)
 
 

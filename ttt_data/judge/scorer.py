@@ -34,6 +34,10 @@ class StrengthScorer:
         value = float(result.row()[self.measure])
         return -value if self.measure in LOWER_IS_BETTER else value
 
+    def _accept_sample_weight(self) -> bool:
+        """Tell GridSearchCV that weights may be passed. It asks this of each scorer in a dict."""
+        return True
+
 
 def scorer(
     measure: str = "win", gamma: float = math.inf, *, board: Rules | str | None = None

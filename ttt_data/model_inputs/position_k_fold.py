@@ -23,6 +23,9 @@ class PositionKFold(BaseCrossValidator):  # type: ignore[misc]
     It takes a dataset's raw rows or the folded ones of `training_set`, and puts a position in the
     same fold either way. The rows that `training_set` invents are never tested on.
 
+    Folded rows score as raw ones do if the weights reach both the fit and the score. `GridSearchCV`
+    sees to that. `cross_validate` weighs its scores only with scikit-learn's metadata routing on.
+
     Parameters
     ----------
     n_splits : int, default=5

@@ -172,7 +172,7 @@ def _warn_if_no_legal_move(model: Model, kind: str) -> None:
     has_no_move = ~(probabilities * model.rules.legal(boards)).any(axis=1)
     if has_no_move.mean() > MAX_SHARE_WITHOUT_A_MOVE:
         warnings.warn(
-            f"This {kind} gives all its chances to illegal moves on {has_no_move.mean():.0%} of "
+            f"This {kind} gives no chance to any legal move on {has_no_move.mean():.0%} of "
             "the boards tried, and there it plays at random. Check its classes and inputs.",
             stacklevel=2,
         )
