@@ -68,6 +68,7 @@ CALLS = [
     (ttt.score, {"player": SMALL, "games": 5, "seed": 0}),
     (ttt.match, {"player": SMALL, "opponent": "U", "games": None, "openings": None}),
     (ttt.tournament, {"players": [SMALL, "U"], "games": 2, "openings": None, "board": None}),
+    (ttt.plot_units, {"player": "S", "units": [0]}),
     (ttt.plot_ratings, {"table": ttt.tournament([SMALL, "U"])}),
     (ttt.weaknesses, {"player": SMALL, "count": 1}),
     (ttt.score_table, {"players": ["U"]}),

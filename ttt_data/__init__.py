@@ -65,6 +65,7 @@ if TYPE_CHECKING:
     from ttt_data.experiments.charts import plot_sweep as plot_sweep
     from ttt_data.experiments.sweeps import sweep as sweep
     from ttt_data.experiments.training import train as train
+    from ttt_data.experiments.units import plot_units as plot_units
     from ttt_data.grading.grade import grade as grade
     from ttt_data.judge.comparisons import compare as compare
     from ttt_data.judge.scorer import scorer as scorer
@@ -107,6 +108,7 @@ _PUBLIC_NAMES = {
     "experiments.charts": ["plot_lines", "plot_sweep"],
     "experiments.sweeps": ["sweep"],
     "experiments.training": ["train"],
+    "experiments.units": ["plot_units"],
     "grading.grade": ["grade"],
     "judge.comparisons": ["compare"],
     "judge.scorer": ["scorer"],

@@ -21,6 +21,7 @@ PLOTS = {
     "ratings": (1, lambda ax: ttt.plot_ratings(RATINGS, ax=ax)),
     "matrix": (1, lambda ax: ttt.plot_matrix(CEILINGS, r"$\nonsense$", ax=ax)),
     "lines": (1, lambda ax: ttt.plot_lines(SWEEP, "games", "win", "seed", title="T", ax=ax)),
+    "units": (1, lambda ax: ttt.plot_units("S", range(3), ax=ax)),
     "sweep": (2, lambda ax: ttt.plot_sweep(SWEEP, ax=ax)),
 }
 

@@ -34,7 +34,7 @@ def draw_matrix(panel: Axes, values: Floats, colours: str, *, is_users_panel: bo
 
     for row, column in np.argwhere(~np.isnan(values)):
         text = scale.text(values[row, column])
-        colour = _text_colour(box_colours[row, column, :3], scale)
+        colour = text_colour(box_colours[row, column, :3], scale)
         panel.text(column, row, text, fontdict=font, color=colour)
 
 
@@ -50,7 +50,7 @@ def _font_size_that_fits(panel: Axes, values: Floats, scale: HeatScale) -> float
     return float(min(_FONT_SIZE, size_by_width, size_by_height))
 
 
-def _text_colour(box_rgb: Floats, scale: HeatScale) -> str:
+def text_colour(box_rgb: Floats, scale: HeatScale) -> str:
     """Return a colour for text that is readable on a box of this colour."""
     if scale.kind == "shares":
         is_dark = box_rgb.sum() < 1.5  # black sums to 0, and white to 3
