@@ -23,6 +23,8 @@ PLAYER_SCRIPTS = (
 INTERFACE_SCRIPTS = (
     "setup.js",
     "minimax.js",
+    "units.js",
+    "strength.js",
     "game_state.js",
     "storage.js",
     "record.js",
@@ -30,7 +32,10 @@ INTERFACE_SCRIPTS = (
     "messages.js",
     "draw_board.js",
     "draw_panel.js",
+    "heat_grid.js",
+    "draw_inside.js",
     "keyboard.js",
+    "inside.js",
     "controller.js",
     "mount.js",
 )
@@ -38,6 +43,7 @@ INTERFACE_SCRIPTS = (
 STYLE_SHEETS = (
     "layout.css",
     "panel.css",
+    "inside.css",
     "board.css",
     "scrabble.css",
     "gravity.css",

@@ -14,6 +14,8 @@ class Controller {
 
     this.rng = makeRng(setup.seed);
     this.minimaxCache = new Map();
+    this.strengthCache = new Map();
+    this.inside = new InsideView(setup, elements);
     this.timer = undefined; // for the next slice of the search, or for the opponent's move
     this.visitCounts = null; // of the search on the present board, once that has ended
     this.warning = ""; // about the human's last click
@@ -45,10 +47,11 @@ class Controller {
     return this.games[this.opponentIndex];
   }
 
-  /** Return the chosen opponent's Player, at the gamma of the slider. */
+  /** Return the chosen opponent's Player, at the gamma of the slider and with its units off. */
   get player() {
     const stop = this.opponent.gammaStops[this.game.gammaIndex];
-    return { ...this.opponent.player, gamma: parseGamma(stop.gamma) };
+    const player = { ...this.opponent.player, gamma: parseGamma(stop.gamma) };
+    return this.game.isDamaged() ? withUnitsOff(player, this.game.unitsOff) : player;
   }
 
   /** Return whether the game is shown as Number Scrabble. */
@@ -91,7 +94,7 @@ class Controller {
     if (!game.canUndo()) {
       return;
     }
-    if (game.hasHumanMoved() && game.position().isOver) {
+    if (game.hasHumanMoved() && game.position().isOver && game.countsForScore()) {
       this.deleteRecord();
     }
     game.undo();
@@ -121,6 +124,12 @@ class Controller {
     this.startTurn();
   }
 
+  /** Switch off these hidden units of the opponent, and switch on all others. */
+  setUnitsOff(units) {
+    this.game.unitsOff = units;
+    this.startTurn();
+  }
+
   /** Show or hide the opponent's probabilities. */
   setShowsProbabilities(isShown) {
     this.game.showsProbabilities = isShown;
@@ -139,9 +148,9 @@ class Controller {
 
   /** Make a move for the side whose turn it is. */
   play(cell) {
-    this.game.moves.push(cell);
+    this.game.play(cell);
     const { isOver, result } = this.game.position();
-    if (isOver) {
+    if (isOver && this.game.countsForScore()) {
       this.addRecord(result);
     }
     this.startTurn();
@@ -227,9 +236,13 @@ class Controller {
 
   /** Draw everything, and store the game and the settings that are now shown. */
   draw() {
-    const { elements, storage, game, opponentIndex } = this;
-    drawBoard(elements, this.setup, this.scene());
-    drawPanel(elements, this.opponent, game);
+    const { elements, storage, game, opponent, opponentIndex, player } = this;
+    const scene = this.scene();
+    const damagedStrength = this.damagedStrength();
+    drawBoard(elements, this.setup, scene);
+    drawPanel(elements, opponent, game, damagedStrength);
+    drawDamage(elements, game.unitsOff, damagedStrength);
+    this.inside.draw(opponent, player, game, scene);
 
     const allGames = storage.finishedGames();
     const againstOpponent = allGames.filter((finished) => finished.opponent === opponentIndex);
@@ -238,6 +251,19 @@ class Controller {
 
     storage.save(GAME_STATE_KEY_PREFIX + opponentIndex, game.toStored());
     storage.save(SETTINGS_KEY, readSettings(elements));
+  }
+
+  /** Return the opponent's exact strength if some unit is off, and otherwise null. */
+  damagedStrength() {
+    const { game } = this;
+    if (!game.isDamaged()) {
+      return null;
+    }
+    const key = JSON.stringify([this.opponentIndex, game.gammaIndex, game.unitsOff]);
+    if (!this.strengthCache.has(key)) {
+      this.strengthCache.set(key, exactStrength(this.player));
+    }
+    return this.strengthCache.get(key);
   }
 
   /** Return the Scene of the present position. */

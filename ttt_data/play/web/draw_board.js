@@ -49,12 +49,7 @@ function drawBoard(elements, setup, scene) {
   elements.keyHelp.textContent = keyHelpText(setup, scene);
   elements.opponentsHand.textContent = `${scene.opponentName}'s cards`;
   elements.revealLabel.hidden = !scene.isScrabble;
-
-  // Write the status only if it has changed, or a screen reader would say it again.
-  const status = statusText(setup, scene);
-  if (elements.status.textContent !== status) {
-    elements.status.textContent = status;
-  }
+  setLiveText(elements.status, statusText(setup, scene));
 }
 
 /** Draw one cell on its button. The style sheets draw the mark, from the button's data. */

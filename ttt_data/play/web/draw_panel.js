@@ -1,11 +1,22 @@
 // Draws the settings panel, the score and the buttons.
 
-/** Draw the settings of a GameState, and how strong the opponent is with them. */
-function drawPanel(elements, opponent, game) {
+/**
+ * Draw the settings of a GameState, and how strong the opponent is with them.
+ *
+ * `damagedStrength` is its exact strength if some unit is off, and otherwise null.
+ */
+function drawPanel(elements, opponent, game, damagedStrength) {
   const stop = opponent.gammaStops[game.gammaIndex];
+  let { rows, method } = stop;
+  if (damagedStrength) {
+    rows = strengthRows(damagedStrength);
+    const unitCount = countUnits(opponent.player.policyNetwork);
+    method = `Exact, at this gamma, with ${game.unitsOff.length} of its ${unitCount} units off.`;
+  }
   elements.about.textContent = stop.about;
-  elements.strength.replaceChildren(...stop.rows.map(createStrengthRow));
-  elements.method.textContent = stop.method;
+  elements.strength.replaceChildren(...rows.map(createStrengthRow));
+  elements.method.textContent = method;
+  elements.uncounted.hidden = !game.isDamaged() && game.countsForScore();
 
   const gammaText = stop.gamma === "inf" ? "∞" : stop.gamma;
   elements.gammaText.textContent = gammaText;

@@ -2,6 +2,35 @@
 //
 // Names and other text from users go in through textContent only, so they cannot become markup.
 
+const INSIDE_MARKUP = `
+<details class="ttt-card ttt-inside" data-part="inside">
+  <summary>Look inside <span class="ttt-quiet" data-part="damageCount"></span></summary>
+  <p class="ttt-quiet" data-part="insideNote"></p>
+  <div class="ttt-stack" data-part="insideDrawing">
+    <div class="ttt-figures" data-part="inAndOut"></div>
+    <label class="ttt-switch">
+      <input type="checkbox" role="switch" data-part="lastMoveSwitch">
+      Explain its last move
+    </label>
+    <p class="ttt-quiet">
+      Each tile is a hidden unit: a picture of its weights, in a frame that lights up with its
+      output. Blue is positive, orange negative. Choose one to see it large.
+    </p>
+    <div class="ttt-units" role="radiogroup" aria-label="Hidden units" data-part="units"></div>
+    <p><b data-part="unitTitle"></b> <span class="ttt-quiet" data-part="unitBias"></span></p>
+    <div class="ttt-figures" data-part="unitWeights"></div>
+    <div class="ttt-actions">
+      <button type="button" data-part="toggleUnit"></button>
+      <button type="button" data-part="allUnitsOn">Switch all on</button>
+    </div>
+    <p aria-live="polite" data-part="damage"></p>
+    <p class="ttt-quiet">
+      A unit's output is multiplied by the numbers under "Votes for", and added to the votes. A
+      negative output therefore votes the other way. A unit that is off has an output of 0.
+    </p>
+  </div>
+</details>`;
+
 const MARKUP = `
 <section class="ttt-play">
   <h1 data-part="title"></h1>
@@ -17,9 +46,14 @@ const MARKUP = `
     <button type="button" data-part="saveGames">Save games</button>
   </div>
   <p class="ttt-quiet ttt-caption" data-part="score"></p>
+  <p class="ttt-quiet ttt-caption" data-part="uncounted">
+    A game against a damaged player is not counted or saved.
+  </p>
   <p class="ttt-quiet ttt-caption" data-part="caption"></p>
 </section>
-<section class="ttt-panel" aria-label="Settings">
+<div class="ttt-side">
+${INSIDE_MARKUP}
+<section class="ttt-card ttt-panel" aria-label="Settings">
   <div class="ttt-pair">
     <label data-part="gameLabel">Game <select data-part="gameMenu">
       <option value="grid">Tic-tac-toe</option>
@@ -64,7 +98,8 @@ const MARKUP = `
     Reveal the magic square
   </label>
   <p class="ttt-quiet ttt-keys" data-part="keyHelp"></p>
-</section>`;
+</section>
+</div>`;
 
 /** Return a new element with this class and text. */
 function createElement(tag, { className = "", text = "" }) {
@@ -72,6 +107,13 @@ function createElement(tag, { className = "", text = "" }) {
   element.className = className;
   element.textContent = text;
   return element;
+}
+
+/** Write a text that screen readers announce, unless it is unchanged: they would say it again. */
+function setLiveText(element, text) {
+  if (element.textContent !== text) {
+    element.textContent = text;
+  }
 }
 
 /** Return the button for one cell. It has places for a number, a probability and a hint. */
@@ -113,6 +155,7 @@ function buildElements(host, setup) {
 
   elements.gameLabel.hidden = !setup.cards;
   elements.hintLabel.hidden = !setup.offersHints;
+  elements.inside.hidden = !setup.opponents.some(({ player }) => canLookInside(player));
   elements.gameMenu.value = setup.startsWithScrabble ? "scrabble" : "grid";
   host.append(root);
   return elements;

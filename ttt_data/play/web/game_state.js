@@ -21,18 +21,25 @@ class GameState {
     this.seat = seat; // the human's
     this.gammaIndex = opponent.ownGammaIndex;
     this.showsProbabilities = opponent.showsProbabilities;
+    this.unitsOff = []; // the opponent's hidden units that are switched off, in ascending order
+    this.damagedPlies = []; // the plies at which it moved with some unit off
     this.recordId = undefined; // of the last finished game, so that Undo can delete its record
-    this.abandonedGame = undefined; // the moves and seat of a game that was left unfinished
+    this.abandonedGame = undefined; // a game that was left unfinished
+  }
+
+  /** Return the board after the first `moveCount` moves. */
+  boardAt(moveCount) {
+    const board = Array(this.rules.rows * this.rules.columns).fill(EMPTY);
+    for (const [ply, cell] of this.moves.slice(0, moveCount).entries()) {
+      board[cell] = moverAt(ply);
+    }
+    return board;
   }
 
   /** Return the Position after the moves so far. */
   position() {
     const { rules, moves, seat } = this;
-    const board = Array(rules.rows * rules.columns).fill(EMPTY);
-    for (const [ply, cell] of moves.entries()) {
-      board[cell] = moverAt(ply);
-    }
-
+    const board = this.boardAt(moves.length);
     const winner = winnerOf(rules, board);
     const isOver = winner !== null;
     return {
@@ -45,6 +52,31 @@ class GameState {
       result: isOver ? winner * seat : null,
       isHumansTurn: !isOver && moverOf(board) === seat,
     };
+  }
+
+  /** Make a move for the side whose turn it is. */
+  play(cell) {
+    const ply = this.moves.length;
+    if (moverAt(ply) !== this.seat && this.isDamaged()) {
+      this.damagedPlies.push(ply);
+    }
+    this.moves.push(cell);
+  }
+
+  /** Return whether some unit of the opponent is switched off. */
+  isDamaged() {
+    return this.unitsOff.length > 0;
+  }
+
+  /** Return whether the opponent made all its moves in this game with every unit on. */
+  countsForScore() {
+    return this.damagedPlies.length === 0;
+  }
+
+  /** Return the board on which the opponent made its last move, or null if it has made none. */
+  boardOfLastReply() {
+    const ply = this.moves.findLastIndex((_, ply) => moverAt(ply) !== this.seat);
+    return ply >= 0 ? this.boardAt(ply) : null;
   }
 
   /** Return the ply of the human's last move, or -1 if there is none. */
@@ -66,9 +98,11 @@ class GameState {
   undo() {
     if (this.hasHumanMoved()) {
       this.moves = this.moves.slice(0, this.lastHumanPly());
+      this.damagedPlies = this.damagedPlies.filter((ply) => ply < this.moves.length);
     } else {
       this.moves = this.abandonedGame.moves;
       this.seat = this.abandonedGame.seat;
+      this.damagedPlies = this.abandonedGame.damagedPlies ?? [];
       this.abandonedGame = null;
     }
   }
@@ -76,10 +110,11 @@ class GameState {
   /** Start a new game, with the human in this seat. An unfinished game is kept for Undo. */
   restart(seat) {
     if (this.hasHumanMoved()) {
-      const game = { moves: this.moves, seat: this.seat };
+      const game = { moves: this.moves, seat: this.seat, damagedPlies: this.damagedPlies };
       this.abandonedGame = this.position().isOver ? null : game;
     }
     this.moves = [];
+    this.damagedPlies = [];
     this.seat = seat;
   }
 
@@ -92,6 +127,8 @@ class GameState {
       thinks: this.showsProbabilities,
       id: this.recordId,
       dropped: this.abandonedGame,
+      unitsOff: this.unitsOff,
+      damagedPlies: this.damagedPlies,
     };
   }
 
@@ -103,5 +140,7 @@ class GameState {
     this.showsProbabilities = stored.thinks;
     this.recordId = stored.id;
     this.abandonedGame = stored.dropped;
+    this.unitsOff = stored.unitsOff ?? []; // an older page stored neither of these
+    this.damagedPlies = stored.damagedPlies ?? [];
   }
 }

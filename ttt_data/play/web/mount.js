@@ -23,6 +23,7 @@ async function mount(host, data, { isWholePage = false, channel = "ttt-game" }) 
 
   connectBoard(controller);
   connectControls(controller);
+  connectInside(controller);
   connectKeyboard(controller, isWholePage ? document : elements.root);
   if (isWholePage) {
     storage.watchFinishedGames(() => controller.draw());
@@ -69,6 +70,21 @@ function connectControls(controller) {
   };
   elements.hintSwitch.onchange = () => controller.draw();
   elements.revealSwitch.onchange = () => controller.draw();
+}
+
+/** Give the controls of "Look inside" their actions. */
+function connectInside(controller) {
+  const { elements, inside } = controller;
+  elements.inside.ontoggle = () => controller.draw();
+  elements.lastMoveSwitch.onchange = () => controller.draw();
+  elements.units.onchange = (event) => {
+    inside.chosenUnit = Number(event.target.value);
+    controller.draw();
+  };
+  elements.toggleUnit.onclick = () => {
+    controller.setUnitsOff(toggled(controller.game.unitsOff, inside.chosenUnit));
+  };
+  elements.allUnitsOn.onclick = () => controller.setUnitsOff([]);
 }
 
 /** Listen to the keys that are pressed inside `area`. */
