@@ -130,6 +130,21 @@ def test_finished_games_reach_python(lab, project):
     command(lab, "application:close")
 
 
+def test_the_controls_of_a_board_get_their_keys(lab, project):
+    network = ROOT / "data" / "small-networks" / "unbeatable-4.json"
+    start(lab, project, "keys.ipynb", f"import ttt_data\nttt_data.widget({str(network)!r})")
+    command(lab, "notebook:run-all-cells")
+    lab.locator("summary", has_text="Look inside").press("Enter")
+    lab.get_by_role("radio", name="Unit 0:").click()
+    for key in ("ArrowDown", "ArrowRight", "Tab", "Enter", "5"):
+        lab.keyboard.press(key)
+    lab.get_by_text("Unit 2 is off").wait_for()
+    status(lab, "took")
+    command(lab, "docmanager:save")
+    lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    command(lab, "application:close")
+
+
 def test_a_board_plays_and_survives_its_kernel_and_a_bar_leaves_nothing(lab, project):
     code = """import time, ttt_data as ttt
 from ttt_data.system.progress import progress

@@ -38,9 +38,10 @@ function isShortcut(event) {
 
 /** Keep JupyterLab from taking a key that is pressed on a board, unless it is a shortcut. */
 function claimPlainKeys(event) {
-  // JupyterLab takes every key that is not pressed inside an element with this attribute.
-  const root = event.target.closest?.(".ttt");
-  root?.toggleAttribute("data-lm-suppress-shortcuts", !isShortcut(event));
+  // Its shortcuts match whatever has the focus, so that very element needs this attribute.
+  if (event.target.closest?.(".ttt")) {
+    event.target.toggleAttribute("data-lm-suppress-shortcuts", !isShortcut(event));
+  }
 }
 
 /**
