@@ -9,7 +9,6 @@ import ttt_data as ttt
 from ttt_data.game.encoding import ENCODINGS, encode, one_hot
 from ttt_data.game.rules import TIC_TAC_TOE
 
-
 CHECKS = [
     check
     for _, check in estimator_checks.estimator_checks_generator(ttt.BoardEncoder())

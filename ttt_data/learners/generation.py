@@ -1,6 +1,6 @@
 """What every learner is given (a Start), and what it yields (Generations)."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -36,17 +36,25 @@ class Start:
     generations: int = 0
     games: int = 0
 
-    def network(self, hidden: tuple[int, ...], encoding: str, holds: str = "logits") -> Network:
+    def network(
+        self,
+        hidden: tuple[int, ...],
+        encoding: str,
+        holds: str = "logits",
+        activation: str = "relu",
+    ) -> Network:
         """Return the saved player's network, or else a new one with random weights.
 
         `hidden` gives the sizes of the hidden layers. `holds` says what the outputs are, one for
-        each cell: "logits" for a policy network, or "values" for a network of move values.
+        each cell: "logits" for a policy network, or "values" for a network of move values. A saved
+        network keeps its own `activation`.
         """
         rules = self.player.rules
         saved = self.player.network
         if saved is None:
             layer_sizes = (*hidden, rules.cells)
-            return random_network(rules, encoding, layer_sizes, self.rng, holds)
+            network = random_network(rules, encoding, layer_sizes, self.rng, holds)
+            return replace(network, activation=activation)
 
         if saved.hidden_layer_sizes != hidden or saved.encoding != encoding:
             raise ValueError(

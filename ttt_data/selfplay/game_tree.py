@@ -94,6 +94,10 @@ class GameTree:
         counts = self._back_up(lambda boards: np.ones(len(boards)), weighted=False)
         return int(self._values_at_starts(counts).sum())
 
+    def positions(self) -> Boards:
+        """Return every position of the games once, finished ones too."""
+        return np.concatenate([ply.boards for ply in self._plies])
+
     def positions_leading_to(self, reward: Reward) -> Boards:
         """Return the positions, finished ones too, from which some game earns a reward."""
         totals = self._back_up(reward, weighted=False)

@@ -4,20 +4,21 @@ This is policy iteration with a classifier (Lagoudakis and Parr, 2003), and it t
 A game that is played out from a chosen position is a rollout, which we call a trial. The network
 sees only how its trials end.
 
-Beside this file, positions.py finds positions to try moves in, trials.py labels them, and
-fitting.py fits the network on the labels.
+Beside this file, positions.py finds positions to try moves in. trials.py and tie_breaking.py label
+them, and one of the two fit_ files fits the network on the labels.
 """
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from ttt_data.game.rules import Boards, Rules
 from ttt_data.game.sizes import can_be_listed, fits_a_table, is_tiny
 from ttt_data.game.symmetry import unique_positions
 from ttt_data.learners.generation import Generation, Start
-from ttt_data.learners.rollout.fitting import fit_labels
+from ttt_data.learners.rollout.fit_with_adam import fit_with_adam
+from ttt_data.learners.rollout.fit_with_lbfgs import fit_with_lbfgs
 from ttt_data.learners.rollout.positions import (
     lost_game_positions,
     positions_by_ply,
@@ -25,7 +26,13 @@ from ttt_data.learners.rollout.positions import (
 )
 from ttt_data.learners.rollout.trials import Labeller
 from ttt_data.learners.schedules import cosine_rates
-from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
+from ttt_data.learners.settings import (
+    DEFAULT_BOARD,
+    Settings,
+    encoding_setting,
+    learning_rate_setting,
+    setting,
+)
 from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 from ttt_data.selfplay.game_tree import check_can_try_every_reply
@@ -34,6 +41,14 @@ from ttt_data.selfplay.game_tree import check_can_try_every_reply
 # many trials, which last as many plies, on a board of that size.
 DEFAULT_WORK = 600_000_000  # takes about 0.5 GB of memory
 MAX_WORK = 1_500_000_000  # takes a few times that
+
+ADAM_SETTINGS = ("batch_size", "learning_rate", "decay")  # L-BFGS has no use for these
+# In a small network every unit counts, and a tanh unit cannot die as a ReLU can.
+ACTIVATION_BY_SOLVER = {"adam": "relu", "lbfgs": "tanh"}
+
+# The first labels come from a weak player, and are not worth a long fit. So with L-BFGS the first
+# generation gets this many epochs, the second twice as many, and so on.
+LBFGS_EPOCHS_GROWTH = 40
 
 # Practice means extra generations at the end, on the games that the player can still lose.
 PRACTICE_EPOCHS = 10
@@ -58,6 +73,11 @@ class Rollout(Settings):
     )
     layers: tuple[int, ...] = setting((128, 128), "Give the network hidden layers of these sizes.")
     encoding: str = encoding_setting()
+    solver: str = setting(
+        "adam",
+        "Fit with lbfgs, which suits a small network on a small board, or with adam. "
+        "Giving a batch size, a learning rate or a decay chooses adam, and layers of 128x128.",
+    )
     epochs: int = setting(
         300, "Make at most this many passes over the labels in a generation.", low=1, high=10_000
     )
@@ -79,7 +99,7 @@ class Rollout(Settings):
         high=20_000,
     )
     tie_break: bool = setting(
-        True, "Of equally good moves, prefer those that win most against the random player U."
+        True, "Of equally good moves in its games, prefer those that win most against U."
     )
     practice: int = setting(
         0,
@@ -90,6 +110,10 @@ class Rollout(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.solver not in ACTIVATION_BY_SOLVER:
+            raise ValueError(f"solver must be lbfgs or adam, not {self.solver!r}.")
+        if self.solver == "lbfgs" and not fits_a_table(self.rules):
+            raise ValueError(f"{self.board} has too many positions for lbfgs. Use adam.")
         if self.practice:
             check_can_try_every_reply(self.rules)
         if self.tie_break and not fits_a_table(self.rules):
@@ -97,6 +121,23 @@ class Rollout(Settings):
         limit = MAX_WORK // self.rules.cells**4
         if not can_be_listed(self.rules) and self.width + self.own_games > limit:
             raise ValueError(f"On {self.board}, width plus own_games can be {limit:,} at most.")
+
+    @classmethod
+    def make(cls, **given: Any) -> Self:
+        """Return the given settings, completed by the defaults for their board and solver."""
+        adam_settings = [name for name in ADAM_SETTINGS if name in given]
+        rules = Rules.parse(given.get("board", DEFAULT_BOARD))
+        if is_tiny(rules) and not adam_settings:
+            given.setdefault("solver", "lbfgs")
+        if given.get("solver") != "lbfgs":
+            return super().make(**given)
+
+        if adam_settings:
+            raise ValueError(f"lbfgs takes no {adam_settings[0]}. Leave it out, or use adam.")
+        small_network = (
+            {"layers": (24,), "generations": 50, "epochs": 2000} if is_tiny(rules) else {}
+        )
+        return super().make(**(small_network | given))
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:
@@ -128,7 +169,8 @@ class Rollout(Settings):
 def learn(settings: Rollout, start: Start) -> Iterator[Generation]:
     """Yield P after each round of policy iteration."""
     rules = settings.rules
-    network = start.network(settings.layers, settings.encoding)
+    activation = ACTIVATION_BY_SOLVER[settings.solver]
+    network = start.network(settings.layers, settings.encoding, activation=activation)
     labeller = Labeller(rules, settings.tie_break)
 
     def current_network() -> Network:
@@ -141,9 +183,17 @@ def learn(settings: Rollout, start: Start) -> Iterator[Generation]:
         labels = labeller.label(network, plan.boards)
 
         # 3. Policy improvement: fit the network on those moves.
-        network, has_changed = fit_labels(
-            network, labels.moves, plan.epochs, settings.batch_size, plan.learning_rate, start.rng
-        )
+        if settings.solver == "lbfgs":
+            network, has_changed = fit_with_lbfgs(network, labels.moves, plan.epochs)
+        else:
+            network, has_changed = fit_with_adam(
+                network,
+                labels.moves,
+                plan.epochs,
+                settings.batch_size,
+                plan.learning_rate,
+                start.rng,
+            )
 
         player = Player("P", network, rules, gamma=math.inf)
         n_games = plan.games + labels.trials
@@ -173,12 +223,16 @@ def plan_generations(
     fixed_boards = positions_by_ply(rules, settings.width, settings.seed)
     rates = cosine_rates(settings.learning_rate, settings.decay, settings.generations, start)
 
-    for learning_rate in rates:
+    for generation, learning_rate in enumerate(rates, start=start.generations + 1):
         boards = fixed_boards
         if settings.own_games:
             own_boards = self_play_positions(current_network(), settings.own_games, start.rng)
             boards = unique_positions([fixed_boards, own_boards], rules)
-        yield GenerationPlan(boards, settings.own_games, settings.epochs, learning_rate)
+
+        epochs = settings.epochs
+        if settings.solver == "lbfgs":
+            epochs = min(epochs, generation * LBFGS_EPOCHS_GROWTH)
+        yield GenerationPlan(boards, settings.own_games, epochs, learning_rate)
 
     yield from plan_practice(settings, start, current_network, fixed_boards)
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import build_frame
-from ttt_data.game.rules import EMPTY, Boards, Flags, Floats, O, Rules, X, movers, place
+from ttt_data.datasets.frames import boards_and_moves, build_frame
+from ttt_data.game.rules import EMPTY, Boards, Flags, Floats, Rules, movers, place
+from ttt_data.game.symmetry import unique_boards
+from ttt_data.learners.rollout.tie_breaking import best_in_each_row, break_ties
 from ttt_data.players.network import Network
-from ttt_data.policy import Policy, random_policy
-from ttt_data.selfplay.game_tree import GameTree, won_by
-
-RESULT_TOLERANCE = 1e-9  # results this close differ only by rounding
+from ttt_data.policy import Policy
+from ttt_data.selfplay.game_tree import GameTree
 
 
 class Labels(NamedTuple):
@@ -94,34 +94,6 @@ def try_every_move(policy: Policy, boards: Boards, rules: Rules) -> Floats:
     return results
 
 
-def best_in_each_row(results: Floats) -> Flags:
-    """Return which results equal the highest of their row."""
-    highest = results.max(axis=1, keepdims=True)
-    return np.asarray(results >= highest - RESULT_TOLERANCE)
-
-
-def break_ties(policy: Policy, boards: Boards, is_best: Flags, rules: Rules) -> tuple[Flags, int]:
-    """Return those of the best moves that win most against U, and the number of games played.
-
-    Every reply of U is played once, which takes fewer games than sampling and leaves no noise.
-    """
-    opponent = random_policy(rules)
-    has_tie = is_best.sum(axis=1) > 1
-    win_probabilities = np.where(is_best, 0.0, -np.inf)
-    n_games = 0
-
-    for seat, x_policy, o_policy in [(X, policy, opponent), (O, opponent, policy)]:
-        is_tied_here = has_tie & (movers(boards) == seat)
-        rows, moves = np.nonzero(is_best & is_tied_here[:, None])
-        trials = GameTree(
-            x_policy, o_policy, place(boards[rows], moves), rules, use_symmetries=True
-        )
-        win_probabilities[rows, moves] = trials.expected_reward(won_by(seat, rules))
-        n_games += trials.count_games()
-
-    return best_in_each_row(win_probabilities), n_games
-
-
 def best_moves_frame(boards: Boards, results: Floats, is_best: Flags) -> pd.DataFrame:
     """Return the standard dataset, with a row for each trial that ended best in its position."""
     rows, moves = np.nonzero(is_best)
@@ -133,3 +105,12 @@ def best_moves_frame(boards: Boards, results: Floats, is_best: Flags) -> pd.Data
     outcomes = np.sign(results[rows, moves]).astype(np.int8)  # for the mover: 1, 0 or -1
     winners = outcomes * movers(boards)[rows]
     return build_frame(trial_numbers, boards[rows], moves, winners)
+
+
+def moves_by_position(moves: pd.DataFrame) -> tuple[Boards, Flags]:
+    """Return each position of the dataset once, and which moves it has: (positions, cells)."""
+    row_boards, cells = boards_and_moves(moves)
+    boards, position_of_row = unique_boards(row_boards)
+    has_move = np.zeros(boards.shape, dtype=bool)
+    has_move[position_of_row, cells] = True
+    return boards, has_move

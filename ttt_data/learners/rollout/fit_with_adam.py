@@ -1,4 +1,4 @@
-"""Fit a network until it agrees with labels that may allow several moves in a position.
+"""Fit a network in minibatches, until it agrees with labels that may allow several moves.
 
 The network's error in a position is the probability that it gives to all wrong moves together.
 """
@@ -6,10 +6,10 @@ The network's error in a position is the probability that it gives to all wrong 
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import boards_and_moves
 from ttt_data.game.rules import Boards, Flags, Floats
-from ttt_data.game.symmetry import apply_symmetries, symmetries, unique_boards
+from ttt_data.game.symmetry import apply_symmetries, symmetries
 from ttt_data.learners.network_trainer import NetworkTrainer
+from ttt_data.learners.rollout.trials import moves_by_position
 from ttt_data.players.network import Network
 
 POSITIONS_PER_CHUNK = 32_768  # whose errors are measured between two fits
@@ -21,7 +21,7 @@ ALWAYS_FIT_ERROR = 0.05  # half the tolerance, so that positions near it are pus
 MIN_FIT_PROBABILITY = 0.02  # for a position with no error, so that it is not forgotten
 
 
-def fit_labels(
+def fit_with_adam(
     network: Network,
     right_moves: pd.DataFrame,
     max_epochs: int,
@@ -40,15 +40,6 @@ def fit_labels(
             break
         has_changed = True
     return trainer.network, has_changed
-
-
-def moves_by_position(moves: pd.DataFrame) -> tuple[Boards, Flags]:
-    """Return each position of the dataset once, and which moves it has: (positions, cells)."""
-    row_boards, cells = boards_and_moves(moves)
-    boards, position_of_row = unique_boards(row_boards)
-    has_move = np.zeros(boards.shape, dtype=bool)
-    has_move[position_of_row, cells] = True
-    return boards, has_move
 
 
 def fit_one_epoch(
