@@ -98,14 +98,15 @@ def train(goal, units, seed):
         moves = np.where(IS_LEGAL, log_probabilities, -np.inf).argmax(axis=1)
 
         if goal == "optimal":
-            counts = move_matters
+            is_needed = move_matters
             lead_is_safe = of_right_moves.max(axis=1) > of_wrong_moves.max(axis=1) + SAFE_MARGIN
-            rows = np.flatnonzero(counts & ~lead_is_safe)
+            rows = np.flatnonzero(is_needed & ~lead_is_safe)
         else:
-            counts = move_matters & reachable(labels)
-            rows = np.flatnonzero(counts)
+            # These rows are few, and skipping the safe ones makes most starts fail.
+            is_needed = move_matters & reachable(labels)
+            rows = np.flatnonzero(is_needed)
 
-        is_mistake = counts & is_wrong[POSITIONS, moves]
+        is_mistake = is_needed & is_wrong[POSITIONS, moves]
         if not is_mistake.any():
             return classifier
         gains = FADING * gains + WEIGHT_GAIN * is_mistake
@@ -161,5 +162,8 @@ def main():
 if __name__ == "__main__":
     # Each round stops early on purpose. One thread is enough, and makes the sums repeatable.
     warnings.simplefilter("ignore", ConvergenceWarning)
-    with threadpool_limits(1):
-        main()
+    try:
+        with threadpool_limits(1):
+            main()
+    except KeyboardInterrupt:
+        sys.exit("Stopped.")
