@@ -54,10 +54,23 @@ def test_winning_moves_stay_beatable_on_monte_carlos_kind_of_games(seed):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_rollout(seed):
-    _, last, safe = train("rollout", seed)
+    run, last, safe = train("rollout", seed)
     assert last["optimal_share"] == 1 and last.name in safe.index
     assert [last["win_x"], last["win_o"]] == pytest.approx([191 / 192, 866 / 945], abs=1e-12)
     assert last["games"] < 100_000
+    score = ttt.score(run.players["P"])
+    assert score.wins_passed_up == score.blocks_missed == 0
+    assert sum(array.size for layer in run.players["P"].network.layers for array in layer) <= 700
+
+
+def test_rollout_with_16_units():
+    shares = [train("rollout", seed, layers=16)[1]["optimal_share"] for seed in range(10)]
+    assert shares.count(1) >= 8
+
+
+def test_rollout_with_adam():
+    last = train("rollout", 0, solver="adam")[1]
+    assert [last["optimal_share"], last["win_o"]] == pytest.approx([1, 866 / 945], abs=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -30,6 +30,8 @@ def test_the_3x3_players():
     assert table.loc["P", ["win_x", "win_o"]].tolist() == pytest.approx([191 / 192, 866 / 945])
     assert table.loc["M", "win"] >= 0.95 and table.loc["M", "optimal_share"] >= 0.99
     assert ttt.load("P").origin["games"] < 100_000
+    assert ttt.load("P").network.hidden_layer_sizes == (24,)
+    assert ttt.score("P").wins_passed_up == ttt.score("P").blocks_missed == 0
 
 
 def test_the_3x4x3_player_wins_every_game_as_x():

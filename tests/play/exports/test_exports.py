@@ -42,7 +42,7 @@ def node(program):
     return node
 
 
-@pytest.mark.parametrize("name", ["L", "Q", "DQN", "easy"])
+@pytest.mark.parametrize("name", ["L", "P", "Q", "DQN", "easy"])
 def test_the_module_equals_python(name, node, written):
     player = ttt.load(name, randomness=0.1)
     found = node(player, "given.map((board) => probabilities(board))", written)
@@ -103,6 +103,28 @@ def test_onnx_gives_what_the_joblib_does(kind, boards):
     session, inputs = runtime.InferenceSession("player.onnx"), one_hot(boards)
     found = session.run(None, {session.get_inputs()[0].name: inputs})[-1]
     assert np.allclose(found, joblib.load("player.joblib").predict_proba(inputs), atol=1e-4)
+
+
+def test_no_file_of_the_small_p_rounds_a_move_away(node, texts, boards):
+    """The header is held to P's own moves in its test below."""
+    runtime = pytest.importorskip("onnxruntime")
+    for suffix in ("json", "joblib", "onnx"):
+        ttt.export("P", f"P.{suffix}")
+    inputs = one_hot(boards)
+    session = runtime.InferenceSession("P.onnx")
+    chances_by_format = {
+        "json": ttt.load("P.json").probabilities(texts),
+        "joblib": joblib.load("P.joblib").predict_proba(inputs),
+        "onnx": session.run(None, {session.get_inputs()[0].name: inputs})[-1],
+        "mjs": node("P", "given.map((board) => probabilities(board))", texts),
+    }
+
+    expected = ttt.load("P").probabilities(texts).argmax(axis=1)
+    for board, move in zip(texts, expected, strict=True):
+        assert -plain.value(plain.after(board, move)) == plain.value(board)
+    for name, chances in chances_by_format.items():
+        moves = np.where(boards == 0, chances, -1).argmax(axis=1)
+        assert (moves == expected).all(), name
 
 
 MAIN = r"""#include <stdio.h>

@@ -42,6 +42,7 @@ from ttt_data.selfplay.game_tree import check_can_try_every_reply
 DEFAULT_WORK = 600_000_000  # takes about 0.5 GB of memory
 MAX_WORK = 1_500_000_000  # takes a few times that
 
+LBFGS_DEFAULTS = {"layers": (24,), "generations": 50, "epochs": 2000, "decay": 1.0}
 ADAM_SETTINGS = ("batch_size", "learning_rate", "decay")  # L-BFGS has no use for these
 # In a small network every unit counts, and a tanh unit cannot die as a ReLU can.
 ACTIVATION_BY_SOLVER = {"adam": "relu", "lbfgs": "tanh"}
@@ -114,6 +115,10 @@ class Rollout(Settings):
             raise ValueError(f"solver must be lbfgs or adam, not {self.solver!r}.")
         if self.solver == "lbfgs" and not fits_a_table(self.rules):
             raise ValueError(f"{self.board} has too many positions for lbfgs. Use adam.")
+        for name in ADAM_SETTINGS:
+            is_changed = getattr(self, name) != getattr(Rollout, name)
+            if self.solver == "lbfgs" and is_changed:
+                raise ValueError(f"lbfgs takes no {name}. Leave it out, or use adam.")
         if self.practice:
             check_can_try_every_reply(self.rules)
         if self.tie_break and not fits_a_table(self.rules):
@@ -125,19 +130,13 @@ class Rollout(Settings):
     @classmethod
     def make(cls, **given: Any) -> Self:
         """Return the given settings, completed by the defaults for their board and solver."""
-        adam_settings = [name for name in ADAM_SETTINGS if name in given]
+        tunes_adam = any(name in given for name in ADAM_SETTINGS)
         rules = Rules.parse(given.get("board", DEFAULT_BOARD))
-        if is_tiny(rules) and not adam_settings:
+        if is_tiny(rules) and not tunes_adam:
             given.setdefault("solver", "lbfgs")
-        if given.get("solver") != "lbfgs":
-            return super().make(**given)
-
-        if adam_settings:
-            raise ValueError(f"lbfgs takes no {adam_settings[0]}. Leave it out, or use adam.")
-        small_network = (
-            {"layers": (24,), "generations": 50, "epochs": 2000} if is_tiny(rules) else {}
-        )
-        return super().make(**(small_network | given))
+        if given.get("solver") == "lbfgs":
+            given = LBFGS_DEFAULTS | given
+        return super().make(**given)
 
     @classmethod
     def defaults_for(cls, rules: Rules) -> dict[str, Any]:

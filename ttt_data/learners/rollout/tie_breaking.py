@@ -20,6 +20,7 @@ def break_ties(policy: Policy, boards: Boards, is_best: Flags, rules: Rules) -> 
     It works back from the last ply. So a trial can go on with the moves that were chosen for the
     later positions, which the network has not learned yet. The boards must be canonical.
     """
+    is_best = prefer_blocks(boards, is_best, rules)
     plies = np.count_nonzero(boards, axis=1)
     has_tie = is_best.sum(axis=1) > 1
     is_chosen = is_best.copy()
@@ -43,6 +44,17 @@ def break_ties(policy: Policy, boards: Boards, is_best: Flags, rules: Rules) -> 
     # A small network has no room to spare for the ties of positions that it never meets.
     is_met = can_be_reached(policy, boards, is_chosen, rules)
     return np.where(is_met[:, None], is_chosen, is_best), n_games
+
+
+def prefer_blocks(boards: Boards, is_best: Flags, rules: Rules) -> Flags:
+    """Return the best moves, but only those that block where the player cannot win at once.
+
+    Against two threats every trial is lost, and yet U may overlook the threat that is left.
+    """
+    wins, blocks = rules.wins_and_blocks(boards)
+    is_best_block = is_best & blocks
+    should_block = is_best_block.any(axis=1) & ~wins.any(axis=1)
+    return np.where(should_block[:, None], is_best_block, is_best)
 
 
 def can_be_reached(policy: Policy, boards: Boards, is_chosen: Flags, rules: Rules) -> Flags:
