@@ -68,6 +68,8 @@ WRONG = [
     ("feature", lambda inputs: inputs[:, :2], "92% is the aim", False),
     ("next try", lambda means, priors, visits: priors.argmax(), "not the best scored", False),
     ("next try", lambda means, priors, visits: means.argmax(), "not the best scored", False),
+    ("prune", range(250), "M loses this game", True),
+    ("prune", [], "only 0 of its units", False),
 ]
 FORBIDDEN = [
     ("one-hot", lambda board, square: ttt.to_frame(board), "leaves the work to ttt", False),
@@ -85,6 +87,8 @@ FORBIDDEN = [
     ("opening", 13, "no square 13. Give a number from 1 to 12", False),
     ("feature", lambda inputs: ttt.training_set(inputs), "leaves the work to ttt", False),
     ("next try", lambda *lists: ttt.search(lists), "leaves the work to ttt", False),
+    ("prune", [0] * 128, "only 1 of its units", False),
+    ("prune", [-1], "no unit -1. Give a number from 0 to 255", False),
 ]
 SLIPS = [
     ("one-hot", lambda board, square: [0] * 18, "gives 18 numbers", False),
@@ -104,6 +108,8 @@ SLIPS = [
     ("feature", lambda inputs: inputs.sum(axis=1), "a row per board", False),
     ("feature", lambda inputs: inputs * float("nan"), "cannot use it", False),
     ("next try", lambda means, priors, visits: means + priors, "must give one number", False),
+    ("prune", 128, "as a list", False),
+    ("prune", [True, False], "no unit True", False),
 ]
 
 

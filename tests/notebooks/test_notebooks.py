@@ -60,6 +60,7 @@ def test_the_exercises_are_unsolved_and_the_linked_solution_solves_them(name, ca
     needed = [
         source.split("\n\n\ndef trained")[0] for source in notebook.code if "LINES =" in source
     ]
+    needed += [source for source in notebook.code if "def switch_off" in source]
     notebook.run(notebook.code[0], *needed, solutions()[anchor])
     for check in checks:
         notebook.run(check.source)
@@ -236,3 +237,26 @@ def test_after_a_stop_in_the_fit_of_l_the_old_l_is_not_the_model(generations, mo
 
 def interrupt(*_):
     raise KeyboardInterrupt
+
+
+def test_the_shipped_networks_are_as_notebook_12_describes_them():
+    """Its text names units of the shipped P. After retraining P, look again and rewrite it."""
+    notebook = Notebook("12-inside")
+    notebook.run(*notebook.code)
+    names = notebook.names
+
+    x_weights, o_weights = names["weights_in"][:, 7].reshape(2, 9)
+    assert set(x_weights.argsort()[-3:]) == set(o_weights.argsort()[:3]) == {0, 4, 8}
+    assert (names["weights_out"][7, [0, 4, 8]] < 0).all()
+    assert names["biases_in"][7] > 3 and names["activation"] < -0.9
+    assert (names["worst_case_loss"] > 0).all() and names["lowest"] > 0.9
+    assert len(names["dead_units"]) == pytest.approx(256 / 6, abs=4)
+
+    probed = names["probed"]
+    assert (probed.idxmax(axis=1) == "raw inputs").all()
+    assert (probed["untrained layer"] > probed["P's hidden layer"]).sum() == 2
+
+    blocks = names["blocks"]
+    assert (blocks["none"] == 1).all() and blocks.loc["diagonal \\", "unit 7"] == 1
+    most_hurt = blocks[["unit 0", "unit 3", "unit 10"]].idxmin()
+    assert most_hurt.tolist() == ["right column", "middle row", "bottom row"]

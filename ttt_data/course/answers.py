@@ -28,11 +28,13 @@ class WrongAnswer(Exception):
         self.picture = picture
 
 
-def read_number(answer: Any, noun: str, highest: int) -> int:
-    """Return the answer as the number of a square or card, which is from 1 to `highest`."""
+def read_number(answer: Any, noun: str, highest: int, lowest: int = 1) -> int:
+    """Return the answer as the number of a square, card or unit, from `lowest` to `highest`."""
     is_whole = isinstance(answer, Integral) and not isinstance(answer, bool)
-    if not (is_whole and 1 <= int(answer) <= highest):
-        raise WrongAnswer(f"there is no {noun} {answer!r:.40}. Give a number from 1 to {highest}.")
+    if not (is_whole and lowest <= int(answer) <= highest):
+        raise WrongAnswer(
+            f"there is no {noun} {answer!r:.40}. Give a number from {lowest} to {highest}."
+        )
     return int(answer)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from ttt_data.course import data_exercises, formula_exercises, game_exercises
+from ttt_data.course import data_exercises, formula_exercises, game_exercises, network_exercises
 from ttt_data.course.answers import Solved, WrongAnswer
 from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import SHIPPED_FOLDER
@@ -38,6 +38,7 @@ EXERCISES: dict[str, Callable[[Any], Solved]] = {
     "opening": game_exercises.check_opening,
     "feature": data_exercises.check_feature,
     "next try": formula_exercises.check_next_try,
+    "prune": network_exercises.check_prune,
 }
 
 
@@ -143,7 +144,7 @@ class Course:
 
         if original.is_dir():
             copy.mkdir()
-            for file in original.glob("*.py"):
+            for file in [*original.glob("*.py"), *original.glob("*.json")]:
                 shutil.copyfile(file, copy / file.name)
         else:
             shutil.copyfile(original, copy)
@@ -186,7 +187,7 @@ class Course:
         ----------
         exercise : str
             One of "one-hot", "gamma", "beat L", "scrabble", "filter", "experiment", "q-update",
-            "minimax", "unbeatable", "opening", "feature" and "next try".
+            "minimax", "unbeatable", "opening", "feature", "next try" and "prune".
         answer : object
             What the notebook asks for: a function, a number, a list or a dict. A function must do
             the work itself, without calling this package.
