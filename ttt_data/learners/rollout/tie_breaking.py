@@ -53,8 +53,8 @@ def prefer_blocks(boards: Boards, is_best: Flags, rules: Rules) -> Flags:
     """
     wins, blocks = rules.wins_and_blocks(boards)
     is_best_block = is_best & blocks
-    should_block = is_best_block.any(axis=1) & ~wins.any(axis=1)
-    return np.where(should_block[:, None], is_best_block, is_best)
+    should_block = is_best_block.any(axis=1, keepdims=True) & ~wins.any(axis=1, keepdims=True)
+    return np.where(should_block, is_best_block, is_best)
 
 
 def can_be_reached(policy: Policy, boards: Boards, is_chosen: Flags, rules: Rules) -> Flags:
