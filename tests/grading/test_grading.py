@@ -162,9 +162,10 @@ def test_identical_play_is_named(grades):
 
 def test_reports_are_in_the_students_words(grades, folder):
     pages = {path.stem: path.read_text("utf-8") for path in folder.parent.glob("grades-reports/*")}
-    assert not any(word in page for page in pages.values() for word in ("gamma", "plays along"))
+    assert not any(word in page for page in pages.values() for word in ("gamma", "aims for"))
     assert f"Place 1 of {grades['points'].count()}, with" in pages["perfect"]
-    assert "passed up" not in pages["perfect"] and pages["forgetful"].count("returned None") == 1
+    assert "misses the win" not in pages["perfect"]
+    assert pages["forgetful"].count("returned None") == 1
     assert "in line 5 of talker.py" in pages["talker"]
     board = (folder.parent / "grades-leaderboard.html").read_text("utf-8")
     for part in ('href="grades-reports/dice.html"', "estimate", "fails on 18", "<b>Points</b> are"):

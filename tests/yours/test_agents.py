@@ -184,7 +184,8 @@ def test_wins_passed_up_agree_with_a_plain_count(texts):
     offered = [text for text in texts if any(wins(text, cell) for cell in plain.free(text))]
     passed = sum(not wins(text, text.index(".")) for text in offered)
     report = str(ttt.score(ttt.as_player(lambda text: text.index("."))))
-    assert f"passed up: {passed:,} of {len(offered):,}" in report
+    share = passed / len(offered)
+    assert f"misses the win {share:.1%} of the time (over {len(offered):,} positions)" in report
 
 
 class Keras:

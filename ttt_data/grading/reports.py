@@ -130,7 +130,7 @@ def _exact_weaknesses(student: StudentRecord, rules: Rules) -> list[str]:
 def _mistakes_in_games(student: StudentRecord, row: Row, rules: Rules) -> list[str]:
     counts = {column: int(row[column]) for column in TACTIC_COUNTS}
     parts = ["<h2>Wins and blocks</h2>"]
-    parts += [f"<p>{line}.</p>" for line in describe_tactics(counts)]
+    parts += [f"<p>{line}</p>" for line in describe_tactics(counts)]
 
     pairs = join_pairs(student.games)
     mistakes = find_mistakes(pairs, SHOWN_BOARDS // 2, max_searches=0)

@@ -41,7 +41,7 @@ class LostGame:
     >>> game
     LostGame(seat: X, moves: (6, 4, 8, 7, 3, 1), chance: 1.2%)
     >>> print(game)
-    As X it loses the game 7 5 9 8 4 2, and plays along 1.2% of the time.
+    As X it loses the game 7 5 9 8 4 2. If O aims for this game, it happens 1.2% of the time.
     """
 
     seat: str
@@ -65,8 +65,11 @@ class LostGame:
             return f"As {self.seat} it {self.fault} {when}, which loses the game."
         if self.chance is None:
             return f"As {self.seat} it lost the game {squares}."
-        chance = percent(self.chance)
-        return f"As {self.seat} it loses the game {squares}, and plays along {chance} of the time."
+        opponent = "O" if self.seat == "X" else "X"
+        return (
+            f"As {self.seat} it loses the game {squares}. "
+            f"If {opponent} aims for this game, it happens {percent(self.chance)} of the time."
+        )
 
     def gallery(self) -> Gallery:
         """Return the board after each move, with a ring around that move.
@@ -123,7 +126,7 @@ class Mistake:
     >>> mistake
     Mistake(board: ..X......, move: 0, kind: walks into a fork, chance: 45.8%)
     >>> print(mistake)
-    ..X......  square 1, 45.8% likely: walks into a fork
+    ..X......  here it plays square 1 (walks into a fork) 45.8% of the time
     """
 
     board: str
@@ -145,7 +148,8 @@ class Mistake:
     def __str__(self) -> str:
         move = f"{self.rules.noun} {self.rules.number_of(self.move)}"
         if self.chance is not None:
-            return f"{self.board}  {move}, {percent(self.chance)} likely: {self.kind}"
+            how_often = f"{percent(self.chance)} of the time"
+            return f"{self.board}  here it plays {move} ({self.kind}) {how_often}"
         if self.proved:
             return f"{self.board}  {move}: {self.kind}, proved by a search"
         return f"{self.board}  {move}: {self.kind}"

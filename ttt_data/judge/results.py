@@ -9,6 +9,7 @@ from ttt_data.show.tables import html_table, percent, text_table
 
 RESULTS = ("win", "draw", "loss")
 DISPLAY_FIELDS = ("heading", "example")  # of a Score: these are only shown, and are no part of JSON
+WORST_CASE_NOTE = "Worst-case loss is how often it loses to an opponent who knows its weak spots."
 
 
 @dataclass(frozen=True, repr=False)
@@ -207,8 +208,11 @@ class Score:
     def _footer_lines(self) -> list[str]:
         """Return the lines under the table, which hold the figures that are for both seats."""
         lines = []
+        if self.as_x.worst_case_loss is not None:
+            lines.append(WORST_CASE_NOTE)
         if self.optimal_share is not None:
-            lines.append(f"Optimal share: {percent(self.optimal_share)}")
+            share = percent(self.optimal_share)
+            lines.append(f"Optimal share: {share} of its moves are as good as a perfect player's.")
         elif self.points is not None:
             lines.append(f"Points: {_percent_with_interval(self.points, self.points_interval)}")
 

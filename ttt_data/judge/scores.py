@@ -73,9 +73,10 @@ def score(
             win   draw   loss  worst-case loss
     as X  58.5%  12.7%  28.8%            93.9%
     as O  28.8%  12.7%  58.5%            99.5%
-    Optimal share: 58.0%
-    Immediate wins passed up: 1,337 of 2,358
-    Blocks missed: 847.4 of 1,484
+    Worst-case loss is how often it loses to an opponent who knows its weak spots.
+    Optimal share: 58.0% of its moves are as good as a perfect player's.
+    When it can win in one move, it misses the win 56.7% of the time (over 2,358 positions).
+    When it must block, it misses the block 57.1% of the time (over 1,484 positions).
     """
     player = load(player, allow_failures=True)
     if should_be_exact([player], exact, games):

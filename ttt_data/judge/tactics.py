@@ -6,6 +6,7 @@ import numpy as np
 
 from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules, in_batches
 from ttt_data.policy import failure_probability
+from ttt_data.show.tables import percent
 
 # For wins and then for blocks: how often the mistake was made, and how often it could have been.
 TACTIC_COUNTS = ("wins_passed_up", "wins_offered", "blocks_missed", "blocks_needed")
@@ -65,21 +66,22 @@ def named_counts(counts: Floats) -> dict[str, Any]:
 
 
 def describe_tactics(counts: Any, where: str = "") -> list[str]:
-    """Return a line of text on the wins and one on the blocks, but none on what never came up.
+    """Return a sentence on the wins and one on the blocks, but none on what never came up.
 
-    `counts` is a dict or a table's row with the keys of `TACTIC_COUNTS`. `where` follows the label.
+    `counts` is a dict or a table's row with the keys of `TACTIC_COUNTS`. `where` says where the
+    positions were counted, such as " in its games".
     """
     lines = []
     if counts["wins_offered"]:
-        passed_up = _out_of(counts["wins_passed_up"], counts["wins_offered"])
-        lines.append(f"Immediate wins passed up{where}: {passed_up}")
+        how_often = _how_often(counts["wins_passed_up"], counts["wins_offered"], where)
+        lines.append(f"When it can win in one move, it misses the win {how_often}.")
     if counts["blocks_needed"]:
-        missed = _out_of(counts["blocks_missed"], counts["blocks_needed"])
-        lines.append(f"Blocks missed{where}: {missed}")
+        how_often = _how_often(counts["blocks_missed"], counts["blocks_needed"], where)
+        lines.append(f"When it must block, it misses the block {how_often}.")
     return lines
 
 
-def _out_of(count: float, total: int) -> str:
-    """Return text such as "265.2 of 2,358", or "3 of 40" if the count is whole."""
-    rounded = f"{count:,.1f}".removesuffix(".0")
-    return f"{rounded} of {total:,}"
+def _how_often(mistakes: float, positions: int, where: str) -> str:
+    """Return text such as "11.2% of the time (over 2,358 positions)"."""
+    noun = "position" if positions == 1 else "positions"
+    return f"{percent(mistakes / positions)} of the time (over {positions:,} {noun}{where})"

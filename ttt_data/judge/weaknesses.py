@@ -128,7 +128,7 @@ class Weaknesses:
 
         if self.mistakes:
             gallery = Gallery(self._draw_mistake(mistake) for mistake in self.mistakes)
-            parts.append(f"<p>{self._mistakes_heading()}</p>")
+            parts.append(f"<p>{self._mistakes_heading()} {self._key_to_mistakes()}</p>")
             parts.append(render(gallery.drawing()))
         return "".join(parts)
 
@@ -157,6 +157,12 @@ class Weaknesses:
         if self._sample is not None:
             return "Mistakes in the sample:"
         return "Its likeliest mistakes against U:"
+
+    def _key_to_mistakes(self) -> str:
+        """Say how to read the pictures of the mistakes."""
+        if self._sample is not None:
+            return "the ring marks the bad move."
+        return "the ring marks the bad move, and each number is its chance of playing there."
 
     def _draw_mistake(self, mistake: Mistake) -> Board:
         """Return the board of a mistake, with a caption and a ring around the move."""
@@ -202,10 +208,10 @@ def weaknesses(player: PlayerLike, count: int = 3, *, seed: Seed = 0) -> Weaknes
     >>> import ttt_data as ttt
     >>> ttt.weaknesses("L", count=1)
     L can be beaten.
-      As X it loses the game 7 5 9 8 4 2, and plays along 1.2% of the time.
-      As O it loses the game 5 1 4 3 6, and plays along 56.4% of the time.
+      As X it loses the game 7 5 9 8 4 2. If O aims for this game, it happens 1.2% of the time.
+      As O it loses the game 5 1 4 3 6. If X aims for this game, it happens 56.4% of the time.
     Its likeliest mistakes against U:
-      ..X......  square 1, 45.8% likely: walks into a fork
+      ..X......  here it plays square 1 (walks into a fork) 45.8% of the time
     >>> ttt.weaknesses("minimax").unbeatable
     True
     """
