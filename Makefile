@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: run lab handout test test-programs lint verify bench
+.PHONY: run lab handout site test test-programs lint verify bench
 
 run: .venv/ready  # run the notebooks top to bottom, which fills data/ and models/
 	$(BIN)/python notebooks/run_all.py
@@ -13,10 +13,14 @@ lab: .venv/ready  # open the project in JupyterLab, at the first notebook
 handout: .venv/ready  # write the folder to give to students
 	$(BIN)/python notebooks/handout.py handout
 
+site: .venv/site  # write the course as web pages, for any static host
+	rm -rf site
+	$(BIN)/python docs/site/build.py site
+
 test: .venv/ready
 	$(PYTEST) -m 'not programs and not verify'
 
-test-programs: .venv/ready  # in real browsers, JupyterLab, Node, C and Dask; and the docs' examples
+test-programs: site  # in real browsers, JupyterLab, Node, C and Dask; the site; the docs' examples
 	$(PYTEST) -m programs
 
 lint: .venv/extras
@@ -40,6 +44,10 @@ bench: .venv/ready .venv-peers/ready
 
 .venv/extras: .venv/ready
 	$(BIN)/pip install --quiet -r requirements.txt -e '.[dask,lint,onnx,openspiel,pettingzoo]'
+	touch $@
+
+.venv/site: .venv/ready
+	$(BIN)/pip install --quiet -r requirements.txt -e '.[site]'
 	touch $@
 
 .venv-peers/ready: benchmarks/requirements.txt
