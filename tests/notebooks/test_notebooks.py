@@ -10,6 +10,8 @@ from notebook_cells import Notebook, run_every_cell_twice
 import ttt_data as ttt
 
 NAMES = sorted(path.stem for path in ROOT.glob("notebooks/*.ipynb"))
+# These mark the cells that a solution relies on.
+DEFINITIONS = ("LINES =", "def common_sense", "def switch_off")
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
@@ -19,10 +21,7 @@ def test_the_exercises_are_unsolved_and_the_linked_solution_solves_them(name, ca
     checks = [cell for cell in notebook.cells if "check" in cell.metadata.get("tags", [])]
     assert checks and all(check.outputs[0].text.startswith("Not yet") for check in checks)
     [anchor] = re.findall(r"solutions.md#([\w-]+)", *notebook.tagged("solution"))
-    needed = [
-        source.split("\n\n\ndef trained")[0] for source in notebook.code if "LINES =" in source
-    ]
-    needed += [source for source in notebook.code if "def switch_off" in source]
+    needed = [source for source in notebook.code if any(text in source for text in DEFINITIONS)]
     notebook.run(notebook.code[0], *needed, solutions()[anchor])
     for check in checks:
         notebook.run(check.source)
