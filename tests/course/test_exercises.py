@@ -1,23 +1,15 @@
 """What each check says to a wrong answer, a forbidden one and a slip.
 
-test_notebooks.py gives each its solution.
+test_right_answers.py has the answers that must be accepted.
 """
 
+import sys
+
+import numpy as np
 import pytest
+from sklearn.neighbors import KNeighborsClassifier
 
 import ttt_data as ttt
-
-P = ttt.load("P")
-
-
-def cheat(board):
-    return P.move(board)
-
-
-def imports(board):
-    from ttt_data import search
-
-    return search(board).move
 
 
 def squares_from_0(board, square):
@@ -47,70 +39,108 @@ def from_the_side_of_x(board):
     return {"X": 1, "O": -1, "draw": 0}[board.winner]
 
 
-def two_lines(board):
+def past_the_end(board):
     cells = [4]
     return cells[1]
+
+
+def misspelt(*arguments):
+    return ttt_data  # noqa: F821
+
+
+def only_changes_its_table(moves):
+    moves["keep"] = moves["result"] == 1
+
+
+def nearly_sharpens(chances, board, gamma):
+    """The largest chance is right, and two others have changed places."""
+    weights = chances**gamma * [mark == "." for mark in board]
+    weights[[5, 6]] = weights[[6, 5]]
+    return weights / weights.sum()
+
+
+def puct_with(constant):
+    def next_try(means, priors, visits):
+        return (means + constant * priors * (1 + visits.sum()) ** 0.5 / (1 + visits)).argmax()
+
+    return next_try
 
 
 WRONG = [
     ("one-hot", squares_from_0, "and square", True),
     ("gamma", masks_first, "at gamma 0, square 1 is taken", True),
-    ("gamma", multiplies, "square 9 gets too little", True),
+    ("gamma", multiplies, "square 9 gets 25.0%: too little", True),
     ("gamma", lambda p, board, gamma: p * [mark == "." for mark in board], "sum to 0.65", True),
-    ("beat L", [5], "ends before the game", True),
+    ("gamma", nearly_sharpens, "square 6 gets 7.7%: too little", True),
+    ("beat L", [5], "needs more squares", True),
     ("scrabble", 5, "if you take the 5", False),
     ("filter", most_wins, "the mean result of square", True),
-    ("experiment", {"gamma": 100}, "+0.0 points", False),
-    ("q-update", without_minus, "good reply, without_minus(0.2, 0, [-0.4, 0.8, 0.1]", False),
-    ("minimax", from_the_side_of_x, "gives 1, but with best play O", True),
+    ("experiment", {"symmetries": False}, "+0.0 percentage points", False),
+    ("q-update", without_minus, "good reply (value=0.2, reward=0, replies=[-0.4, 0.8", False),
+    ("minimax", from_the_side_of_x, "gives 1, but O, whose turn it would be, has lost", True),
     ("unbeatable", lambda board: board.index("."), "still loses this game", True),
     ("opening", 1, "X still wins", True),
     ("feature", lambda inputs: inputs[:, :2], "92% is the aim", False),
-    ("next try", lambda means, priors, visits: priors.argmax(), "not the best scored", False),
-    ("next try", lambda means, priors, visits: means.argmax(), "not the best scored", False),
+    ("next try", lambda means, priors, visits: priors.argmax(), "has a higher score", False),
+    ("next try", lambda means, priors, visits: means.argmax(), "has a higher score", False),
+    ("next try", puct_with(1.4), "has a higher score", False),
+    ("next try", puct_with(2), "has a higher score", False),
     ("prune", range(250), "M loses this game", True),
-    ("prune", [], "only 0 of its units", False),
+    ("prune", [], "only with 0 of its 256 units off", False),
 ]
 FORBIDDEN = [
-    ("one-hot", lambda board, square: ttt.to_frame(board), "leaves the work to ttt", False),
-    ("gamma", lambda p, board, gamma: [P.gamma for _ in p], "leaves the work to ttt", False),
-    ("gamma", P, "your function itself", False),
     ("beat L", [5, 5], "move 2 is square 5, which you have taken", True),
     ("beat L", [5, 1], "move 2 is square 1, which L has taken", True),
     ("scrabble", 8, "the 8 is taken", False),
-    ("filter", ttt.best_moves, "leaves the work to ttt", False),
     ("experiment", {"games": 5000}, "may not change games", False),
     ("experiment", {"generations": 2}, "may not change generations", False),
-    ("q-update", lambda *given: ttt.load("Q").values(given), "leaves the work to ttt", False),
-    ("minimax", imports, "leaves the work to ttt", False),
-    ("unbeatable", lambda board: cheat(board), "leaves the work to ttt", False),
     ("opening", 13, "no square 13. Give a number from 1 to 12", False),
-    ("feature", lambda inputs: ttt.training_set(inputs), "leaves the work to ttt", False),
-    ("next try", lambda *lists: ttt.search(lists), "leaves the work to ttt", False),
-    ("prune", [0] * 128, "only 1 of its units", False),
+    ("prune", [0] * 128, "128 different units", False),
     ("prune", [-1], "no unit -1. Give a number from 0 to 255", False),
 ]
 SLIPS = [
     ("one-hot", lambda board, square: [0] * 18, "gives 18 numbers", False),
+    ("one-hot", lambda board, square: ["0"] * 27, "gives text", False),
+    ("one-hot", lambda board, square: [[0] * 18, [0] * 9], "a list of 27 numbers", False),
     ("one-hot", lambda board: [], "raised TypeError", False),
-    ("gamma", lambda p, board, gamma: None, "Is a return missing?", False),
+    ("gamma", lambda p, board, gamma: p * np.nan, "gives nan, where a finite number", False),
     ("beat L", [0], "no square 0", False),
+    ("beat L", np.array([10]), "no square 10.", False),
     ("beat L", "5 9", "as a list", False),
-    ("scrabble", "4", "no card '4'", False),
-    ("filter", lambda moves: moves["result"] > 0, "must give rows", False),
+    ("scrabble", "4", "'4' is text. Give the card as a number, with no quotes", False),
+    ("scrabble", [4], "[4] is not the number of one card", False),
+    ("filter", lambda moves: moves["result"] > 0, "must give the rows to keep", False),
+    ("filter", only_changes_its_table, "Is a return missing?", False),
     ("experiment", {"symmetry": True}, "no setting 'symmetry'", False),
+    ("experiment", {"gamma": 100}, "only from the second generation on", False),
+    ("experiment", {"classifier": KNeighborsClassifier(99_999)}, "training fails", False),
     ("experiment", "symmetries", "as a dict", False),
     ("q-update", lambda value, reward, replies, *_: max(replies), "raised ValueError", False),
-    ("minimax", two_lines, f"IndexError in line {two_lines.__code__.co_firstlineno + 2}", False),
-    ("minimax", lambda board: [0], "must give one number", False),
-    ("unbeatable", lambda board: 4, "that cell is taken", False),
+    ("minimax", past_the_end, "raised IndexError at `return cells[1]`", False),
+    ("minimax", lambda board: (0, 4), "gives 2 numbers. It must give one number", False),
+    ("minimax", lambda board: -10, "must give 1, 0 or -1", False),
+    ("minimax", lambda board: sys.exit(), "raised SystemExit", False),
+    ("unbeatable", lambda board: 4, "returned 4. It must give the index of an empty", True),
+    ("unbeatable", lambda board: board.rindex(".") + 1, "returned 9. It must give the index", True),
     ("opening", 2.5, "no square 2.5", False),
     ("feature", lambda inputs: inputs.sum(axis=1), "a row per board", False),
+    ("feature", lambda inputs: [row[row > 0] for row in inputs], "rows differ in length", False),
     ("feature", lambda inputs: inputs * float("nan"), "cannot use it", False),
     ("next try", lambda means, priors, visits: means + priors, "must give one number", False),
+    ("next try", lambda means, priors, visits: priors.max(), "the index of a move", False),
     ("prune", 128, "as a list", False),
-    ("prune", [True, False], "no unit True", False),
+    ("prune", "0, 1", "as a list", False),
+    ("prune", [True, False], "True is not the number of one unit", False),
 ]
+TAKE_A_FUNCTION = [
+    "one-hot", "gamma", "filter", "q-update", "minimax", "unbeatable", "feature", "next try",
+]  # fmt: skip
+for name in TAKE_A_FUNCTION:
+    SLIPS += [
+        (name, misspelt, "misspelt raised NameError at `return ttt_data", False),
+        (name, lambda *arguments: None, "your function gives None. Is a return missing?", False),
+        (name, 0, "the check needs a function, and got 0", False),
+    ]
 
 
 @pytest.mark.parametrize(("exercise", "answer", "words", "has_board"), WRONG + FORBIDDEN + SLIPS)
@@ -121,8 +151,17 @@ def test_one_line_says_what_is_wrong(exercise, answer, words, has_board, capsys)
     assert (picture is not None) == has_board
 
 
-def test_every_exercise_has_all_three_kinds_of_case():
+@pytest.mark.parametrize("change", [{"symmetry": True}, {"games": 5000}, {"gamma": 1}])
+def test_the_settings_on_offer_are_those_that_may_be_changed(change, capsys):
+    ttt.Course().check("experiment", change)
+    offered = capsys.readouterr().out.partition("Choose from: ")[2]
+    assert (
+        offered == "layers, epochs, learning_rate, classifier, encoding, keep_draws, symmetries.\n"
+    )
+
+
+def test_every_exercise_has_a_wrong_answer_and_a_slip():
     with pytest.raises(ValueError, match="Choose from") as error:
         ttt.Course().check("chess", None)
-    for cases in (WRONG, FORBIDDEN, SLIPS):
+    for cases in (WRONG, SLIPS):
         assert str(error.value).endswith(f"{[*dict.fromkeys(case[0] for case in cases)]}.")

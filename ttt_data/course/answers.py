@@ -1,16 +1,14 @@
 """Read a student's answer to an exercise, so that a mistake gets a sentence and no traceback."""
 
-import dis
 import traceback
-from collections.abc import Iterator
-from numbers import Integral
-from types import CodeType, FunctionType, ModuleType
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ttt_data.game.rules import Floats
 from ttt_data.show.drawing import Picture
+from ttt_data.yours.agents.errors import is_user_code
 
 
 class Solved(NamedTuple):
@@ -30,103 +28,93 @@ class WrongAnswer(Exception):
 
 def read_number(answer: Any, noun: str, highest: int, lowest: int = 1) -> int:
     """Return the answer as the number of a square, card or unit, from `lowest` to `highest`."""
-    is_whole = isinstance(answer, Integral) and not isinstance(answer, bool)
-    if not (is_whole and lowest <= int(answer) <= highest):
-        raise WrongAnswer(
-            f"there is no {noun} {answer!r:.40}. Give a number from {lowest} to {highest}."
-        )
-    return int(answer)
+    if isinstance(answer, str):
+        raise WrongAnswer(f"{_quote(answer)} is text. Give the {noun} as a number, with no quotes.")
+
+    advice = f"Give a number from {lowest} to {highest}."
+    if not isinstance(answer, Real) or isinstance(answer, bool):
+        raise WrongAnswer(f"{_quote(answer)} is not the number of one {noun}. {advice}")
+    if answer not in range(lowest, highest + 1):
+        raise WrongAnswer(f"there is no {noun} {answer}. {advice}")
+    return int(float(answer))
+
+
+def read_list(answer: Any, plural_noun: str, example: list[int]) -> list[Any]:
+    """Return the items of a list, or of anything else that a loop can go over, except text."""
+    if isinstance(answer, str) or not np.iterable(answer):
+        raise WrongAnswer(f"give the {plural_noun} as a list of numbers, such as {example}.")
+    return list(answer)
 
 
 class StudentFunction:
-    """A function that the student wrote. One that leaves the work to this package is refused."""
+    """A function that the student wrote. Only its results are judged, and never how it works."""
 
     def __init__(self, answer: Any) -> None:
-        if not isinstance(answer, FunctionType):
+        if not callable(answer):
             raise WrongAnswer(
-                "give the check your function itself: its name, with no brackets after."
+                f"the check needs a function, and got {_quote(answer)}. "
+                "Give your function's name, with no quotes and no brackets after it."
             )
         self.function = answer
-        self.name = answer.__name__
-        if _is_from_package(answer) or _uses_package(answer, visited=set()):
-            raise WrongAnswer(f"{self.name} leaves the work to ttt. Write those lines yourself.")
+        name = getattr(answer, "__name__", "")
+        self.name: str = name if name.isidentifier() else "your function"  # a lambda has no name
 
     def call(self, case: str, *arguments: Any) -> Any:
         """Return the function's result. `case`, such as "on 5 boards", starts any message."""
         try:
             result = self.function(*arguments)
-        except Exception as error:
-            raise WrongAnswer(f"{case}, {self.name} {self._describe(error)}") from None
+        except (Exception, SystemExit) as error:
+            raise WrongAnswer(f"{case}, {self.name} {_describe(error)}") from None
         if result is None:
             raise WrongAnswer(f"{case}, {self.name} gives None. Is a return missing?")
         return result
 
     def call_for_number(self, case: str, *arguments: Any) -> float:
         """Return the function's result, which must be one finite number."""
-        result = self.call(case, *arguments)
-        number = _to_floats(result)
-        if number.ndim == 0 and np.isfinite(number):
-            return float(number)
-        raise WrongAnswer(f"{case}, {self.name} gives {result!r:.60}. It must give one number.")
+        [number] = self.call_for_list(case, *arguments, length=1)
+        return float(number)
 
     def call_for_list(self, case: str, *arguments: Any, length: int) -> Floats:
-        """Return the function's result, which must be `length` finite numbers."""
+        """Return the function's result, which must be `length` finite numbers, in any shape."""
         result = self.call(case, *arguments)
-        numbers = _to_floats(result)
-        if numbers.shape == (length,) and np.isfinite(numbers).all():
-            return numbers
+        gives = f"{case}, {self.name} gives"
+        wanted = "one number" if length == 1 else f"a list of {length} numbers"
 
-        has_wrong_length = numbers.ndim == 1 and len(numbers) != length
-        given = f"{len(numbers)} numbers" if has_wrong_length else f"{result!r:.60}"
-        raise WrongAnswer(
-            f"{case}, {self.name} gives {given}. It must give a list of {length} numbers."
-        )
+        items = _flatten(result)
+        if any(isinstance(item, str) for item in items):
+            raise WrongAnswer(f"{gives} text: {_quote(result)}. It must give {wanted}.")
+        try:
+            numbers = np.array([float(item) for item in items])
+        except (TypeError, ValueError):
+            raise WrongAnswer(f"{gives} {_quote(result)}. It must give {wanted}.") from None
 
-    def _describe(self, error: Exception) -> str:
-        """Return words such as "raised IndexError in line 3: list index out of range"."""
-        own_file = self.function.__code__.co_filename
-        frames = traceback.extract_tb(error.__traceback__)
-        own_lines = [frame.lineno for frame in frames if frame.filename == own_file]
-        location = f" in line {own_lines[-1]}" if own_lines else ""
-        return f"raised {type(error).__name__}{location}: {error!s:.150}"
+        if len(numbers) != length:
+            given = "one number" if len(numbers) == 1 else f"{len(numbers)} numbers"
+            raise WrongAnswer(f"{gives} {given}. It must give {wanted}.")
+        for number in numbers:
+            if not np.isfinite(number):
+                raise WrongAnswer(f"{gives} {number}, where a finite number is needed.")
+        return numbers
 
 
-def _to_floats(result: Any) -> Floats:
-    """Return the result as an array of floats, or as NaN if it is not made of numbers."""
+def _flatten(result: Any) -> list[Any]:
+    """Return the items of a list, array or table, row by row. Anything else is one item."""
     try:
-        return np.array(result, dtype=np.float64)
-    except (TypeError, ValueError):
-        return np.array(np.nan)
+        return list(np.array(result, dtype=object).ravel())
+    except ValueError:  # arrays whose shapes do not fit together
+        return [result]
 
 
-def _uses_package(function: FunctionType, visited: set[FunctionType]) -> bool:
-    """Return whether the function, or one of the student's that it calls, uses this package."""
-    visited.add(function)
-    namespace = function.__globals__
-
-    for name in _global_and_imported_names(function.__code__):
-        value = namespace.get(name, name)  # a module that it imports is known only by its name
-        if _is_from_package(value):
-            return True
-        is_own_helper = isinstance(value, FunctionType) and value.__globals__ is namespace
-        if is_own_helper and value not in visited and _uses_package(value, visited):
-            return True
-    return False
+def _quote(value: Any) -> str:
+    """Return a value as Python shows it, cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def _global_and_imported_names(code: CodeType) -> Iterator[str]:
-    """Yield the global names that the bytecode reads, and the modules that it imports."""
-    for instruction in dis.get_instructions(code):
-        if instruction.opname in ("LOAD_GLOBAL", "IMPORT_NAME"):
-            yield instruction.argval
-        elif isinstance(instruction.argval, CodeType):  # an inner function or a comprehension
-            yield from _global_and_imported_names(instruction.argval)
-
-
-def _is_from_package(value: Any) -> bool:
-    """Return whether an object, a module or the name of a module belongs to this package."""
-    if isinstance(value, ModuleType):
-        module_name = value.__name__
-    else:
-        module_name = getattr(value, "__module__", value)  # a name stands for itself
-    return isinstance(module_name, str) and module_name.partition(".")[0] == "ttt_data"
+def _describe(error: BaseException) -> str:
+    """Return words such as "raised IndexError at `return row[9]`: list index out of range"."""
+    # Quote the line, since a notebook shows no line numbers and a helper may be in another cell.
+    frames = traceback.extract_tb(error.__traceback__)
+    own_lines = [frame.line for frame in frames if frame.line and is_user_code(frame.filename)]
+    location = f" at `{own_lines[-1]:.100}`" if own_lines else ""
+    return f"raised {type(error).__name__}{location}: {error!s:.150}"

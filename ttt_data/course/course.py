@@ -189,8 +189,8 @@ class Course:
             One of "one-hot", "gamma", "beat L", "scrabble", "filter", "experiment", "q-update",
             "minimax", "unbeatable", "opening", "feature", "next try" and "prune".
         answer : object
-            What the notebook asks for: a function, a number, a list or a dict. A function must do
-            the work itself, without calling this package.
+            What the notebook asks for: a function, a number, a list or a dict. A function is
+            judged by its results alone.
 
         Returns
         -------

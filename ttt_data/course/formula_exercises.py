@@ -12,7 +12,14 @@ from ttt_data.selfplay.tree_search import puct
 from ttt_data.show.board import Board
 
 # Each case is (board, gamma).
-GAMMA_CASES = [("XX.OO....", 1), (".........", 3), ("X...O...X", 2), ("XX.OO....", 0)]
+GAMMA_CASES = [
+    ("XX.OO....", 1),
+    (".........", 3),
+    ("X...O...X", 2),
+    ("X...O....", 0.5),
+    ("XX.OO....", 0),
+]
+ROUNDING = 0.0051  # a chance that was rounded to two decimals is still right
 
 # Each case is (description, value, reward, values of the replies, learning rate, discount).
 Q_UPDATE_CASES: list[tuple[str, float, int, list[float], float, float]] = [
@@ -29,6 +36,9 @@ PUCT_CASES = [
     ([0.2, 0.3, 0.1], [0.3, 0.5, 0.2], [1, 20, 4]),
     ([0.5, 0.0, -0.9], [0.5, 0.3, 0.2], [95, 4, 0]),
     ([0.5, -0.2, -0.9], [0.5, 0.3, 0.2], [95, 4, 1]),
+    # Close calls, which go the other way if the bonus is a little too small, or too large.
+    ([0.5, 0.0, -0.8], [0.2, 0.6, 0.2], [5, 3, 0]),
+    ([0.5, -0.05, -0.8], [0.2, 0.6, 0.2], [5, 3, 0]),
 ]
 
 
@@ -42,7 +52,7 @@ def check_gamma(answer: Any) -> Solved:
 
 
 def _check_gamma_case(
-    function: StudentFunction, probabilities: Floats, board: str, gamma: int
+    function: StudentFunction, probabilities: Floats, board: str, gamma: float
 ) -> None:
     """Raise WrongAnswer for the first of: a taken square, a wrong sum, wrong probabilities."""
     case = f'on "{board}" at gamma {gamma}'
@@ -50,37 +60,40 @@ def _check_gamma_case(
     picture = Board(board, heat=given, caption=f"yours, gamma {gamma}")
 
     legal = np.array(Board(board)) == EMPTY
-    illegal_cells = np.flatnonzero((given != 0) & ~legal)
+    illegal_cells = np.flatnonzero(~np.isclose(given, 0, atol=1e-6) & ~legal)
     if len(illegal_cells) > 0:
         square = illegal_cells[0] + 1
         raise WrongAnswer(f"{case}, square {square} is taken, but has a chance.", picture)
-    if not np.isclose(given.sum(), 1):
-        raise WrongAnswer(f"{case}, your chances sum to {given.sum():.3g}, and not to 1.", picture)
 
     if gamma == 0:  # every legal move is then equally likely
         [expected] = normalise(legal[None])
     else:
         [expected] = sharpen(mask(probabilities[None], legal[None]), gamma)
-    if not np.allclose(given, expected):
-        cell = expected.argmax()
-        amount = "little" if given[cell] < expected[cell] else "much"
-        message = f"{case}, square {cell + 1} gets too {amount}: {given[cell]:.1%}."
-        raise WrongAnswer(message, picture)
+    errors = np.abs(given - expected)
+    if errors.max() <= ROUNDING:
+        return
+
+    total = given.sum()
+    if abs(total - 1) > ROUNDING:
+        raise WrongAnswer(f"{case}, your chances sum to {total:.2f}. They must sum to 1.", picture)
+    cell = errors.argmax()
+    amount = "little" if given[cell] < expected[cell] else "much"
+    raise WrongAnswer(f"{case}, square {cell + 1} gets {given[cell]:.1%}: too {amount}.", picture)
 
 
 def check_q_update(answer: Any) -> Solved:
     """Check `q_update(value, reward, replies, rate, discount)`, one step of Q-learning."""
     update = StudentFunction(answer)
-    for case, value, reward, replies, rate, discount in Q_UPDATE_CASES:
+    for situation, value, reward, replies, rate, discount in Q_UPDATE_CASES:
+        case = f"{situation} ({value=}, {reward=}, {replies=}, {rate=}, {discount=})"
         given = update.call_for_number(case, value, reward, replies.copy(), rate, discount)
 
         # What is good for the opponent is bad for the mover, hence the minus.
         target = reward - discount * max(replies, default=0)
         expected = value + rate * (target - value)
-        if not math.isclose(given, expected, abs_tol=1e-6):
-            call = f"{update.name}({value}, {reward}, {replies}, {rate}, {discount})"
+        if not math.isclose(given, expected, abs_tol=5e-4):  # it may be rounded
             direction = "high" if given > expected else "low"
-            raise WrongAnswer(f"{case}, {call} gives {given:.4g}, which is too {direction}.")
+            raise WrongAnswer(f"{case}, {update.name} gives {given:.4g}, which is too {direction}.")
     return Solved("that is the step from which Q learns.")
 
 
@@ -94,8 +107,9 @@ def check_next_try(answer: Any) -> Solved:
 
         case = "for means {}, priors {} and visits {}".format(*numbers)
         given = next_try.call_for_number(case, means, priors, visit_counts)
+        gives = f"{case}, {next_try.name} gives {given:g}"
+        if given not in range(len(means)):
+            raise WrongAnswer(f"{gives}. It must give the index of a move: 0, 1 or 2.")
         if given != expected:
-            raise WrongAnswer(
-                f"{case}, {next_try.name} gives {given:g}, which is not the best scored."
-            )
+            raise WrongAnswer(f"{gives}, but the move at another index has a higher score.")
     return Solved("that is the rule by which the search grows its tree.")

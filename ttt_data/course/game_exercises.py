@@ -1,16 +1,22 @@
 """Check the exercises on playing the game: a winning line, a best move, minimax and an agent."""
 
 import math
-from typing import Any
+from typing import Any, NoReturn
 
-from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer, read_number
+from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer, read_list, read_number
 from ttt_data.game.number_scrabble import CARDS
+from ttt_data.game.rules import TIC_TAC_TOE
+from ttt_data.judge.mistakes import LostGame
 from ttt_data.judge.tables import positions
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.alphabeta import search
 from ttt_data.opponents.catalog import load
+from ttt_data.players.models import Table
+from ttt_data.players.player import Player
 from ttt_data.show.board import Board
-from ttt_data.yours.agents.adapting import as_player
+from ttt_data.yours.agents.conventions import Convention
+from ttt_data.yours.agents.function_agent import FunctionAgent
+from ttt_data.yours.agents.tabulating import tabulate_answers
 
 TAKEN_CARDS = (2, 8)  # in Number Scrabble, the student's first card and then the opponent's
 MAX_EMPTY_CELLS = 5  # on the boards that the student's minimax is tried on
@@ -19,12 +25,10 @@ BOARDS_PER_KIND = 3  # for each value and number of empty cells, finished or not
 
 def check_beat_l(answer: Any) -> Solved:
     """Check a list of squares with which X must beat L, when L plays greedily."""
-    if not isinstance(answer, list | tuple):
-        raise WrongAnswer("give your squares as a list, such as [1, 2, 3].")
-
+    squares = read_list(answer, "squares", example=[1, 2, 3])
     greedy_l = load("L", gamma=math.inf)
     board = Board()
-    for turn, square in enumerate(answer, start=1):
+    for turn, square in enumerate(squares, start=1):
         if board.winner:
             break
         cell = read_number(square, "square", highest=9) - 1
@@ -39,7 +43,7 @@ def check_beat_l(answer: Any) -> Solved:
 
     if board.winner == "X":
         return Solved("you win, and you will every time.", board)
-    endings = {"O": "L wins.", "draw": "it is a draw.", None: "your list ends before the game."}
+    endings = {"O": "L wins.", "draw": "it is a draw.", None: "the game needs more squares."}
     raise WrongAnswer(endings[board.winner], board)
 
 
@@ -63,16 +67,27 @@ def check_minimax(answer: Any) -> Solved:
     """Check `minimax(board)`, which gives 1, 0 or -1 for the side that is to move."""
     minimax = StudentFunction(answer)
     cases = _minimax_cases()
-    outcomes = {1: "wins", 0: "draws", -1: "loses"}
 
     for text, value in cases:
         board = Board(text)
         case = f'on "{text}"'
         given = minimax.call_for_number(case, board)
+        if given not in (1, 0, -1):
+            raise WrongAnswer(f"{case}, {minimax.name} gives {given:g}. It must give 1, 0 or -1.")
         if given != value:
-            truth = f"with best play {board.to_move}, whose turn it is, {outcomes[value]}"
+            truth = _describe_value(board, value)
             raise WrongAnswer(f"{case}, {minimax.name} gives {given:g}, but {truth}.", board)
     return Solved(f"it is right on all {len(cases)} boards that were tried.")
+
+
+def _describe_value(board: Board, value: int) -> str:
+    """Say how the game ends for the side that is to move."""
+    if board.winner == "draw":
+        return "the game has ended in a draw"
+    if board.winner:
+        return f"{board.to_move}, whose turn it would be, has lost"
+    outcomes = {1: "wins", 0: "draws", -1: "loses"}
+    return f"with best play {board.to_move}, whose turn it is, {outcomes[value]}"
 
 
 def _minimax_cases() -> list[tuple[str, int]]:
@@ -91,15 +106,45 @@ def _minimax_cases() -> list[tuple[str, int]]:
 def check_unbeatable(answer: Any) -> Solved:
     """Check an agent, which must not lose any game from either seat."""
     agent = StudentFunction(answer)
+    is_player = isinstance(answer, Player) and answer.rules == TIC_TAC_TOE
+    player = answer if is_player else _player_of(agent)
+    report = weaknesses(player, count=1)
+    if not report.games:
+        return Solved(report.verdict())
+
+    for game in report.games:
+        if game.fault and not is_player:
+            _explain_failure(agent, game)
+    game = report.games[0]
+    raise WrongAnswer(f"as {game.seat}, {player.name} still loses this game.", game.gallery())
+
+
+def _player_of(agent: StudentFunction) -> Player:
+    """Make a player of the function, which loses a game only if it fails to move in that game.
+
+    `as_player` refuses a function that fails on most boards, even if its games never reach them.
+    """
+    convention = Convention(inputs="text")
+    asked = FunctionAgent(agent.function, agent.name, TIC_TAC_TOE, convention, failures={})
     try:
-        report = weaknesses(as_player(agent.function), count=1)
+        answers = tabulate_answers(asked, seed=0).mean_answers
     except ValueError as error:
         raise WrongAnswer(str(error)) from None
+    asked.output.report(agent.name)
 
-    if report.games:
-        game = report.games[0]
-        raise WrongAnswer(f"as {game.seat}, {agent.name} still loses this game.", game.gallery())
-    return Solved(report.verdict())
+    table = Table(answers, TIC_TAC_TOE)
+    return Player(agent.name, table, TIC_TAC_TOE, gamma=1, failures=asked.failures)
+
+
+def _explain_failure(agent: StudentFunction, game: LostGame) -> NoReturn:
+    """Raise WrongAnswer for a game that ends because the function makes no legal move."""
+    board = Board().play(*game.moves)
+    case = f'on "{board}"'
+    agent.call(case, str(board))  # an error or a None is told as in every other exercise
+
+    what_it_did = game.fault.rsplit(": ", 1)[0]  # such as "returned 4", without the reason
+    advice = "It must give the index of an empty square, counted from 0."
+    raise WrongAnswer(f"{case}, {agent.name} {what_it_did}. {advice}", board)
 
 
 def check_opening(answer: Any) -> Solved:

@@ -4,7 +4,7 @@ import math
 from copy import deepcopy
 from typing import Any
 
-from ttt_data.course.answers import Solved, WrongAnswer, read_number
+from ttt_data.course.answers import Solved, WrongAnswer, read_list, read_number
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.catalog import load
 
@@ -23,16 +23,13 @@ def check_prune(answer: Any) -> Solved:
         raise WrongAnswer(f"without those units, M loses this game as {game.seat}.", game.gallery())
     if len(units) < n_units // 2:
         raise WrongAnswer(
-            f"M is still unbeatable, but only {len(units)} of its units are off. "
-            f"{n_units // 2} is the aim."
+            f"M is still unbeatable, but only with {len(units)} of its {n_units} units off. "
+            f"The aim is {n_units // 2} different units."
         )
     return Solved(f"M is unbeatable with {n_units - len(units)} of its {n_units} units.")
 
 
 def _read_units(answer: Any, n_units: int) -> list[int]:
     """Return the answer as a list of different units."""
-    try:
-        units = list(answer)
-    except TypeError:
-        raise WrongAnswer("give the units as a list, such as [0, 1, 2].") from None
+    units = read_list(answer, "units", example=[0, 1, 2])
     return sorted({read_number(unit, "unit", lowest=0, highest=n_units - 1) for unit in units})

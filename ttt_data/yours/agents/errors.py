@@ -29,11 +29,12 @@ def _location_in_user_code(error: BaseException) -> str:
         locations.append((error.filename or "<unknown>", error.lineno or 0))
 
     for file, line in reversed(locations):
-        if _is_user_code(file):
+        if is_user_code(file):
             return f" in line {line} of {Path(file).name}"
     return ""
 
 
-def _is_user_code(file: str) -> bool:
+def is_user_code(file: str) -> bool:
+    """Return whether a file is the user's own, and no part of Python or of a library."""
     is_library = "-packages" in file  # site-packages or dist-packages
     return not (is_library or file.startswith(OTHER_CODE_PREFIXES))
