@@ -2,6 +2,7 @@ import json
 import pickle
 from pathlib import Path
 
+import joblib
 import numpy as np
 import plain
 import pytest
@@ -12,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import ttt_data as ttt
-from ttt_data.game.encoding import ENCODINGS, encode
+from ttt_data.game.encoding import ENCODINGS, encode, one_hot
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 
 TINY = {"games": 50, "generations": 1, "layers": 4}
@@ -55,10 +56,11 @@ def test_every_network_recipe_takes_every_encoding(recipe, encoding):
     assert again.network.encoding == encoding
 
 
-def test_a_player_of_another_encoding_is_no_joblib():
+def test_the_joblib_of_another_encoding_takes_the_standard_inputs(boards):
     player = ttt.train("classic", classifier="logistic", encoding="lines", **TINY).players["S"]
-    with pytest.raises(ValueError, match="standard inputs"):
-        ttt.export(player, "S.joblib")
+    ttt.export(player, "S.joblib")
+    expected = player.estimator[-1].predict_proba(encode(boards, "lines", player.rules))
+    assert np.allclose(joblib.load("S.joblib").predict_proba(one_hot(boards)), expected)
 
 
 @pytest.mark.parametrize(

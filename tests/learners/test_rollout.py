@@ -17,6 +17,8 @@ def test_the_defaults_give_a_small_and_perfect_player(texts):
     for board, move in zip(texts, moves, strict=True):  # the quickest win, or the slowest loss
         assert -plain.value(plain.after(board, move)) == plain.value(board)
 
+    assert (player.estimator.predict(ttt.BoardEncoder().fit_transform(texts)) == moves).all()
+
     score = ttt.score(player)
     assert [score.as_x.win, score.as_o.win] == pytest.approx([191 / 192, 866 / 945], abs=1e-12)
     assert score.blocks_missed == 0

@@ -193,9 +193,10 @@ def test_rollout_plays_a_small_board_perfectly_and_stops_by_itself():
     assert len(scores) < 15
 
 
-def test_practice_on_lost_lines_ends_when_none_is_left():
+@pytest.mark.parametrize("solver", ["lbfgs", "adam"])
+def test_practice_on_lost_lines_ends_when_none_is_left(solver):
     settings = {"width": 20, "generations": 2, "practice": 60, "tie_break": False}
-    run = ttt.train("rollout", **settings)
+    run = ttt.train("rollout", solver=solver, **settings)
     assert not ttt.weaknesses(run.generations[2]).unbeatable
     assert ttt.weaknesses(run.players["P"]).unbeatable
 
@@ -235,11 +236,7 @@ def test_monte_carlo_learns_from_a_file_of_games(run):
     ],
 )
 def test_every_switch_changes_the_player(recipe, switch):
-    settings = TINY[recipe] | (
-        {"board": "2x3x2", "layers": 32, "epochs": 50, "generations": 4}
-        if recipe == "rollout"
-        else {}
-    )
+    settings = {} if recipe == "rollout" else dict(TINY[recipe])  # it breaks ties only at the end
     settings |= {"games": 1000} if recipe == "dqn" else {}
     on, off = (
         ttt.train(recipe, **settings, **{switch: each}).generations[-1] for each in (True, False)

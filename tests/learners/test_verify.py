@@ -53,13 +53,15 @@ def test_winning_moves_stay_beatable_on_monte_carlos_kind_of_games(seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_rollout(seed):
+def test_rollout(seed, boards):
     run, last, safe = train("rollout", seed)
     assert last["optimal_share"] == 1 and last.name in safe.index
     assert [last["win_x"], last["win_o"]] == pytest.approx([191 / 192, 866 / 945], abs=1e-12)
     assert last["games"] < 100_000
     score = ttt.score(run.players["P"])
     assert score.wins_passed_up == score.blocks_missed == 0
+    unmasked_moves = run.players["P"].network.outputs(boards).argmax(axis=1)
+    assert (unmasked_moves == run.players["P"](boards).argmax(axis=1)).all()
     assert sum(array.size for layer in run.players["P"].network.layers for array in layer) <= 700
 
 

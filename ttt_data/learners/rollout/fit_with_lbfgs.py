@@ -21,6 +21,10 @@ WEIGHT_DECAY = 1e-3  # scikit-learn's alpha
 MIN_MARGIN = 0.05  # enough that no export's rounding can change the move
 SAFE_MARGIN = 8.0  # a row with more adds almost nothing to the loss, so a round skips it
 
+# A player never chooses a taken cell, whatever the logits. A network of this size has room to learn
+# that as well, so that even a bare `predict` on its .joblib gives a right move.
+UNITS_TO_AVOID_TAKEN_CELLS = 24
+
 # As in boosting, a row that is still wrong weighs more in the next round.
 WEIGHT_GAIN = 2.0
 GAIN_KEPT = 0.97  # the share of its gains that a row keeps from round to round
@@ -35,7 +39,9 @@ def fit_with_lbfgs(
     """
     rules = network.rules
     boards, is_right = in_every_orientation(*moves_by_position(right_moves), rules)
-    is_wrong = rules.legal(boards) & ~is_right
+    is_wrong = ~is_right
+    if sum(network.hidden_layer_sizes) < UNITS_TO_AVOID_TAKEN_CELLS:
+        is_wrong &= rules.legal(boards)
     inputs = network.inputs(boards).astype(np.float64)
     gains = np.zeros(len(boards))
 

@@ -52,7 +52,7 @@ ACTIVATION_BY_SOLVER = {"adam": "relu", "lbfgs": "tanh"}
 LBFGS_EPOCHS_GROWTH = 40
 
 # Practice means extra generations at the end, on the games that the player can still lose.
-PRACTICE_EPOCHS = 10
+PRACTICE_EPOCHS = {"adam": 10, "lbfgs": 200}  # an epoch of L-BFGS is only one step
 PRACTICE_PATIENCE = 20  # it stops after this many without a gain: on some boards O must lose
 PRACTICE_OTHER_POSITIONS = 20_000  # mixed into each, so that the network does not forget them
 
@@ -257,4 +257,4 @@ def plan_practice(
         practice_boards = unique_positions([practice_boards, lost_boards], rules)
         other_rows = start.rng.permutation(len(fixed_boards))[:PRACTICE_OTHER_POSITIONS]
         boards = unique_positions([practice_boards, fixed_boards[other_rows]], rules)
-        yield GenerationPlan(boards, n_games, PRACTICE_EPOCHS, learning_rate)
+        yield GenerationPlan(boards, n_games, PRACTICE_EPOCHS[settings.solver], learning_rate)
