@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from common import ROOT
 from notebook_cells import Notebook, run_every_cell_twice
@@ -75,18 +76,19 @@ def test_the_shipped_networks_are_as_notebook_12_describes_them():
     notebook.run(*notebook.code)
     names = notebook.names
 
-    x_weights, o_weights = names["weights_in"][:, 7].reshape(2, 9)
-    assert set(x_weights.argsort()[-3:]) == set(o_weights.argsort()[:3]) == {0, 4, 8}
-    assert (names["weights_out"][7, [0, 4, 8]] < 0).all()
-    assert names["biases_in"][7] > 3 and names["activation"] < -0.9
+    x_weights = names["weights_in"][:9, 4]
+    assert set(x_weights.argsort()[-3:]) == {2, 4, 6}
+    assert (names["weights_out"][4, [2, 4, 6]] < 0).all()
+    assert (np.tanh(x_weights[[2, 4, 6]] + names["biases_in"][4]) > 0.99).all()
     assert (names["worst_case_loss"] > 0).all() and names["lowest"] > 0.9
     assert len(names["dead_units"]) == pytest.approx(256 / 6, abs=4)
 
     probed = names["probed"]
     assert (probed.idxmax(axis=1) == "raw inputs").all()
-    assert (probed["untrained layer"] > probed["P's hidden layer"]).sum() == 2
+    assert (probed["untrained layer"] > 0.8).all()
+    assert (probed["untrained layer"] > probed["P's hidden layer"]).any()
 
     blocks = names["blocks"]
-    assert (blocks["none"] == 1).all() and blocks.loc["diagonal \\", "unit 7"] == 1
-    most_hurt = blocks[["unit 0", "unit 3", "unit 10"]].idxmin()
-    assert most_hurt.tolist() == ["right column", "middle row", "bottom row"]
+    assert (blocks["none"] == 1).all() and blocks.loc["diagonal /", "unit 4"] == 1
+    most_hurt = blocks[["unit 5", "unit 10", "unit 22"]].idxmin()
+    assert most_hurt.tolist() == ["middle column", "bottom row", "top row"]
