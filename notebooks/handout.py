@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from argparse import ArgumentParser
+from importlib import metadata
 from pathlib import Path
 
 import nbformat
@@ -13,20 +14,52 @@ from ttt_data.system.storage import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]
 INSTALL = """\
-# Installs ttt_data, if it is missing.
+# Installs ttt_data, if it is missing. Just run this cell: it is no part of the lesson.
 import importlib.util
 import subprocess
 import sys
+from importlib import metadata
+from pathlib import Path
 
 PACKAGE = {package!r}
+
+
+def run_module(arguments, advice):
+    command = [sys.executable, "-m", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        print(done.stderr[-2000:])
+        raise RuntimeError(advice)
+
+
+def imported_versions():
+    packages = metadata.packages_distributions()
+    imported = [name for module in packages if module in sys.modules for name in packages[module]]
+    return {{name: metadata.version(name) for name in imported if name}}
+
+
 if not importlib.util.find_spec("ttt_data"):
-    command = [sys.executable, "-m", "pip", "install", "--", PACKAGE]
-    pip = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if pip.returncode:
-        print(pip.stderr[-2000:])
-        raise RuntimeError({advice!r})
-    importlib.invalidate_caches()"""
-NO_WHEEL = "Could not install. Is the .whl file beside this notebook? On Colab, upload it first."
+    if not any(metadata.distributions(name="pip")):  # as in an environment made by uv
+        run_module(["ensurepip"], f"There is no pip. With uv, run: uv pip install {{PACKAGE}}")
+
+    # Kaggle keeps uploads in a folder of their own.
+    wheels = [*Path().glob("*.whl"), *Path("/kaggle/input").rglob("*.whl")]
+    source = next((str(wheel) for wheel in wheels if wheel.name == PACKAGE), PACKAGE)
+    before = imported_versions()
+    run_module(["pip", "install", "--", source], {advice!r})
+    importlib.invalidate_caches()
+    replaced_packages = [name for name in before if metadata.version(name) != before[name]]
+
+# A running Python keeps the old version of what it has imported, so stop until it is restarted.
+if globals().get("replaced_packages"):
+    raise RuntimeError(
+        "Installed. Please restart the kernel, and then run all cells again: "
+        f"it still holds the old version of {{', '.join(replaced_packages)}}."
+    )"""
+NO_WHEEL = (
+    "Could not install. Is the .whl file beside this notebook, and are you online? "
+    "On Colab or Kaggle, upload it first."
+)
 NO_ADDRESS = "Could not install. Are you online? If so, show the lines above to your teacher."
 PAGE = """\
 # Machine learning on tic-tac-toe
@@ -38,6 +71,8 @@ must be online. Your own files go into `data`, `models` and `runs`, beside the n
 ## On Colab or Kaggle
 
 Upload a notebook{upload}, and run all cells.
+On Kaggle, first switch on the internet in the notebook's settings. If the first cell asks you to
+restart the kernel, do so, and run all cells again.
 These services forget your files when you leave, so download the models that you want to keep.
 Without them, the later notebooks use ready-trained ones, and say so.
 
@@ -94,6 +129,8 @@ def unlinked(link):
 
 def build_wheel():
     """Its name and its content."""
+    if not any(metadata.distributions(name="pip")):  # as in an environment made by uv
+        subprocess.run([sys.executable, "-m", "ensurepip"], capture_output=True)
     with tempfile.TemporaryDirectory() as folder:
         pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", folder, ROOT]
         done = subprocess.run(pip, capture_output=True, text=True, errors="replace")
@@ -108,7 +145,7 @@ def write_handout(folder, address=None):
         raise OSError(f"{folder} is not empty. Delete it, or name another folder.")
     name, wheel = build_wheel()
     install = INSTALL.format(package=address or name, advice=NO_ADDRESS if address else NO_WHEEL)
-    upload = "" if address else f", then put `{name}` beside it (on Colab, under *Files*)"
+    upload = "" if address else f" and `{name}` (on Colab under *Files*, on Kaggle as an input)"
     files = {path.name: for_students(path, install) for path in ROOT.glob("notebooks/*.ipynb")}
     files[name] = wheel
     files["starter.py"] = (ROOT / "data/example-class/starter.py").read_bytes()

@@ -2,7 +2,9 @@
 
 import re
 import runpy
+import subprocess
 import sys
+import venv
 import zipfile
 from pathlib import Path
 from subprocess import CompletedProcess
@@ -49,3 +51,65 @@ def test_the_first_cell_installs_only_what_is_missing_and_an_address_stays_text(
     with pytest.raises(RuntimeError, match="Upload it"):
         exec(cell, {})
     assert calls == [[sys.executable, "-m", "pip", "install", "--", address]]
+
+
+def write_wheel(folder, name, version, requires=""):
+    """A package of one module, which holds only its version."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{name}-{version}-py3-none-any.whl"
+    about = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+    if requires:
+        about += f"Requires-Dist: {requires}\n"
+    info = f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(path, "w") as wheel:
+        wheel.writestr(f"{name}.py", f"version = {version}")
+        wheel.writestr(f"{info}/METADATA", about)
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr(f"{info}/RECORD", f"{name}.py,,\n{info}/METADATA,,\n{info}/WHEEL,,\n")
+    return path
+
+
+@pytest.fixture
+def kernel(monkeypatch):
+    """A function that runs code in a new Python, which is offline and begins with no pip."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", "index")
+    venv.create("env", with_pip=False)
+    python = Path("env/Scripts/python" if sys.platform == "win32" else "env/bin/python")
+
+    def run(code):
+        return subprocess.check_output([python, "-c", code], text=True)
+
+    return run
+
+
+def first_cell(wheel):
+    cell = HANDOUT["INSTALL"].format(package=wheel.name, advice="Upload it")
+    return cell.replace("/kaggle/input", "kaggle/input")
+
+
+@pytest.mark.programs
+def test_the_first_cell_installs_where_there_is_no_pip(kernel):
+    cell = first_cell(write_wheel(Path(), "ttt_data", 7))
+    assert kernel(f"{cell}\nimport ttt_data; print(ttt_data.version)") == "7\n"
+
+
+@pytest.mark.programs
+def test_on_kaggle_it_finds_the_upload_and_stops_until_the_kernel_is_restarted(kernel):
+    kernel(first_cell(write_wheel(Path(), "arrays", 1)))
+    write_wheel(Path("index"), "arrays", 2)
+    cell = first_cell(write_wheel(Path("kaggle/input/me/course"), "ttt_data", 7, "arrays>=2"))
+
+    run_twice = f"""
+import arrays
+for attempt in range(2):
+    try:
+        exec({cell!r})
+    except RuntimeError as error:
+        print(error)
+"""
+    first, second = kernel(run_twice).splitlines()
+    assert first == second
+    assert "restart the kernel" in first and first.endswith("the old version of arrays.")
+    assert kernel(f"import arrays\n{cell}\nimport ttt_data; print(arrays.version)") == "2\n"
