@@ -54,9 +54,9 @@ def phone(browser, address):
     """A tab on a phone. An outside request, a missing file or an error fails the test."""
     faults = []
 
-    def refuse(route):
-        faults.append(route.request.url)
-        route.abort()
+    def note_if_outside(request):
+        if not request.url.startswith((address, "data:", "blob:")):
+            faults.append(request.url)
 
     def note_if_missing(response):
         if response.status >= 400:
@@ -64,7 +64,7 @@ def phone(browser, address):
 
     with browser.new_context(viewport=PHONE, color_scheme="dark") as context:
         page = context.new_page()
-        page.route(re.compile(f"^(?!{re.escape(address)})"), refuse)
+        page.on("request", note_if_outside)
         page.on("response", note_if_missing)
         page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
         yield page
@@ -160,12 +160,16 @@ def test_no_page_scrolls_sideways_on_a_phone(site, pages, phone, address):
     names = {path.relative_to(site).as_posix() for path in pages}
     # The reference's pages are all alike, so these stand for the rest.
     names = {name for name in names if not name.startswith("reference/ttt_data")}
-    names |= {f"reference/ttt_data.{name}.html" for name in ("train", "judge.results.SeatScore")}
+    names |= {f"reference/ttt_data.{name}.html" for name in ("train", "judge.results.Score")}
 
     too_wide = []
     for name in sorted(names):
         phone.goto(address + name)
-        if phone.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
+        # The theme scrolls the article inside the page, so either can be too wide.
+        widths = phone.locator("html, .bd-article-container").evaluate_all(
+            "tags => tags.map(tag => tag.scrollWidth)"
+        )
+        if max(widths) > PHONE["width"]:
             too_wide.append(name)
     assert too_wide == []
 
