@@ -1,9 +1,13 @@
 """What a page says about an opponent: who it is, and how strong it is at each gamma."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import O, X
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.judge.exact import worst_case_loss
@@ -12,16 +16,20 @@ from ttt_data.judge.mistakes import can_try_every_reply
 from ttt_data.judge.sampled_games import default_openings
 from ttt_data.judge.scores import match
 from ttt_data.judge.weaknesses import weaknesses
+from ttt_data.opponents.built_in import BUILT_IN
 from ttt_data.players.models import tabulate
+from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 from ttt_data.show.tables import percent
 
 SLIDER_GAMMAS = (0, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 100, math.inf)
 GAMES_PER_SEAT = 200  # to estimate a player's strength, where the board is too large to be exact
 LOSS_DECIMALS = 14  # rounding to these drops floating-point noise from a worst-case loss
+SAVED_PRECISION = 1e-3  # a file's probabilities differ from the player's by less than this
 DIFFICULTY_LEVELS = ("easy", "medium", "hard")
 
-# A tagline and a sentence for each kind of player: a built-in one's name, or a training recipe.
+# A tagline and a sentence for each kind of player. Most kinds are a built-in player's name, or a
+# training recipe.
 DESCRIPTIONS = {
     "easy": ("a beginner", "It takes a win, but often overlooks your threats."),
     "medium": ("careful", "It always blocks, but two threats at once beat it."),
@@ -31,14 +39,16 @@ DESCRIPTIONS = {
     "minimax": ("perfect search", "It knows how every game can end."),
     "alphabeta": ("quicker search", "It searches as minimax does, and skips what cannot matter."),
     "guided": ("model and search", "A model tells its search which moves to try."),
-    "classic": ("copies winners", "A neural network that learned from the winners' moves."),
+    "classic": ("copies winners", "{model} that learned from the winners' moves."),
+    "classic with draws": ("copies non-losers", "{model} that learned from won and drawn games."),
+    "from data": ("learned from examples", "{model} that learned from a dataset of moves."),
     "monte-carlo": ("self-taught network", "It learned which moves end best in its own games."),
     "rollout": ("drilled network", "A neural network that learned by trying every move."),
     "coached": ("self-taught network", "A neural network that learned by playing itself."),
     "q-learning": ("learned table", "Q-learning: a table of what each move is worth."),
-    "dqn": ("deep Q-network", "A small neural network that learned what each move is worth."),
+    "dqn": ("deep Q-network", "A neural network that learned what each move is worth."),
     "double-dqn": ("double deep Q-network", "A neural network that learned what moves are worth."),
-    "as_player": ("trained model", "A model that was fitted on example moves."),
+    "as_player": ("trained model", "{model} that was trained on data of its maker's choice."),
 }
 UNKNOWN_DESCRIPTION = ("", "A player of someone's own making.")
 # Where a line loses, easy and medium play alike.
@@ -60,7 +70,7 @@ def introduce(player: Player, name: str) -> dict[str, Any]:
     label = f"{name}: {tagline}" if tagline and plays_as_described else name
 
     # A difficulty level starts with its probabilities hidden, since they give its move away.
-    is_level = not player.origin and player.name in DIFFICULTY_LEVELS
+    is_level = kind in DIFFICULTY_LEVELS
 
     gammas = sorted({*SLIDER_GAMMAS, player.gamma})
     tabulated = _tabulate_if_quick(player)
@@ -77,10 +87,45 @@ def introduce(player: Player, name: str) -> dict[str, Any]:
 def _kind_of(player: Player) -> str:
     """Return the key under which to look a player up in DESCRIPTIONS."""
     if player.origin:
-        return str(player.origin.get("recipe"))
+        return _kind_of_training(player.origin)
     if player.lookahead:  # such as hard, on Connect Four
         return "guided"
-    return player.name
+    if player.name in DESCRIPTIONS and _is_built_in(player):
+        return player.name
+    return "unknown"
+
+
+def _kind_of_training(origin: Mapping[str, Any]) -> str:
+    """Return a trained player's recipe, unless its settings make that recipe's words untrue."""
+    recipe = str(origin.get("recipe"))
+    settings = origin.get("settings")
+    if not isinstance(settings, dict):
+        return recipe
+
+    # A dataset stands in for self-play in the first generation of a run. If the run was resumed,
+    # the origin does not tell which generation that was.
+    may_be_first = origin.get("generation") == 1 or "resume" in settings
+    if "data" in settings and may_be_first:
+        return "from data"
+    if recipe == "classic" and settings.get("keep_draws"):
+        return "classic with draws"
+    if recipe in ("dqn", "double-dqn") and "double" in settings:
+        return "double-dqn" if settings["double"] else "dqn"
+    return recipe
+
+
+def _is_built_in(player: Player) -> bool:
+    """Return whether it plays as the built-in player of its name. Anyone can call theirs "hard"."""
+    if player.name not in BUILT_IN:
+        return False
+    if not fits_a_table(player.rules):
+        return player.name in ("U", "easy", "medium")  # no other can be put on a page there
+
+    make_model = BUILT_IN[player.name]
+    built_in = Player(player.name, make_model(player.rules), player.rules, gamma=1)
+    unsharpened = replace(player, gamma=1, randomness=0)
+    boards = position_graph(player.rules).unfinished()
+    return np.allclose(unsharpened(boards), built_in(boards), atol=SAVED_PRECISION)
 
 
 def _describe(player: Player, kind: str) -> tuple[str, str]:
@@ -89,10 +134,12 @@ def _describe(player: Player, kind: str) -> tuple[str, str]:
         tagline, about = MISERE_LEVEL_DESCRIPTION
     else:
         tagline, about = DESCRIPTIONS.get(kind, UNKNOWN_DESCRIPTION)
-    about = about.format(noun=player.rules.noun)
+    is_neural = isinstance(player.base, Network) and bool(player.base.hidden_layer_sizes)
+    model = "A neural network" if is_neural else "A model"
+    about = about.format(noun=player.rules.noun, model=model)
 
     games = player.origin.get("games")
-    if games:
+    if games and kind != "from data":
         unit = "trials" if kind == "rollout" else "games"
         about += f" It trained on {games:,} {unit}."
     if player.lookahead:
