@@ -10,6 +10,7 @@ import subprocess
 import sys
 
 import nbformat
+import pandas as pd
 import pytest
 from common import FIRST_EMPTY, ROOT, status, take
 
@@ -103,6 +104,10 @@ def start(lab, project, name, *cells):
     notebook.metadata.update(kernel)
     nbformat.write(notebook, project / name)
     open_notebook(lab, name, kernel=True)
+    wait_for_kernel(lab)
+
+
+def wait_for_kernel(lab):
     # A cell run before its kernel is connected is skipped without a word.
     connection = "jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.connectionStatus"
     lab.wait_for_function(f"() => {connection} === 'connected'")
@@ -125,6 +130,71 @@ def test_finished_games_reach_python(lab, project):
     lab.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
     command(lab, "notebook:run-cell")
     lab.get_by_text("'y3': 1, 'y4': 1, 'y5': 1, 'y6': 0, 'y7': 1,").wait_for()
+    command(lab, "docmanager:save")
+    lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    command(lab, "application:close")
+
+
+def run_cell(lab, index):
+    lab.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {index}")
+    command(lab, "notebook:run-cell")
+
+
+def recorded(board, count):
+    board.get_by_text(f"Games recorded in kept.csv: {count}").wait_for()
+
+
+def win(board, *squares):
+    take(board, "Square", *squares)
+    status(board, "You win")
+
+
+def test_recorded_games_outlast_a_rerun_a_reload_and_a_restart(lab, project):
+    code = "import ttt_data\nttt_data.widget('first.json', record='kept.csv')"
+    start(lab, project, "kept.ipynb", code, code)
+    boards = lab.locator(".jp-NotebookPanel:visible .ttt")
+    first = boards.nth(0)
+    second = boards.nth(1)
+    run_cell(lab, 0)
+    recorded(first, 0)
+    win(first, 5, 3, 7)
+
+    lab.keyboard.press("Shift+Enter")  # the board has the focus, so its own cell runs again
+    lab.wait_for_function(f"() => {CELLS}.get(0).executionCount === 2")
+    status(first, "Your move")
+    recorded(first, 1)
+
+    # Undo on one board leaves the games that were played on another in the meantime.
+    run_cell(lab, 1)
+    win(first, 5, 3, 7)
+    recorded(first, 2)
+    win(second, 4, 5, 6)
+    second.get_by_role("button", name="New game").click()
+    win(second, 6, 4, 5)
+    recorded(second, 4)
+    first.get_by_role("button", name="Undo").click()
+    recorded(first, 3)  # a count that it has not shown before, so Python has had the Undo
+
+    command(lab, "docmanager:save")
+    lab.reload()
+    lab.wait_for_function("() => window.jupyterapp")
+    lab.evaluate("jupyterapp.restored.then(() => null)")
+    open_notebook(lab, "kept.ipynb", kernel=True)
+    win(first, 7, 8, 9)  # with no cell run since the reload
+    recorded(first, 4)
+
+    lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    wait_for_kernel(lab)
+    win(second, 9, 8, 7)
+    second.get_by_text("new games are not being recorded").wait_for()
+    run_cell(lab, 0)
+    lab.wait_for_function(f"() => {CELLS}.get(0).executionCount === 1")
+    win(first, 6, 5, 4)
+    recorded(first, 5)
+
+    games = pd.read_csv(project / "kept.csv")
+    kept = ["5 1 3 2 7", "4 1 5 2 6", "6 1 4 2 5", "7 1 8 2 9", "6 1 5 2 4"]
+    assert games["moves"].tolist() == kept
     command(lab, "docmanager:save")
     lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     command(lab, "application:close")

@@ -28,6 +28,7 @@ INTERFACE_SCRIPTS = (
     "game_state.js",
     "storage.js",
     "record.js",
+    "record_note.js",
     "elements.js",
     "messages.js",
     "draw_board.js",

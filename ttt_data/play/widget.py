@@ -1,6 +1,7 @@
 """The web page's board, inside a notebook."""
 
 import json
+import textwrap
 import uuid
 from typing import Any
 
@@ -10,16 +11,18 @@ import traitlets
 
 from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import PlayerLike
-from ttt_data.play.record import RECORD_HEADER
+from ttt_data.play.record import RECORD_HEADER, BoardRecord
 from ttt_data.play.web_assets import board_script, board_style, read_asset
 from ttt_data.play.web_data import pack_setup
 from ttt_data.players.player import Player
 from ttt_data.show.board import Board
 from ttt_data.show.board_drawing import draw_cards
 from ttt_data.show.drawing import Drawing
+from ttt_data.system.storage import PathLike, as_path
 from ttt_data.yours.files.reader import read_moves
 
 DEFAULT_OPPONENT = "L"
+CAPTION_WIDTH = 20  # the letters that fit under the picture of a board
 
 
 class BoardWidget(anywidget.AnyWidget):
@@ -36,6 +39,8 @@ class BoardWidget(anywidget.AnyWidget):
         The rules and the opponents, packed for the browser.
     channel : str
         The name of the browser event by which the board announces a finished game.
+    has_record : bool
+        Whether the finished games are also kept in a file.
     picture : Drawing
         What is shown in place of the board where scripts cannot run.
 
@@ -58,12 +63,35 @@ class BoardWidget(anywidget.AnyWidget):
     data = traitlets.Unicode().tag(sync=True)
     channel = traitlets.Unicode().tag(sync=True)
     games: Any = traitlets.Dict().tag(sync=True)
+    has_record = traitlets.Bool().tag(sync=True)
     picture = traitlets.Instance(Drawing)
 
     _ipython_display_ = None  # ipywidgets 7 has one, which would win over _repr_mimebundle_
 
+    def __init__(self, record: BoardRecord | None = None, **traits: Any) -> None:
+        super().__init__(has_record=record is not None, **traits)
+        self._record = record
+        self.observe(self._update_record, names="games")
+        self.on_msg(self._update_record)  # a board asks how the record stands when it appears
+
+    def _update_record(self, *event: Any) -> None:
+        """Bring the file up to date, and send the board a line to show about it."""
+        if self._record is None:
+            return
+
+        # An error that was raised here would appear in no cell, so the board shows it.
+        name = self._record.path.name
+        try:
+            self._record.update(self.games)
+            note = f"Games recorded in {name}: {self._record.count_games():,}"
+        except (OSError, ValueError) as error:
+            note = f"{name} could not be updated, so use Save games. {error}"
+        self.send(note)
+
     def dataset(self, moves_of: str | None = None) -> pd.DataFrame:
         """Return the moves of the games that were finished on this board.
+
+        If the board has a `record`, these are all the games in that file, earlier ones too.
 
         Parameters
         ----------
@@ -93,7 +121,10 @@ class BoardWidget(anywidget.AnyWidget):
         >>> len(board.dataset(moves_of="human"))
         3
         """
-        if not self.games:
+        if self._record and self._record.count_games() > 0:
+            return read_moves(self._record.path, board=self._record.rules, moves_of=moves_of)
+
+        if self._record or not self.games:
             raise ValueError(
                 "No finished game has reached Python. If you have played one, as on Colab or in VS "
                 "Code, press Save games under the board, and give that file to read_moves."
@@ -128,6 +159,7 @@ class BoardWidget(anywidget.AnyWidget):
             f"const STYLE = {json.dumps(board_style())};",
             f'const DATA = "{self.data}";',
             f'const CHANNEL = "{self.channel}";',
+            f"const HAS_RECORD = {json.dumps(self.has_record)};",
             board_script(),
             read_asset("notebook_output.js"),
             "})();",
@@ -135,7 +167,9 @@ class BoardWidget(anywidget.AnyWidget):
         return "\n".join(lines)
 
 
-def widget(*players: PlayerLike, seat: str = "x", scrabble: bool = False) -> BoardWidget:
+def widget(
+    *players: PlayerLike, seat: str = "x", scrabble: bool = False, record: PathLike | None = None
+) -> BoardWidget:
     """Make a board on which to play against any of these players, in a notebook.
 
     End a cell with it to show it. The opponents run in the browser, so the board never blocks the
@@ -151,11 +185,20 @@ def widget(*players: PlayerLike, seat: str = "x", scrabble: bool = False) -> Boa
     scrabble : bool, default=False
         Whether to start with Number Scrabble, which is tic-tac-toe played with cards. It needs the
         plain 3x3 board.
+    record : str or Path, default=None
+        A CSV file to which each finished game is added, as by ``ttt play --record``. Undo takes the
+        game out again. The file is made with the first game; delete it to start afresh. Without
+        one, running the cell again starts with no games.
 
     Returns
     -------
     BoardWidget
         The board. Its `dataset()` returns the moves of the games that were finished on it.
+
+    Raises
+    ------
+    ValueError
+        If `record` holds something other than recorded games.
 
     See Also
     --------
@@ -169,7 +212,12 @@ def widget(*players: PlayerLike, seat: str = "x", scrabble: bool = False) -> Boa
     <BoardWidget: a board to play on in a notebook; finished games: 0>
     """
     opponents = [load(player) for player in players or [DEFAULT_OPPONENT]]
+    board_record = None
+    if record is not None:
+        board_record = BoardRecord(as_path(record), opponents[0].rules)
+
     return BoardWidget(
+        record=board_record,
         data=pack_setup(opponents, seat=seat, scrabble=scrabble),
         picture=_placeholder_picture(opponents[0], scrabble),
         channel=f"ttt-{uuid.uuid4().hex}",
@@ -183,5 +231,6 @@ def _placeholder_picture(opponent: Player, scrabble: bool) -> Drawing:
 
     empty_board = Board(rules=opponent.rules)
     heat = opponent.probabilities(empty_board)[0]
-    caption = f"Run this cell to play\non a live board\nagainst {opponent.name}"
+    against = textwrap.fill(f"against {opponent.name}", CAPTION_WIDTH)
+    caption = f"Run this cell to play\non a live board\n{against}"
     return Board(rules=opponent.rules, heat=heat, caption=caption).drawing()

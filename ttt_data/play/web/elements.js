@@ -46,6 +46,7 @@ const MARKUP = `
     <button type="button" data-part="saveGames">Save games</button>
   </div>
   <p class="ttt-quiet ttt-caption" data-part="score"></p>
+  <p class="ttt-quiet ttt-caption" aria-live="polite" data-part="recordNote" hidden></p>
   <p class="ttt-quiet ttt-caption" data-part="uncounted">
     A game against a damaged player is not counted or saved.
   </p>

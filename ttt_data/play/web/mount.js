@@ -9,8 +9,9 @@
  * @param {boolean} [options.isWholePage] Whether the board has the page to itself, unlike in a
  *   notebook. It then takes keys from the whole page, and its games outlast a reload.
  * @param {string} [options.channel] The name of the window event that announces a finished game.
+ * @param {boolean} [options.hasRecord] Whether Python adds each finished game to a file.
  */
-async function mount(host, data, { isWholePage = false, channel = "ttt-game" }) {
+async function mount(host, data, { isWholePage = false, channel = "ttt-game", hasRecord = false }) {
   const setup = await loadSetup(data);
   const elements = buildElements(host, setup);
   const storage = new PageStorage(isWholePage ? `ttt-${setup.id}-` : null);
@@ -27,10 +28,24 @@ async function mount(host, data, { isWholePage = false, channel = "ttt-game" }) 
   connectKeyboard(controller, isWholePage ? document : elements.root);
   if (isWholePage) {
     storage.watchFinishedGames(() => controller.draw());
+  } else {
+    connectLateWidget(controller);
+  }
+  if (hasRecord) {
+    connectRecordNote(elements.recordNote, channel);
   }
 
   showChosenGame(controller);
   return () => controller.stop();
+}
+
+/** Announce the games again once widget.js listens. A game can end before it has loaded. */
+function connectLateWidget(controller) {
+  window.addEventListener(`${controller.channel}-listening`, () => {
+    for (const game of controller.storage.finishedGames()) {
+      controller.announce(game.id, recordRow(controller.setup, game));
+    }
+  });
 }
 
 /** Let clicks on the board make moves. */

@@ -22,13 +22,34 @@ function initialize({ model }) {
     model.save_changes();
   }
 
+  /** Ask Python how the record stands. */
+  function askPython() {
+    model.send("How does the record stand?");
+  }
+
+  /** Pass Python's answer on to record_note.js. */
+  function announceAnswer(note) {
+    window.dispatchEvent(new CustomEvent(`${channel}-answer`, { detail: note }));
+  }
+
   window.addEventListener(channel, updateGames);
-  return () => window.removeEventListener(channel, updateGames);
+  window.addEventListener(`${channel}-question`, askPython);
+  model.on("msg:custom", announceAnswer);
+  window.dispatchEvent(new CustomEvent(`${channel}-listening`));
+  if (model.get("has_record")) {
+    askPython(); // the board may have asked before anything was listening
+  }
+
+  return () => {
+    window.removeEventListener(channel, updateGames);
+    window.removeEventListener(`${channel}-question`, askPython);
+  };
 }
 
 /** Show the board, where the widget is part of another widget's layout. */
 function render({ model, el }) {
-  return mount(el, model.get("data"), { channel: model.get("channel") });
+  const options = { channel: model.get("channel"), hasRecord: model.get("has_record") };
+  return mount(el, model.get("data"), options);
 }
 
 export default { initialize, render };
