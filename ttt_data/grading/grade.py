@@ -14,9 +14,11 @@ from ttt_data.grading.agent_process import AgentProcess
 from ttt_data.grading.gradebook import Gradebook, make_gradebook
 from ttt_data.grading.html_pages import report_name
 from ttt_data.grading.leaderboard import leaderboard, standings
+from ttt_data.grading.look_alikes import find_look_alikes
 from ttt_data.grading.reports import reports
 from ttt_data.grading.runner import open_runner
 from ttt_data.grading.settings import GradingSettings
+from ttt_data.grading.stale_reports import stale_reports
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.grading.submissions import find_submissions
 from ttt_data.grading.swiss_tournament import play_final, qualify
@@ -150,6 +152,7 @@ def _run_class(
         entrants = [student for student in students if not student.error]
         if settings.is_final and entrants:
             play_final(entrants, runner, results)
+        find_look_alikes(entrants, runner)
 
 
 def _ask_every_position(student: StudentRecord, process: AgentProcess) -> None:
@@ -181,8 +184,12 @@ def _write(
     pages = [leaderboard(book, _reports_folder(table_file).name, skipped)]
     pages += progress(reports(students, book), "Reports", len(students))
     table = to_csv(book.grades)
-    files = {table_file: table}
-    files.update(zip(_page_files(table_file, students), pages, strict=True))
+    page_files = _page_files(table_file, students)
+    # Deleting comes first, since on some disks Kim.html and kim.html are one file.
+    stale = stale_reports(_reports_folder(table_file), current=page_files[1:])
+    files: dict[Path, bytes | None] = dict.fromkeys(stale)
+    files[table_file] = table
+    files.update(zip(page_files, pages, strict=True))
 
     to_keep = []
     will_replace = table_file.is_file() and not is_open_elsewhere(table_file)

@@ -1,13 +1,11 @@
 """Turn the students' records into the table of grades."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ttt_data.game.rules import Floats, Rules
+from ttt_data.game.rules import Rules
 from ttt_data.grading import swiss_tournament
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
@@ -17,9 +15,6 @@ from ttt_data.judge.round_robin import round_robin
 from ttt_data.judge.sampled_mistakes import count_tactics, forfeited_boards, join_pairs
 from ttt_data.judge.scores import score
 from ttt_data.judge.tactics import TACTIC_COUNTS
-from ttt_data.opponents.catalog import load
-from ttt_data.opponents.names import shipped_for
-from ttt_data.players.models import tabulate
 from ttt_data.system.plain_text import printable
 
 EXACT_COLUMNS = ("win_x", "win_o", "worst_case_loss_x", "worst_case_loss_o", "optimal_share")
@@ -60,8 +55,7 @@ def make_gradebook(
     elif graded and not settings.is_final:
         figures, shares = _exact_figures(graded, settings.rules)
 
-    same_as = _find_identical_players(graded, settings)
-    rows = [_remarks(student, figures, same_as.get(student.name, "")) for student in students]
+    rows = [_remarks(student, figures) for student in students]
     measures = FINAL_COLUMNS if settings.is_final else EXACT_COLUMNS
     grades = pd.DataFrame(rows).join(figures, on="name")
     grades = grades.reindex(columns=["name", *measures, "points", *REMARK_COLUMNS])
@@ -109,7 +103,7 @@ def _counts_in_games(student: StudentRecord) -> dict[str, Any]:
     }
 
 
-def _remarks(student: StudentRecord, figures: pd.DataFrame, same_as: str) -> dict[str, Any]:
+def _remarks(student: StudentRecord, figures: pd.DataFrame) -> dict[str, Any]:
     """Return the part of a student's row that is not figures."""
     notes = list(student.notes)
     n_failures = figures["failures"][student.name] if student.name in figures.index else 0
@@ -124,45 +118,5 @@ def _remarks(student: StudentRecord, figures: pd.DataFrame, same_as: str) -> dic
         "notes": printable(" ".join(notes)),
         "error": printable(student.error[:MAX_ERROR_LENGTH]),
         "file": printable(student.file),
-        "same_as": same_as,
+        "same_as": ", ".join(student.same_as),
     }
-
-
-def _find_identical_players(
-    students: list[StudentRecord], settings: GradingSettings
-) -> dict[str, str]:
-    """Name for each student the shipped players and the classmates that give the same answers."""
-    names_by_answers = defaultdict[bytes, list[str]](list)
-    for name, table in _shipped_tables(settings):
-        names = names_by_answers[_answers_key(table)]
-        if name not in names:
-            names.append(name)
-    for student in students:
-        names_by_answers[_answers_key(student.table)].append(student.name)
-
-    same_as = {}
-    for student in students:
-        names = names_by_answers[_answers_key(student.table)]
-        same_as[student.name] = ", ".join(name for name in names if name != student.name)
-    return same_as
-
-
-def _shipped_tables(settings: GradingSettings) -> list[tuple[str, Floats]]:
-    """Return the shipped players' answers on the boards on which the students were asked."""
-    rules = settings.rules
-    names = shipped_for(rules) if settings.is_final else [*shipped_for(rules), "minimax"]
-    tables = []
-    for name in names:
-        for gamma in sorted({settings.gamma, np.inf}):  # a function that wraps it is greedy
-            player = load(name, board=rules, gamma=gamma)
-            if settings.is_final:
-                table = player(swiss_tournament.test_boards(rules))
-            else:
-                table = tabulate(player, rules).rows
-            tables.append((f"shipped {name}", table))
-    return tables
-
-
-def _answers_key(table: Any) -> bytes:
-    """Return a key that is equal for tables that differ only by rounding."""
-    return bytes(np.round(table, 5).tobytes())

@@ -31,6 +31,7 @@ class StudentRecord:
     failures: dict[str, str] = field(default_factory=dict)  # what went wrong, by board
     exact: bool = False
     games: list[GamePairs] = field(default_factory=list)  # those that it played in a final
+    same_as: list[str] = field(default_factory=list)  # the names of those that play the same
 
     @property
     def name(self) -> str:

@@ -51,7 +51,7 @@ def qualify(student: StudentRecord, process: AgentProcess) -> None:
     process.settings = replace(process.settings, **student.convention)
 
     boards = test_boards(process.settings.rules)
-    player = _remote_player(student, process)
+    player = remote_player(student, process)
     first_answers = player(boards[:FIRST_CHECK_BOARDS])
     if not first_answers.any():
         raise ValueError(f"It fails on every board: it {student.commonest_fault()}.")
@@ -114,7 +114,7 @@ def _play_match(
             else:
                 seed = int(rng.integers(2**31))
                 process = processes.enter_context(runner.open_process(side, seed=seed))
-                players.append(_remote_player(side, process))
+                players.append(remote_player(side, process))
         first, second = players
         openings = default_openings(runner.settings.rules)
         return list(play_batches(first, second, GAMES, openings, rng))
@@ -127,7 +127,7 @@ def _load_and_warm_up(student: StudentRecord, process: AgentProcess) -> None:
     process.ask("move", empty_board.tolist())
 
 
-def _remote_player(student: StudentRecord, process: AgentProcess) -> Player:
+def remote_player(student: StudentRecord, process: AgentProcess) -> Player:
     """Return a player whose moves come from a student's process."""
 
     def ask_each(boards: Boards) -> Floats:
