@@ -50,19 +50,20 @@ class AgentProcess:
         """Whether the process has started, and has not been stopped since."""
         return self._process is not None
 
-    def ask(self, request: str, *arguments: Any, limit: str = "timeout") -> Reply:
+    def ask(self, request: str, *arguments: Any, limit: str = "timeout", spare: float = 0) -> Reply:
         """Send a request, and wait for the reply.
 
         `limit` names the setting that bounds the wait. "timeout" is for all that the process has
-        done since it started, and "move_time" is for this request alone.
+        done since it started, and "move_time" is for this request alone. It gets `spare`
+        seconds more.
         """
         process = self._process or self._start()
         seconds = getattr(self.settings, limit)
         if limit == "timeout":
             cpu_deadline = self._startup_cpu_seconds + seconds
         else:
-            cpu_deadline = self._family.cpu_seconds() + seconds
-        clock_limit = CLOCK_FACTOR * max(seconds, 1)
+            cpu_deadline = self._family.cpu_seconds() + seconds + spare
+        clock_limit = CLOCK_FACTOR * max(seconds + spare, 1)
 
         message = json.dumps([request, arguments, clock_limit]) + "\n"
         with suppress(OSError):  # it has died, as the wait will show

@@ -13,6 +13,7 @@ import threading
 import warnings
 from contextlib import ExitStack
 from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TextIO
@@ -34,8 +35,10 @@ from ttt_data.yours.agents.adapting import (
 from ttt_data.yours.agents.convention_search import advice_for
 from ttt_data.yours.agents.errors import describe_error
 from ttt_data.yours.agents.function_agent import FunctionAgent
-from ttt_data.yours.agents.kaggle import kaggle_function_name
+from ttt_data.yours.agents.kaggle import Clock, kaggle_function_name
+from ttt_data.yours.agents.kaggle_checks import check_first_column, recognise_obs
 from ttt_data.yours.agents.printed_output import OutputCapture
+from ttt_data.yours.agents.reloading import AgentFile
 from ttt_data.yours.agents.scripts import Script
 from ttt_data.yours.agents.seeding import seed_new_generators, seeded
 
@@ -96,15 +99,32 @@ class AgentServer:
         if isinstance(agent, Player):
             self.agent = load(agent, board=rules)
         elif is_function(agent, rules, convention):
-            self.agent = FunctionAgent(agent, name, rules, convention, self.output, failures={})
+            self.agent = self._function_agent(script, namespace, name)
         else:
             self.agent = adapt(agent, name, rules, convention)
         return {}
+
+    def _function_agent(self, script: Script, namespace: Reply, name: str) -> FunctionAgent:
+        """Wrap the function that plays. A ConnectX agent is told the clock that it is held to."""
+        rules = self.settings.rules
+        agent = FunctionAgent(
+            namespace[name],
+            name,
+            rules,
+            self.settings.convention,
+            self.output,
+            failures={},
+            file=AgentFile(script, namespace, name) if rules.gravity else None,
+            clock=Clock(self.settings.move_time, spare_seconds=0),
+        )
+        recognise_obs(agent)
+        return agent
 
     def find_convention(self) -> Reply:
         """Switch to another convention if the agent was clearly written for that one."""
         if not isinstance(self.agent, FunctionAgent):
             return {}
+        check_first_column(self.agent)
         fits = self.agent.better_conventions()
         if not fits:
             return {}
@@ -139,16 +159,30 @@ class AgentServer:
 
     def move(self, marks: list[int]) -> Reply:
         """Give its probabilities on one board, and its fault if it makes no move."""
-        player = self.agent
-        if isinstance(player, FunctionAgent):
-            player = live_player(player)
-        player = replace(player, gamma=self.settings.gamma)
+        player = self._live_player
         boards = np.array([marks], dtype=np.int8)
         chances = player(boards)[0]
         fault = ""
         if isinstance(player.failures, dict):
             fault = player.failures.pop(board_texts(boards)[0], "")
-        return {"chances": chances.tolist(), "fault": fault}
+        reply = {"chances": chances.tolist(), "fault": fault}
+        if isinstance(self.agent, FunctionAgent) and self.agent.is_kaggle:
+            return reply | {"kaggle": self.agent.notes, "loads_anew": True}
+        return reply
+
+    def think(self, marks: list[int]) -> Reply:
+        """Call its function on one board, without loading it anew. Only the time taken counts."""
+        if isinstance(self.agent, FunctionAgent):
+            self.agent.trial_copy().ask_quietly(np.array([marks], dtype=np.int8))
+        return {}
+
+    @cached_property
+    def _live_player(self) -> Player:
+        """The player of the games in a final. It is kept, since it follows each game's course."""
+        player = self.agent
+        if isinstance(player, FunctionAgent):
+            player = live_player(player)
+        return replace(player, gamma=self.settings.gamma)
 
 
 def serve(server: AgentServer, requests: "SimpleQueue[str]", replies: TextIO) -> None:

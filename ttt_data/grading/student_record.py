@@ -30,6 +30,7 @@ class StudentRecord:
     table: Floats | None = None
     failures: dict[str, str] = field(default_factory=dict)  # what went wrong, by board
     exact: bool = False
+    loads_anew: bool = False  # for each game, as a ConnectX agent does
     games: list[GamePairs] = field(default_factory=list)  # those that it played in a final
     same_as: list[str] = field(default_factory=list)  # the names of those that play the same
 

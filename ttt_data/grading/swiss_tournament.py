@@ -11,9 +11,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ttt_data.game.rules import Boards, Floats, Rules
-from ttt_data.game.text import board_texts
+from ttt_data.game.rules import Boards, Flags, Rules
 from ttt_data.grading.agent_process import AgentProcess, Stopped
+from ttt_data.grading.remote_agent import RemoteAgent
 from ttt_data.grading.runner import Runner
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.judge.pairings import MatchResult, Pair, all_pairs, sampled_result, swiss_pairs
@@ -45,18 +45,42 @@ def test_boards(rules: Rules) -> Boards:
 
 def qualify(student: StudentRecord, process: AgentProcess) -> None:
     """Try an agent on the test boards. Only one that cannot load, or never moves, is kept out."""
-    _load_and_warm_up(student, process)
+    agent = RemoteAgent(student, process)
+    agent.warm_up()
     with suppress(Stopped):  # to hang on one board loses a game at most
         student.note_reply(process.ask("find_convention"))
     process.settings = replace(process.settings, **student.convention)
 
     boards = test_boards(process.settings.rules)
-    player = remote_player(student, process)
-    first_answers = player(boards[:FIRST_CHECK_BOARDS])
-    if not first_answers.any():
-        raise ValueError(f"It fails on every board: it {student.commonest_fault()}.")
-    student.table = np.concatenate([first_answers, player(boards[FIRST_CHECK_BOARDS:])])
+    _check_that_it_moves(student, agent, boards)
+    student.table = remote_player(student, process)(boards)
+    _note_opening_failures(student, boards, has_moved=student.table.sum(axis=1) > 0)
     student.failures.clear()  # only failures in real games count
+
+
+def _check_that_it_moves(student: StudentRecord, agent: RemoteAgent, boards: Boards) -> None:
+    """Raise a ValueError if it fails on each of a few boards, from the emptiest to the fullest."""
+    by_ply = boards[np.argsort(np.count_nonzero(boards, axis=1), kind="stable")]
+    tried = by_ply[np.linspace(0, len(boards) - 1, FIRST_CHECK_BOARDS, dtype=int)]
+
+    # Such an agent has spare time on all test boards, which would hide that it is too slow.
+    is_too_slow = student.loads_anew and agent.is_always_late(tried)
+    if is_too_slow or not any(agent.ask(board[None]).any() for board in tried):
+        raise ValueError(
+            f"It fails on all {len(tried)} boards that it was tried on, from the start of a game "
+            f"to its end: it {student.commonest_fault()}."
+        )
+
+
+def _note_opening_failures(student: StudentRecord, boards: Boards, has_moved: Flags) -> None:
+    """Say so if it fails on all boards up to some move, and on none after, as a bad book does."""
+    plies = np.count_nonzero(boards, axis=1)
+    if has_moved.all() or not has_moved.any():
+        return
+    n_moves = plies[~has_moved].max() + 1
+    if n_moves == plies[has_moved].min():
+        moves = "move" if n_moves == 1 else f"{n_moves} moves"
+        student.notes.append(f"On the test boards it fails only in a game's first {moves}.")
 
 
 def play_final(students: list[StudentRecord], runner: Runner, results: list[MatchResult]) -> None:
@@ -120,38 +144,10 @@ def _play_match(
         return list(play_batches(first, second, GAMES, openings, rng))
 
 
-def _load_and_warm_up(student: StudentRecord, process: AgentProcess) -> None:
-    """Load an agent, and ask for a move that does not count: many get ready in their first."""
-    student.note_reply(process.ask("load"))
-    empty_board = process.settings.rules.empty()[0]
-    process.ask("move", empty_board.tolist())
-
-
 def remote_player(student: StudentRecord, process: AgentProcess) -> Player:
     """Return a player whose moves come from a student's process."""
-
-    def ask_each(boards: Boards) -> Floats:
-        return np.array([_ask_for_move(student, process, board) for board in boards])
-
     rules = process.settings.rules
-    model = Function(ask_each, rules, deterministic=False, is_stateful=True)
+    model = Function(
+        RemoteAgent(student, process).ask, rules, deterministic=False, is_stateful=True
+    )
     return Player(student.name, model, rules, failures=student.failures)
-
-
-def _ask_for_move(student: StudentRecord, process: AgentProcess, board: Boards) -> Floats:
-    """Return an agent's probabilities on one board, or zeros if it fails or is late."""
-    try:
-        if not process.is_running:  # it is new, or was stopped in an earlier game
-            _load_and_warm_up(student, process)
-        reply = process.ask("move", board.tolist(), limit="move_time")
-        fault = reply["fault"] if "fault" in reply else f"failed ({reply['error']})"
-    except Stopped as stop:
-        fault = str(stop)
-    except ValueError as error:
-        process.close()
-        fault = f"failed to load ({error})"
-    if fault:
-        [text] = board_texts(board[None])
-        student.failures[text] = fault
-        return np.zeros(len(board))
-    return np.array(reply["chances"])

@@ -52,6 +52,7 @@ def _load_function(
     # Imported here, so that asking a saved player for a move stays quick.
     from ttt_data.yours.agents.adapting import adapt, run_script
     from ttt_data.yours.agents.printed_output import OutputCapture
+    from ttt_data.yours.agents.reloading import AgentFile
     from ttt_data.yours.agents.scripts import Script
 
     script = Script(path)
@@ -66,7 +67,10 @@ def _load_function(
         if isinstance(agent, Player):
             player = agent
         else:
-            player = adapt(agent, function_name, rules, convention, allow_failures=allow_failures)
+            file = AgentFile(script, namespace, function_name) if rules.gravity else None
+            player = adapt(
+                agent, function_name, rules, convention, allow_failures=allow_failures, file=file
+            )
 
     if not isinstance(player.model, Function):
         return player

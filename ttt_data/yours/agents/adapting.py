@@ -16,8 +16,11 @@ from ttt_data.players.sampled_table import Estimate
 from ttt_data.players.source import board_of
 from ttt_data.system.version import library_versions
 from ttt_data.yours.agents.conventions import Convention, InputFormat
+from ttt_data.yours.agents.fresh_games import asking_in_games
 from ttt_data.yours.agents.function_agent import FunctionAgent
+from ttt_data.yours.agents.kaggle_checks import check_first_column, recognise_obs
 from ttt_data.yours.agents.predictors import default_gamma, predictor_model
+from ttt_data.yours.agents.reloading import AgentFile
 from ttt_data.yours.agents.scripts import Script
 from ttt_data.yours.agents.tabulating import tabulate_answers
 
@@ -69,7 +72,7 @@ def as_player(
         - An encoding: "x-o", "mover-opponent", "signed" or "lines". "x-o" is the default for a
           model.
         - "kaggle": `obs` and `config`, as in Kaggle's ConnectX. This is the default for a function
-          of two arguments.
+          of two arguments, and under gravity for one that reads `obs.board`.
         - A function that takes an array of shape (n_boards, n_cells), with 1 for X, -1 for O and
           0 for empty, and returns one item for each board.
     count_from : {0, 1}, default=None
@@ -141,11 +144,12 @@ def adapt(
     seed: int = 0,
     *,
     allow_failures: bool = False,
+    file: AgentFile | None = None,
 ) -> Player:
     """Make a player of a function or a fitted model.
 
     With `allow_failures`, a function that fails on a board loses the games that reach it. Without,
-    its first failure raises a ValueError.
+    its first failure raises a ValueError. With `file`, a ConnectX agent loads anew for each game.
     """
     if isinstance(agent, Player):
         raise ValueError(f"{agent.name} is a player already.")
@@ -156,8 +160,9 @@ def adapt(
         return _predictor_player(agent, name, rules, convention)
 
     failures: dict[str, str] | None = {} if allow_failures else None
-    function_agent = FunctionAgent(agent, name, rules, convention, failures=failures)
+    function_agent = FunctionAgent(agent, name, rules, convention, failures=failures, file=file)
     try:
+        recognise_obs(function_agent)
         return function_player(function_agent, seed)
     finally:
         function_agent.output.report(name)
@@ -180,6 +185,7 @@ def function_player(agent: FunctionAgent, seed: int) -> Player:
     """Make a player from a table of the function's answers, or a live one if no table fits."""
     if not fits_a_table(agent.rules):
         if agent.failures is not None:
+            check_first_column(agent)
             agent.check_convention()
         return live_player(agent)
 
@@ -201,7 +207,7 @@ def function_player(agent: FunctionAgent, seed: int) -> Player:
 
 def live_player(agent: FunctionAgent) -> Player:
     """Make a player that calls the function each time a position comes up in a game."""
-    model = Function(agent.ask_quietly, agent.rules, deterministic=False, is_stateful=True)
+    model = Function(asking_in_games(agent), agent.rules, deterministic=False, is_stateful=True)
     gamma = _function_gamma(agent)
     return Player(agent.name, model, agent.rules, gamma, failures=agent.failures)
 

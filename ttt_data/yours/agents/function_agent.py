@@ -1,8 +1,9 @@
 """Ask a user's function about boards, one at a time, and keep track of where it fails."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,12 @@ from ttt_data.game.sizes import is_tiny
 from ttt_data.game.text import board_texts
 from ttt_data.policy import uniform
 from ttt_data.selfplay.games import play, random_positions
+from ttt_data.yours.agents import kaggle
 from ttt_data.yours.agents.convention_search import Changes, advice_for, find_best_changes
 from ttt_data.yours.agents.conventions import Convention
 from ttt_data.yours.agents.errors import describe_error
-from ttt_data.yours.agents.kaggle import takes_two_arguments
 from ttt_data.yours.agents.printed_output import OutputCapture
+from ttt_data.yours.agents.reloading import AgentFile
 
 FIRST_CHECK_BOARDS = 8  # boards. An agent that fails on all of these first ones is refused.
 
@@ -33,7 +35,7 @@ class FunctionAgent:
     *fault* says how, in words that can follow its name: "returned 4: that cell is taken".
     """
 
-    function: Callable[[Any], Any]
+    function: Callable[..., Any]
     name: str
     rules: Rules
     convention: Convention
@@ -42,17 +44,33 @@ class FunctionAgent:
     batch_sizes: list[int] = field(default_factory=list)
     # The fault on each board that failed. If this is None, the first failure raises a ValueError.
     failures: dict[str, str] | None = None
+    file: AgentFile | None = None  # where it is defined, if it can be loaded anew from there
+    clock: kaggle.Clock = kaggle.KAGGLE_CLOCK
+    # How it would fare differently on Kaggle. Trial copies add to the same list.
+    notes: list[str] = field(default_factory=list)
+    _rejected_type: str = field(default="", init=False)  # of a move that is legal only here
 
     def __post_init__(self) -> None:
         may_be_kaggle = self.rules.gravity or self.convention.inputs is None
-        if may_be_kaggle and takes_two_arguments(self.function):
+        if may_be_kaggle and not self.is_kaggle and kaggle.takes_two_arguments(self.function):
             self.convention = replace(self.convention, inputs="kaggle")
+
+    @property
+    def is_kaggle(self) -> bool:
+        """Whether it is an agent for Kaggle's ConnectX."""
+        return self.convention.inputs == "kaggle"
+
+    def note(self, text: str) -> None:
+        """Keep a note for the user, and warn of it the first time."""
+        if text not in self.notes:
+            self.notes.append(text)
+            warnings.warn(text, stacklevel=2)
 
     def ask(self, boards: Boards) -> Floats:
         """Return move probabilities of shape (boards, cells). The row of a failure is all 0."""
         probabilities = np.zeros(boards.shape)
         legal = self.rules.legal(boards)
-        inputs = self.convention.format_boards(boards, self.rules)
+        inputs = self._format_boards(boards)
         if hasattr(inputs, "iloc"):  # a loop over a DataFrame would give its column names
             inputs = inputs.to_numpy()
         self.batch_sizes.append(len(boards))
@@ -72,7 +90,13 @@ class FunctionAgent:
     def ask_quietly(self, boards: Boards) -> Floats:
         """Do as `ask` does, and capture what the function prints."""
         with self.output.capturing():
-            return self.ask(boards)
+            probabilities = self.ask(boards)
+        if self._rejected_type:  # said only now, or the warning would be captured too
+            self.note(
+                f"Kaggle would reject the moves that {self.name} returns as {self._rejected_type}, "
+                "and it would lose those games. Return a Python int, as in int(column)."
+            )
+        return probabilities
 
     def trial_copy(self, **changes: Any) -> "FunctionAgent":
         """Return a copy with its own failures and output, and these changes to its convention."""
@@ -97,10 +121,10 @@ class FunctionAgent:
     def better_conventions(self) -> list[Changes]:
         """Return the best changes to the convention, or [] if none makes it fail far less often."""
         n_boards = len(_late_positions(self.rules))
-        n_failures = self._count_failures(changes={}, limit=n_boards)
+        n_failures = self.count_failures(changes={}, limit=n_boards)
         if n_failures == 0:
             return []
-        return find_best_changes(self.convention, n_failures, self._count_failures)
+        return find_best_changes(self.convention, n_failures, self.count_failures)
 
     def failure_error(self, board: str, fault: str) -> ValueError:
         """Return the error for a failure, with advice if another convention would help."""
@@ -110,34 +134,7 @@ class FunctionAgent:
             message += f" But {advice_for(best_changes)}."
         return ValueError(message)
 
-    def _error_for_first(self, failures: dict[str, str]) -> ValueError:
-        board, fault = next(iter(failures.items()))
-        return self.failure_error(board, fault)
-
-    def _call_function(self, board_input: Any, legal: Flags) -> int | Floats:
-        """Return the function's cell or probabilities, or raise a ValueError with the fault."""
-        try:
-            if self.convention.inputs == "kaggle":
-                answer = self.function(*board_input)  # obs and config
-            else:
-                answer = self.function(board_input)
-        except (Exception, SystemExit) as error:
-            raise ValueError(describe_error(error)) from error
-
-        try:
-            return self.convention.read_answer(answer, legal, self.rules)
-        except ValueError as error:
-            one_line_repr = " ".join(repr(answer).split())
-            raise ValueError(f"returned {one_line_repr:.200}: {error}") from None
-
-    def _record_failure(self, board: Boards, fault: ValueError) -> None:
-        """Keep the first fault on each board, or raise an error if failures are not allowed."""
-        [board_text] = board_texts(board[None])
-        if self.failures is None:
-            raise self.failure_error(board_text, str(fault)) from fault.__cause__
-        self.failures.setdefault(board_text, str(fault))
-
-    def _count_failures(self, changes: Changes, limit: int) -> int:
+    def count_failures(self, changes: Changes, limit: int) -> int:
         """Count the late positions on which the function fails under a changed convention.
 
         Stop once the count is past `limit`, as a search that misreads its board can take minutes.
@@ -150,6 +147,49 @@ class FunctionAgent:
             if count > limit:
                 break
         return count
+
+    def _error_for_first(self, failures: dict[str, str]) -> ValueError:
+        board, fault = next(iter(failures.items()))
+        return self.failure_error(board, fault)
+
+    @cached_property
+    def _argument_count(self) -> int:
+        return kaggle.count_arguments(self.function)
+
+    def _format_boards(self, boards: Boards) -> Any:
+        if not self.is_kaggle:
+            return self.convention.format_boards(boards, self.rules)
+        arguments = kaggle.observations(boards, self.rules, self.clock)
+        if self.file:
+            for _, config in arguments:
+                config["__raw_path__"] = str(self.file.script.path)
+        return arguments
+
+    def _call_function(self, board_input: Any, legal: Flags) -> int | Floats:
+        """Return the function's cell or probabilities, or raise a ValueError with the fault."""
+        try:
+            if self.is_kaggle:
+                answer = self.function(*board_input[: self._argument_count])  # obs and config
+            else:
+                answer = self.function(board_input)
+        except (Exception, SystemExit) as error:
+            raise ValueError(describe_error(error)) from error
+
+        try:
+            move = self.convention.read_answer(answer, legal, self.rules)
+        except ValueError as error:
+            one_line_repr = " ".join(repr(answer).split())
+            raise ValueError(f"returned {one_line_repr:.200}: {error}") from None
+        if self.is_kaggle and not kaggle.is_valid_on_kaggle(answer):
+            self._rejected_type = type(answer).__name__
+        return move
+
+    def _record_failure(self, board: Boards, fault: ValueError) -> None:
+        """Keep the first fault on each board, or raise an error if failures are not allowed."""
+        [board_text] = board_texts(board[None])
+        if self.failures is None:
+            raise self.failure_error(board_text, str(fault)) from fault.__cause__
+        self.failures.setdefault(board_text, str(fault))
 
 
 @cache

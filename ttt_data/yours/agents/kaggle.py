@@ -1,16 +1,26 @@
 """Support agents for Kaggle's ConnectX: `agent(obs, config)`, which returns a column from 0."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ttt_data.game.rules import Boards, Rules
 
-# The time limits on Kaggle. An agent may read them to plan its search.
-SECONDS_PER_MOVE = 2
-SPARE_SECONDS_PER_GAME = 60
+MOVES_OF_TIME_PER_GAME = 600  # Kaggle's limit for a game is this many times that for a move
+
+
+@dataclass(frozen=True)
+class Clock:
+    """The time limits that an agent is told, to plan its search. The defaults are Kaggle's."""
+
+    move_seconds: float = 2
+    spare_seconds: float = 60  # for a whole game, to be spent on moves that take longer
+
+
+KAGGLE_CLOCK = Clock()
 
 
 class Struct(dict[str, Any]):
@@ -21,8 +31,13 @@ class Struct(dict[str, Any]):
             raise AttributeError(name)
         return self[name]
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
 
-def observations(boards: Boards, rules: Rules) -> list[tuple[Struct, Struct]]:
+
+def observations(
+    boards: Boards, rules: Rules, clock: Clock = KAGGLE_CLOCK
+) -> list[tuple[Struct, Struct]]:
     """Return the arguments `(obs, config)` for each board."""
     if not rules.gravity:
         raise ValueError(
@@ -30,12 +45,17 @@ def observations(boards: Boards, rules: Rules) -> list[tuple[Struct, Struct]]:
             "gravity. Give a board such as connect-four, or a function of one board."
         )
 
+    move_seconds = clock.move_seconds
+    if move_seconds % 1 == 0:
+        move_seconds = int(move_seconds)  # as on Kaggle, where range(config.timeout) works
     config = {
         "rows": rules.rows,
         "columns": rules.columns,
         "inarow": rules.line,
-        "actTimeout": SECONDS_PER_MOVE,
-        "timeout": SECONDS_PER_MOVE,
+        "actTimeout": move_seconds,
+        "timeout": move_seconds,
+        "agentTimeout": clock.spare_seconds,
+        "runTimeout": MOVES_OF_TIME_PER_GAME * move_seconds,
         "episodeSteps": 1000,
     }
     kaggle_boards = (boards % 3).tolist()  # X stays 1, and O turns from -1 to 2
@@ -44,21 +64,37 @@ def observations(boards: Boards, rules: Rules) -> list[tuple[Struct, Struct]]:
     arguments = []
     for board, step in zip(kaggle_boards, steps, strict=True):
         mark = 1 if step % 2 == 0 else 2
-        obs = Struct(board=board, mark=mark, step=step, remainingOverageTime=SPARE_SECONDS_PER_GAME)
+        obs = Struct(board=board, mark=mark, step=step, remainingOverageTime=clock.spare_seconds)
         arguments.append((obs, Struct(config)))
     return arguments
 
 
-def takes_two_arguments(function: Any) -> bool:
-    """Return whether the function has exactly two positional parameters with no default."""
+def is_valid_on_kaggle(answer: Any) -> bool:
+    """Return whether an answer is of the one type that Kaggle takes for a move."""
+    return isinstance(answer, int) and not isinstance(answer, bool)
+
+
+def positional_parameters(function: Any) -> list[inspect.Parameter]:
+    """Return the parameters that can be passed by position, `*args` among them."""
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
-        return False
+        return []
+    return [each for each in parameters if each.kind not in (each.KEYWORD_ONLY, each.VAR_KEYWORD)]
 
-    positional_kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    positional = [parameter for parameter in parameters if parameter.kind in positional_kinds]
-    required = [parameter for parameter in positional if parameter.default is parameter.empty]
+
+def count_arguments(function: Callable[..., Any]) -> int:
+    """Return how many of `obs` and `config` a function is given: as many as it has room for."""
+    parameters = positional_parameters(function)
+    if any(parameter.kind == parameter.VAR_POSITIONAL for parameter in parameters):
+        return 2
+    return min(len(parameters), 2)
+
+
+def takes_two_arguments(function: Any) -> bool:
+    """Return whether the function has exactly two positional parameters with no default."""
+    named = [each for each in positional_parameters(function) if each.kind != each.VAR_POSITIONAL]
+    required = [parameter for parameter in named if parameter.default is parameter.empty]
     return len(required) == 2
 
 

@@ -4,6 +4,7 @@ import ast
 import importlib
 import re
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,12 +35,14 @@ class Script:
 
         self._own_module_names = _module_names_in(self._folder) | {self._module_name}
         self._own_modules: dict[str, ModuleType] = {}  # those imported so far, kept between uses
+        self.seconds_to_run = 0.0  # the processor time of its latest run
 
     def run(self, only: str | None = None) -> dict[str, Any]:
         """Run the file, and return the names that it defines, each with its value.
 
         With `only`, run just the statements of a .py file that this one name needs.
         """
+        began = time.process_time()
         importlib.invalidate_caches()
         module = ModuleType(self._module_name)
         module.__file__ = str(self.path.resolve())
@@ -49,7 +52,12 @@ class Script:
             self._run_notebook(module)
         else:
             self._execute(self.path.read_bytes(), str(self.path), module, only)
+        self.seconds_to_run = time.process_time() - began
         return vars(module)
+
+    def forget_own_modules(self) -> None:
+        """Have the modules beside this file run anew when next imported. For use in own_modules."""
+        self._pop_modules_with_own_names()
 
     @contextmanager
     def own_modules(self) -> Iterator[None]:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ttt_data.game.graph import Graph, position_graph
-from ttt_data.game.rules import Floats, Integers, O, X, mover_at
+from ttt_data.game.rules import Boards, Floats, Integers, O, X, mover_at
 from ttt_data.policy import sample
 from ttt_data.system.progress import progress
+from ttt_data.yours.agents.fresh_games import FreshGames, asking_in_games
 from ttt_data.yours.agents.function_agent import FunctionAgent
 from ttt_data.yours.agents.seeding import seeded
 
@@ -35,12 +36,12 @@ def is_stateful(
     that has to be ruled out.
     """
     graph = position_graph(agent.rules)
-    trial = agent.trial_copy()
+    ask_trial = asking_in_games(agent.trial_copy())
 
     def ask(position: int) -> Floats:
         # With its own seed, a position gets the same random numbers whenever it is asked.
         with seeded(position if uses_global_rng else None):
-            return _ask_about(trial, graph, position)
+            return _ask_about(ask_trial, graph, position)
 
     def repeats_its_answers(turns: list[_Turn]) -> bool:
         return all(np.allclose(ask(turn.position), turn.answer) for turn in turns)
@@ -66,12 +67,12 @@ def mean_answers_in_order(agent: FunctionAgent) -> Floats:
     A position that those games miss is asked once, at the end of a game that leads to it.
     """
     graph = position_graph(agent.rules)
-    trial = agent.trial_copy()
+    ask_agent = asking_in_games(agent)
     answer_sums = np.zeros(graph.boards.shape)
     ask_counts = np.zeros(len(graph))
 
     def ask(position: int) -> Floats:
-        return _ask_about(agent, graph, position)
+        return _ask_about(ask_agent, graph, position)
 
     for turn in _play_against_random(ask, graph, seats=[X, O] * SCORED_GAMES):
         answer_sums[turn.position] += turn.answer
@@ -80,19 +81,26 @@ def mean_answers_in_order(agent: FunctionAgent) -> Floats:
     parents = _find_parents(graph)
     missed = np.flatnonzero(~graph.finished & (ask_counts == 0)).tolist()
     for position in progress(missed, "Asking in order"):
-        # The earlier turns only set the function's state, so a failure there is not recorded.
-        earlier_turns = _earlier_turns(position, parents)
-        if earlier_turns:
-            trial.ask_quietly(graph.boards[earlier_turns])
-        answer_sums[position] = ask(position)
+        earlier_boards = graph.boards[_earlier_turns(position, parents)]
+        answer_sums[position] = _ask_after(agent, earlier_boards, graph.boards[position])
 
     return answer_sums / np.maximum(ask_counts, 1)[:, None]
 
 
-def _ask_about(agent: FunctionAgent, graph: Graph, position: int) -> Floats:
+def _ask_after(agent: FunctionAgent, earlier_boards: Boards, board: Boards) -> Floats:
+    """Return the function's probabilities on a board that comes after its earlier turns."""
+    if agent.is_kaggle and agent.file:
+        return FreshGames(agent, agent.file).join_game(earlier_boards, board)
+    # The earlier turns only set the function's state, so a failure there is not recorded.
+    if len(earlier_boards) > 0:
+        agent.trial_copy().ask_quietly(earlier_boards)
+    return np.asarray(agent.ask_quietly(board[None])[0])
+
+
+def _ask_about(ask: Callable[[Boards], Floats], graph: Graph, position: int) -> Floats:
     """Return the function's move probabilities in one position, shape (cells,)."""
     batch_of_one = graph.boards[[position]]
-    return np.asarray(agent.ask_quietly(batch_of_one)[0])
+    return np.asarray(ask(batch_of_one)[0])
 
 
 def _play_against_random(
