@@ -58,8 +58,8 @@ def test_a_random_function_is_an_estimate_that_says_so_and_repeats():
     ("answer", "cause"),
     [
         (lambda: 1 / 0, "raised ZeroDivisionError"),
-        (lambda: 4, "returned 4: that cell is taken"),
-        (lambda: 9, "returned 9: cells run from 0 to 8"),
+        (lambda: 4, "returned 4: index 4, which is square 5, is taken"),
+        (lambda: 9, "returned 9: indexes run from 0 to 8"),
         (lambda: None, "returned None"),
         (lambda: "top left", "returned 'top left'"),
         (lambda: [float("nan")] * 9, "numbers from 0 up"),

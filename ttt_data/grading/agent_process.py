@@ -9,6 +9,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from concurrent.futures import CancelledError
@@ -25,10 +26,13 @@ from ttt_data.grading.settings import GradingSettings
 
 POLL_SECONDS = 0.03  # between two checks of its time
 MEMORY_POLL_SECONDS = 0.09  # between two checks of its memory, which cost more
-# Limits are in processor time, which a busy machine does not change. The clock gets this many
-# times as long, and stops an agent that sleeps.
+# Limits are in processor time, which a busy machine does not change. An agent may also sleep, for
+# this many times as long. To wait for its turn on a busy machine is not to sleep.
 CLOCK_FACTOR = 5
+MAX_STEP_SECONDS = 0.5  # a longer gap between two checks means that we were held up ourselves
 STARTUP_SECONDS = 120  # for our own imports, which do not count against the student
+FULL_DISK_ERRORS = (errno.ENOSPC,) if sys.platform == "win32" else (errno.ENOSPC, errno.EDQUOT)
+DISK_TEST_BYTES = 100_000
 
 
 class Stopped(Exception):
@@ -71,12 +75,15 @@ class AgentProcess:
         option = f"--{limit.replace('_', '-')} {seconds:g}"
         line = self._wait_for_reply(process, cpu_deadline, clock_limit, option)
 
-        disk_is_full = os.strerror(errno.ENOSPC)
-        if disk_is_full in line:  # no fault of the student's
-            raise OSError(errno.ENOSPC, disk_is_full, str(self.file.parent))
+        for number in FULL_DISK_ERRORS:
+            if os.strerror(number) in line:  # no fault of the student's
+                raise OSError(number, os.strerror(number), str(self.file.parent))
         # Messages must not name the temporary folder, which is gone when anyone reads them.
         folder_in_json = json.dumps(f"{self.file.parent}{os.sep}").strip('"')
-        return dict(json.loads(line.replace(folder_in_json, "")))
+        reply = dict(json.loads(line.replace(folder_in_json, "")))
+        if any(reply.get(trouble) for trouble in ("error", "notes", "failures", "fault")):
+            self._check_disk()
+        return reply
 
     def close(self) -> None:
         """End the process, and all that it has started."""
@@ -119,7 +126,8 @@ class AgentProcess:
         self, process: psutil.Popen, cpu_deadline: float, clock_limit: float, option: str
     ) -> str:
         """Return the next line from the process, or stop it at the first limit that it passes."""
-        began = time.monotonic()
+        slept = 0.0
+        last_check = time.monotonic()
         while not self._cancelled.is_set():
             line = ""
             with suppress(Empty):
@@ -131,16 +139,30 @@ class AgentProcess:
             elif line.endswith("\n"):
                 return line
             elif process.poll() is not None:
-                fault = f"crashed or exited, with status {process.returncode}"
-            elif time.monotonic() - began > clock_limit:
+                self._check_disk()
+                fault = _describe_exit(process.returncode)
+            elif slept > clock_limit:
                 fault = (
                     f"ran out of time, since it slept or waited for {clock_limit:g} s ({option})"
                 )
             else:
+                now = time.monotonic()
+                if self._family.is_asleep():
+                    slept += min(now - last_check, MAX_STEP_SECONDS)
+                last_check = now
                 continue
             self.close()
             raise Stopped(fault)
         raise CancelledError
+
+    def _check_disk(self) -> None:
+        """Raise an OSError if the disk is full. Libraries tell that in many words of their own."""
+        try:
+            with tempfile.TemporaryFile(dir=self.file.parent) as file:
+                file.write(bytes(DISK_TEST_BYTES))
+        except OSError as error:
+            if error.errno in FULL_DISK_ERRORS:
+                raise OSError(error.errno, error.strerror, str(self.file.parent)) from None
 
     def _is_over_memory_limit(self) -> bool:
         if time.monotonic() < self._next_memory_check:
@@ -148,6 +170,12 @@ class AgentProcess:
         is_over = self._family.uses_more_memory_than(self.settings.memory * 1e6)
         self._next_memory_check = time.monotonic() + MEMORY_POLL_SECONDS
         return is_over
+
+
+def _describe_exit(status: int) -> str:
+    if sys.platform != "win32" and status == -signal.SIGKILL:
+        return "was ended by the system, perhaps because the machine ran out of memory"
+    return f"crashed or exited, with status {status}"
 
 
 def _read(stream: IO[bytes], replies: "SimpleQueue[str]") -> None:

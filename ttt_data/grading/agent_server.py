@@ -4,7 +4,6 @@ The grader writes a request to its standard input, and reads the reply from its 
 Each is one line of JSON. `agent_process.py` is the grader's side.
 """
 
-import faulthandler
 import json
 import os
 import signal
@@ -21,10 +20,12 @@ from typing import Any, TextIO
 import numpy as np
 
 from ttt_data.game.text import board_texts
+from ttt_data.grading.resource_usage import last_resort
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.opponents.catalog import load
 from ttt_data.players.models import tabulate
 from ttt_data.players.player import Player
+from ttt_data.players.sampled_table import Estimate
 from ttt_data.yours.agents.adapting import (
     adapt,
     function_player,
@@ -46,6 +47,7 @@ MAX_WRITES = 20_000_000  # past this many, an agent is taken to print without en
 MAX_WARNINGS = 3  # in one reply
 # The conventions that can mean only one thing, and so are taken without asking.
 SAFE_GUESSES = {("count_from", 1): "count squares from 1", ("inputs", "grid"): "take rows of marks"}
+REMEMBERS = "It remembers between moves"  # how the note on such an agent begins
 
 Reply = dict[str, Any]
 
@@ -145,7 +147,7 @@ class AgentServer:
         notes = []
         if player.estimate:
             # These are the frequencies of its real moves. Sharpening them would hide its slips.
-            notes.append(f"Its answers vary, so its scores are {player.estimate.describe()}.")
+            notes.append(_why_estimated(player, player.estimate))
         else:
             player = replace(player, gamma=self.settings.gamma)
             if not player.is_deterministic:
@@ -185,15 +187,23 @@ class AgentServer:
         return replace(player, gamma=self.settings.gamma)
 
 
+def _why_estimated(player: Player, estimate: Estimate) -> str:
+    """Say why a function's scores are not exact, and what they rest on."""
+    if estimate.games:
+        return f"{REMEMBERS}, so its scores are estimated from {estimate.games:,} games per seat."
+    chances = tabulate(player, player.rules).rows
+    has_varied = ((chances > 0) & (chances < 1)).any()
+    reason = "Its moves vary" if has_varied else "It draws random numbers"
+    return f"{reason}, so its scores are {estimate.describe()}."
+
+
 def serve(server: AgentServer, requests: "SimpleQueue[str]", replies: TextIO) -> None:
     """Answer one request after another, until the process is ended."""
     print("{}", file=replies, flush=True)  # says that we have started
     while True:
         request, arguments, clock_limit = json.loads(requests.get())
-        # A last resort, should the grader be gone and a library's loop keep `listen` from running.
-        faulthandler.dump_traceback_later(clock_limit + 10, exit=True, file=2)
-        reply = _answer(server, request, arguments)
-        faulthandler.cancel_dump_traceback_later()
+        with last_resort(clock_limit + 10):
+            reply = _answer(server, request, arguments)
         print(json.dumps(reply), file=replies, flush=True)
 
 

@@ -56,7 +56,7 @@ class Weaknesses:
     @property
     def unbeatable(self) -> bool:
         """Whether it is proved that no opponent can beat the player. A sample never proves that."""
-        return self._sample is None and not self.games
+        return self._sample is None and self.player.estimate is None and not self.games
 
     @property
     def beaten_seats(self) -> list[str]:
@@ -91,6 +91,10 @@ class Weaknesses:
         name = self.player.name
         if self.unbeatable:
             return f"{name} is unbeatable: no line of play beats it in either seat."
+        if self.player.estimate:
+            if self.games:
+                return f"{name} can be beaten."
+            return f"No way to beat {name} was found, but a sample of its answers is no proof."
         verdict = f"{name} can be beaten."
         for seat in ("X", "O"):
             if seat not in self.beaten_seats:

@@ -11,6 +11,7 @@ from ttt_data.game.encoding import ENCODINGS, encode
 from ttt_data.game.rules import Boards, Flags, Floats, Rules
 from ttt_data.game.text import board_texts
 from ttt_data.policy import softmax
+from ttt_data.yours.agents.faults import why_illegal
 from ttt_data.yours.agents.kaggle import observations
 
 InputFormat = str | Callable[[Boards], Any]
@@ -66,15 +67,23 @@ class Convention:
 
         cell = self._read_move(answer, legal, rules)
         if cell < 0 or not legal[cell]:
-            raise ValueError("that move has no room" if rules.gravity else "that cell is taken")
+            raise ValueError(self._why_illegal(answer, cell, legal, rules))
         return cell
+
+    @property
+    def _first_number(self) -> int:
+        """The number of the agent's first cell, row or column. On Kaggle it is always 0."""
+        return 0 if self.inputs == "kaggle" else self.count_from or 0
+
+    def _why_illegal(self, move: Any, cell: int, legal: Flags, rules: Rules) -> str:
+        is_column = cell < 0
+        index = _whole_numbers(move, rules)[0] - self._first_number if is_column else cell
+        return why_illegal(index, is_column, self._first_number, legal, rules)
 
     def _read_move(self, move: Any, legal: Flags, rules: Rules) -> int:
         """Return the cell that a cell, column or (row, column) means; -1 for a full column."""
         is_kaggle = self.inputs == "kaggle"
-        count_from = self.count_from or 0
-        if is_kaggle:
-            count_from = 0
+        count_from = self._first_number
 
         numbers = _whole_numbers(move, rules)
         if len(numbers) == 2:
@@ -83,8 +92,9 @@ class Convention:
         index = numbers[0] - count_from
         count = rules.columns if is_kaggle else rules.cells
         if not 0 <= index < count:
-            noun = "columns" if is_kaggle else "cells"
-            raise ValueError(f"{noun} run from {count_from} to {count - 1 + count_from}")
+            noun = rules.noun + "s" if rules.gravity or count_from else "indexes"
+            last = rules.choices - 1 + count_from
+            raise ValueError(f"{noun} run from {count_from} to {last}")
 
         # Only under gravity are there fewer choices than cells. A small number is then a column.
         is_column = index < rules.choices < rules.cells
@@ -114,7 +124,7 @@ class Convention:
         if not (numbers.min() >= 0 and 0 < numbers.sum() < np.inf):
             raise ValueError("probabilities must be numbers from 0 up, and not all 0")
         if not numbers[legal].any():
-            raise ValueError("that cell is taken")
+            raise ValueError("every legal move has the probability 0")
         return np.asarray(numbers * legal / numbers[legal].sum())
 
 
@@ -132,7 +142,8 @@ def _whole_numbers(move: Any, rules: Rules) -> list[int]:
 
     numbers = np.asarray(move, dtype=object).ravel().tolist()
     if len(numbers) not in (1, 2) or not all(map(_is_whole, numbers)):
-        raise ValueError(f"it must be a cell, (row, column), a dict, or {rules.cells} chances")
+        forms = "a column" if rules.gravity else "an index, (row, column)"
+        raise ValueError(f"a move must be {forms}, a dict, or {rules.choices} probabilities")
     return list(map(int, numbers))
 
 

@@ -32,7 +32,7 @@ class FunctionAgent:
     """A user's function of one board, wrapped so that it answers a batch of boards.
 
     The function *fails* on a board if it raises an error, or its answer is not a legal move. The
-    *fault* says how, in words that can follow its name: "returned 4: that cell is taken".
+    *fault* says how, in words that can follow its name: "returned 9: indexes run from 0 to 8".
     """
 
     function: Callable[..., Any]

@@ -1,5 +1,6 @@
 """Seed the random generators that users' agents draw from, since we cannot pass them an `rng`."""
 
+import gc
 import itertools
 import random
 from collections.abc import Iterator
@@ -18,6 +19,23 @@ def generator_states() -> tuple[Any, ...]:
     numpy_state: Any = np.random.get_state()  # noqa: NPY002
     _, keys, position, *_ = numpy_state
     return random.getstate(), keys.tobytes(), position
+
+
+def live_generators() -> list[Any]:
+    """Return every random generator that exists, such as an agent's own `rng = default_rng()`."""
+    kinds = (random.Random, np.random.BitGenerator)
+    return [each for each in gc.get_objects() if issubclass(type(each), kinds)]
+
+
+def states_of(generators: list[Any]) -> list[str]:
+    """Return a snapshot of these generators. One that has no state, as `secrets` uses, has none."""
+    states = []
+    for generator in generators:
+        if isinstance(generator, np.random.BitGenerator):
+            states.append(repr(generator.state))
+        elif not isinstance(generator, random.SystemRandom):
+            states.append(repr(random.Random.getstate(generator)))
+    return states
 
 
 @contextmanager

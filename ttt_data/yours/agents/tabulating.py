@@ -19,7 +19,7 @@ from ttt_data.game.graph import Graph, position_graph
 from ttt_data.game.rules import Flags, Floats, Integers, O, X
 from ttt_data.system.progress import progress
 from ttt_data.yours.agents.function_agent import FunctionAgent
-from ttt_data.yours.agents.seeding import generator_states, seeded
+from ttt_data.yours.agents.seeding import generator_states, live_generators, seeded, states_of
 from ttt_data.yours.agents.stateful import SCORED_GAMES, is_stateful, mean_answers_in_order
 
 MAX_ASKS = 100  # on one position
@@ -56,8 +56,11 @@ def tabulate_answers(agent: FunctionAgent, seed: int) -> AnswerTable:
 
     with seeded(seed):
         states_before = generator_states()
+        generators = live_generators()
+        all_states_before = states_of(generators)
         first_answers, batches = _ask_once(agent, graph)
         uses_global_rng = generator_states() != states_before
+        uses_chance = uses_global_rng or states_of(generators) != all_states_before
 
         # Two quick checks, each on a tenth of the budget, tell what kind of function this is.
         batch_budget = _batch_budget(batches)
@@ -69,17 +72,14 @@ def tabulate_answers(agent: FunctionAgent, seed: int) -> AnswerTable:
 
         answer_sums = first_answers.copy()
         ask_counts = np.where(graph.finished, 0, 1)
-        if varies or uses_global_rng:
+        if varies or uses_chance:
             for batch in progress(batches, "Asking again"):
                 _ask_again(agent, graph, batch, batch_budget, answer_sums, ask_counts)
 
     mean_answers = answer_sums / np.maximum(ask_counts, 1)[:, None]
     has_varied = varies or not np.allclose(mean_answers, first_answers)
-    # If it draws random numbers and was too slow to ask often, we may have missed a rare answer.
-    empty_board_asks = ask_counts[0]
-    may_vary = uses_global_rng and empty_board_asks < MAX_ASKS
-
-    most_asks = int(ask_counts.max()) if has_varied or may_vary else 0
+    # If it draws random numbers, no number of equal answers rules out a rare different one.
+    most_asks = int(ask_counts.max()) if has_varied or uses_chance else 0
     return AnswerTable(mean_answers, most_asks, total_asks=sum(agent.batch_sizes))
 
 
