@@ -75,14 +75,14 @@ def test_a_slow_player_stops_when_its_time_is_up_and_says_so(monkeypatch):
     assert 50 < clock[0] < 70 and result.distinct_games < 200
 
 
-def test_ratings_are_those_of_a_logistic_regression():
+def test_ratings_are_those_of_a_logistic_regression_in_which_all_matches_weigh_the_same():
     meetings = [
         MatchResult(0, 1, 0.7, 200),
         MatchResult(0, 2, 0.9, 100),
         MatchResult(1, 2, 0.55, 300),
     ]
     leads = np.array([np.eye(3)[m.first] - np.eye(3)[m.second] for m in meetings])
-    weights = [m.games * share for m in meetings for share in (m.points, 1 - m.points)]
+    weights = [share for m in meetings for share in (m.points, 1 - m.points)]
     peer = LogisticRegression(C=1e6, fit_intercept=False, tol=1e-9)
     peer.fit(leads.repeat(2, axis=0), [1, 0] * 3, weights)
     assert fit_ratings([*"abc"], meetings)["rating"].tolist() == pytest.approx(

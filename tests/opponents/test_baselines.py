@@ -58,7 +58,8 @@ def test_with_enough_search_each_baseline_plays_optimally(name, board):
     rules = Rules.parse(board)
     boards = random_positions(rules, 6, first_ply=3)
     optimal = optimal_moves(position_graph(rules).find(boards), rules)
-    assert (player(boards) * ~optimal).sum() == 0 and player.name == name
+    assert (player(boards, np.random.default_rng(0)) * ~optimal).sum() == 0
+    assert player.name == name
 
 
 def test_more_search_is_stronger():
@@ -66,3 +67,17 @@ def test_more_search_is_stronger():
     strong = ttt.load("mcts@100", board="4x5x4-gravity")
     weak = ttt.load("mcts@5", board="4x5x4-gravity")
     assert ttt.match(strong, weak, games=20).points_interval[0] > 0.5
+
+
+def test_the_seed_decides_the_random_games_of_mcts():
+    player = ttt.load("mcts@10")
+
+    def moves(seed):
+        game = ttt.play_games(player, player, 1, seed).moves[0].tolist()
+        replay = repr(ttt.replay(player, player, seed))
+        return player.move(".........", seed=seed), tuple(game), replay
+
+    by_seed = [moves(seed) for seed in range(10)]
+    assert by_seed == [moves(seed) for seed in range(10)]
+    for same_kind in zip(*by_seed, strict=True):
+        assert len(set(same_kind)) > 2

@@ -1,5 +1,6 @@
 import json
 import math
+from pathlib import Path
 
 import numpy as np
 import plain
@@ -109,3 +110,22 @@ def test_what_cannot_be_done_is_refused(arguments, cause, run):
 def test_a_wrong_lookahead_is_refused(name, count):
     with pytest.raises(ValueError, match="search"):
         ttt.load(name, lookahead=count)
+
+
+@pytest.mark.parametrize("gamma", [3, 0.5, math.inf])
+def test_taking_the_search_away_gives_the_player_its_gamma_back(gamma, boards):
+    alone = ttt.load("L", gamma=gamma)
+    searching = ttt.load(alone, lookahead=10)
+    [file] = ttt.export(searching, "player.json")
+    for source in (searching, ttt.load(searching, lookahead=5, gamma=2), file):
+        again = ttt.load(source, lookahead=0)
+        assert (again.name, again.gamma) == ("L", gamma)
+        assert np.array_equal(again(boards), alone(boards))
+
+
+def test_a_path_is_a_file_even_with_a_number_of_simulations():
+    for name in ("L@5", "mcts@5"):
+        with pytest.raises(FileNotFoundError):
+            ttt.load(Path(name))
+    ttt.export("S", "mine.json")
+    assert ttt.load(Path("mine.json@5")).name == "S@5"

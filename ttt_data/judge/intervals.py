@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ttt_data.game.rules import Floats, Integers
-from ttt_data.game.sizes import fits_a_table
+from ttt_data.game.sizes import can_be_listed
 from ttt_data.judge.results import SeatScore
 from ttt_data.judge.sampled_games import GamePairs
 from ttt_data.selfplay.games import Games
@@ -22,6 +23,10 @@ GAME_POINTS = np.array([1, 0.5, 0])  # for a win, a draw and a loss
 PAIR_POINTS = np.add.outer(GAME_POINTS, GAME_POINTS) / 2  # (3, 3): the mean of a pair's two games
 PSEUDO_COUNTS = np.diag([1, 0, 1])  # one imagined pair with two wins, and one with two losses
 
+MAX_DISTINCT = 1_000_000  # games per seat. To tell more apart would take too much memory.
+
+Hashes = NDArray[np.uint64]
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -32,24 +37,37 @@ class Sample:
     distinct_games: int  # in both seats together
     independent_pairs: int  # the sample size on which the intervals rest
     openings: int  # the number of random moves with which each pair began
+    has_more_distinct: bool = False  # whether `distinct_games` stopped at the limit
 
     @classmethod
     def from_batches(cls, batches: Iterable[GamePairs], openings: int) -> "Sample":
         """Count the results batch by batch, so that the games need not be kept."""
         pair_counts = np.zeros((3, 3), dtype=int)
-        batch_hashes = []
+        x_games = _DistinctCounter()
+        o_games = _DistinctCounter()
+        pairs = _DistinctCounter()
         for as_x, as_o in batches:
             pair_counts += _count_pairs(as_x, as_o)
-            batch_hashes.append(_hash_games(as_x, as_o))
+            x_hashes = as_x.hashes()
+            o_hashes = as_o.hashes()
+            x_games.add(x_hashes)
+            o_games.add(o_hashes)
+            pairs.add(x_hashes * np.uint64(31) + o_hashes * o_hashes)  # just a way to mix the two
 
-        x_hashes, o_hashes, pair_hashes = np.concatenate(batch_hashes, axis=1)
-        distinct_games = len(np.unique(x_hashes)) + len(np.unique(o_hashes))
-        distinct_pairs = len(np.unique(pair_hashes))
+        # Where there is an exact result, the sample aims at it, and a pair that chance repeats
+        # tells how likely that pair is. On a larger board, a repeat tells nothing new of a player.
+        distinct_pairs = pairs.count()
+        repeats_by_chance = can_be_listed(as_x.rules) and distinct_pairs > 1
+        if repeats_by_chance or distinct_pairs == MAX_DISTINCT:
+            independent_pairs = int(pair_counts.sum())
+        else:
+            independent_pairs = distinct_pairs
 
-        # A repeated pair adds no evidence, unless the board is so small that chance repeats them.
-        repeats_by_chance = fits_a_table(as_x.rules) and not openings and distinct_pairs > 1
-        independent_pairs = pair_counts.sum() if repeats_by_chance else distinct_pairs
-        return cls(pair_counts, distinct_games, independent_pairs, openings)
+        distinct_by_seat = [x_games.count(), o_games.count()]
+        has_more_distinct = MAX_DISTINCT in distinct_by_seat
+        return cls(
+            pair_counts, sum(distinct_by_seat), independent_pairs, openings, has_more_distinct
+        )
 
     @property
     def games(self) -> int:
@@ -89,6 +107,15 @@ class Sample:
         effective_size = float(self.independent_pairs * mean * (1 - mean) / variance)
         return share, wilson_interval(share, effective_size)
 
+    def pair_variance(self) -> float | None:
+        """Return the sample variance of a pair's share of the points, or None if there is one."""
+        if self.independent_pairs == 1:
+            return None
+        mean = np.average(PAIR_POINTS, weights=self.pair_counts)
+        variance = np.average((PAIR_POINTS - mean) ** 2, weights=self.pair_counts)
+        bessel_correction = self.independent_pairs / (self.independent_pairs - 1)
+        return float(variance * bessel_correction)
+
     def describe_method(self) -> str:
         """Return the words that say what the figures rest on."""
         if self.distinct_games == 2:
@@ -99,7 +126,38 @@ class Sample:
         method = f"estimated from {self.games:,} games per seat"
         if self.openings:
             method += f", from openings of {self.openings} random moves"
-        return f"{method}; {self.distinct_games:,} distinct games in all, with 95% intervals"
+        distinct = f"{self.distinct_games:,}"
+        if self.has_more_distinct:
+            distinct = f"at least {distinct}"
+        return f"{method}; {distinct} distinct games in all, with 95% intervals"
+
+
+class _DistinctCounter:
+    """Counts the different hashes that it is given, up to `MAX_DISTINCT`, in bounded memory."""
+
+    def __init__(self) -> None:
+        self._distinct: Hashes = np.array([], dtype=np.uint64)
+        self._waiting: list[Hashes] = []  # sorting is slow, so many batches are merged at once
+        self._n_waiting = 0
+
+    def add(self, hashes: Hashes) -> None:
+        """Take in one batch."""
+        if len(self._distinct) >= MAX_DISTINCT:
+            return
+        self._waiting.append(hashes)
+        self._n_waiting += len(hashes)
+        if self._n_waiting >= MAX_DISTINCT:
+            self._merge()
+
+    def count(self) -> int:
+        """Return how many of the hashes so far differ, or `MAX_DISTINCT` if that is fewer."""
+        self._merge()
+        return min(len(self._distinct), MAX_DISTINCT)
+
+    def _merge(self) -> None:
+        self._distinct = np.unique(np.concatenate([self._distinct, *self._waiting]))
+        self._waiting = []
+        self._n_waiting = 0
 
 
 def wilson_interval(share: float, n_trials: float) -> tuple[float, float]:
@@ -123,11 +181,3 @@ def _count_pairs(as_x: Games, as_o: Games) -> Integers:
     rows = 1 - as_x.winners
     columns = 1 + as_o.winners
     return np.bincount(3 * rows + columns, minlength=9).reshape(3, 3)
-
-
-def _hash_games(as_x: Games, as_o: Games) -> Integers:
-    """Return a hash of each game as X, of each game as O, and of each pair: (3, pairs)."""
-    x_hashes = as_x.hashes()
-    o_hashes = as_o.hashes()
-    pair_hashes = x_hashes * np.uint64(31) + o_hashes * o_hashes  # just a way to mix the two
-    return np.array([x_hashes, o_hashes, pair_hashes])

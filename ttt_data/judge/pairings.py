@@ -24,13 +24,14 @@ class MatchResult(NamedTuple):
     second: int
     points: float  # the first player's share of the points
     games: float  # the games that count as evidence; infinite if the match is exact
+    pair_variance: float | None = None  # of the points of a pair of games, if there were several
 
 
 def sampled_result(pair: Pair, played: Iterable[GamePairs], openings: int) -> MatchResult:
     """Sum up the games that two players played, from the side of the first."""
     sample = Sample.from_batches(played, openings)
     points, _ = sample.points()
-    return MatchResult(*pair, points, games=2 * sample.independent_pairs)
+    return MatchResult(*pair, points, 2 * sample.independent_pairs, sample.pair_variance())
 
 
 def all_pairs(players: Iterable[int]) -> list[Pair]:

@@ -3,6 +3,9 @@
 Each player has a *strength*. In a game between two players, the first is expected to take the share
 sigmoid(its strength - the other's strength) of the points. Fitting the strengths is thus a logistic
 regression with one coefficient per player. An Elo rating is a strength on another scale.
+
+Real players do not follow the model exactly, so the ratings depend on how much each match weighs.
+All matches therefore weigh the same. A sampled tournament then aims at the exact one's ratings.
 """
 
 import math
@@ -26,7 +29,12 @@ ELO_PER_STRENGTH = 400 / math.log(10)  # so that a lead of 400 rating points is 
 # points. Without a prior, a player that never loses would have an infinite rating.
 PRIOR_VARIANCE = (600 / ELO_PER_STRENGTH) ** 2
 
-GAMES_PER_EXACT_MATCH = 1000  # in the likelihood, an exact match weighs as much as so many games
+# Against the prior, an exact match weighs as much as so many games, and no match weighs more.
+GAMES_PER_EXACT_MATCH = 1000
+
+# A result that a sample never showed may still happen. So the variances allow for this many
+# imagined pairs of games per player that were both won, and as many that were both lost.
+PSEUDO_PAIRS_PER_PLAYER = 0.5
 
 
 def fit_ratings(names: list[str], results: Sequence[MatchResult]) -> pd.DataFrame:
@@ -34,15 +42,23 @@ def fit_ratings(names: list[str], results: Sequence[MatchResult]) -> pd.DataFram
 
     The results in `results` know each player by its index in `names`.
     """
-    strengths, variances = _fit_strengths(len(names), results)
-    ratings = MEAN_RATING + ELO_PER_STRENGTH * strengths
-    is_exact = all(math.isinf(result.games) for result in results)
-    margins = 0.0 if is_exact else ELO_PER_STRENGTH * Z_95 * np.sqrt(variances)
-
-    # The share of the points that each row took from each column, or NaN if they did not meet.
     first = [result.first for result in results]
     second = [result.second for result in results]
     points = np.array([result.points for result in results])
+    games = np.array([result.games for result in results])
+
+    # The design matrix has a row per match: +1 for its first player, and -1 for its second.
+    identity = np.eye(len(names))
+    design = identity[first] - identity[second]
+    weight = float(np.minimum(games, GAMES_PER_EXACT_MATCH).mean())  # of every match, in games
+
+    strengths = _fit_strengths(design, points, weight)
+    ratings = MEAN_RATING + ELO_PER_STRENGTH * strengths
+    margins = np.zeros(len(names))
+    if not np.isinf(games).all():
+        margins = ELO_PER_STRENGTH * Z_95 * _standard_errors(design, results, strengths, weight)
+
+    # The share of the points that each row took from each column, or NaN if they did not meet.
     shares = np.full((len(names), len(names)), np.nan)
     shares[first, second] = points
     shares[second, first] = 1 - points
@@ -64,47 +80,77 @@ def fit_ratings(names: list[str], results: Sequence[MatchResult]) -> pd.DataFram
     return table
 
 
-def _fit_strengths(n_players: int, results: Sequence[MatchResult]) -> tuple[Floats, Floats]:
-    """Return the maximum a posteriori (MAP) strengths, and the variance of each: (players,).
-
-    A variance is that of the distance between a player's strength and the mean strength.
-    """
-    # The design matrix has a row per match: +1 for its first player, and -1 for its second.
-    design = np.zeros((len(results), n_players))
-    for row, result in enumerate(results):
-        design[row, result.first] = 1
-        design[row, result.second] = -1
-    points = np.array([result.points for result in results])
-    games = np.array([result.games for result in results])
-    games = np.where(np.isinf(games), GAMES_PER_EXACT_MATCH, games)
+def _fit_strengths(design: Floats, points: Floats, weight: float) -> Floats:
+    """Return the maximum a posteriori (MAP) strengths, whose mean is 0: (players,)."""
 
     def negative_log_posterior(strengths: Floats) -> float:
         logits = design @ strengths
-        log_likelihood = games @ (points * log_expit(logits) + (1 - points) * log_expit(-logits))
+        log_likelihoods = points * log_expit(logits) + (1 - points) * log_expit(-logits)
         log_prior = -(strengths @ strengths) / (2 * PRIOR_VARIANCE)
-        return float(-(log_likelihood + log_prior))
+        return float(-(weight * log_likelihoods.sum() + log_prior))
 
     def gradient(strengths: Floats) -> Floats:
         expected_points = expit(design @ strengths)
-        from_likelihood = (games * (expected_points - points)) @ design
+        from_likelihood = weight * (expected_points - points) @ design
         from_prior = strengths / PRIOR_VARIANCE
         return np.asarray(from_likelihood + from_prior)
 
     def hessian(strengths: Floats) -> Floats:
-        expected_points = expit(design @ strengths)
-        from_likelihood = (design.T * games * expected_points * (1 - expected_points)) @ design
-        from_prior = np.eye(n_players) / PRIOR_VARIANCE
-        return np.asarray(from_likelihood + from_prior)
+        return _hessian(design, strengths, weight)
 
-    start = np.zeros(n_players)
+    start = np.zeros(design.shape[1])
     fit = minimize(negative_log_posterior, start, method="trust-exact", jac=gradient, hess=hessian)
-    strengths = fit.x
+    return np.asarray(fit.x)
 
-    # The Laplace approximation: the posterior's covariance is the inverse of the Hessian.
-    covariance = np.linalg.inv(hessian(strengths))
-    # Games tell only differences, so the mean strength is as uncertain as in the prior.
-    variance_of_mean = PRIOR_VARIANCE / n_players
-    return strengths, np.diag(covariance) - variance_of_mean
+
+def _hessian(design: Floats, strengths: Floats, weight: float) -> Floats:
+    """Return the second derivatives of the negative log posterior: (players, players)."""
+    expected_points = expit(design @ strengths)
+    from_likelihood = weight * (design.T * expected_points * (1 - expected_points)) @ design
+    from_prior = np.eye(len(strengths)) / PRIOR_VARIANCE
+    return np.asarray(from_likelihood + from_prior)
+
+
+def _standard_errors(
+    design: Floats, results: Sequence[MatchResult], strengths: Floats, weight: float
+) -> Floats:
+    """Return how far each strength is likely to lie from that of an exact tournament: (players,).
+
+    This is the sandwich estimator. Luck moves the gradient, and the inverse of the Hessian turns
+    that into a move of the strengths. It takes the luck from the games, where draws make it small.
+    """
+    n_players = len(strengths)
+    matches_per_player = 2 * len(results) / n_players
+    pseudo_pairs = PSEUDO_PAIRS_PER_PLAYER / matches_per_player
+    expected_points = expit(design @ strengths)
+    variances = [
+        _variance_of_points(result, expected, pseudo_pairs)
+        for result, expected in zip(results, expected_points, strict=True)
+    ]
+    from_luck = weight**2 * (design.T * variances) @ design
+
+    # With few games, the prior pulls the strengths together more than in an exact tournament.
+    extra_pull = 1 - weight / GAMES_PER_EXACT_MATCH
+    centring = np.eye(n_players) - 1 / n_players  # since the mean strength is always 0
+    from_prior = extra_pull**2 * centring / PRIOR_VARIANCE
+
+    inverse_hessian = np.linalg.inv(_hessian(design, strengths, weight))
+    covariance = inverse_hessian @ (from_luck + from_prior) @ inverse_hessian
+    return np.asarray(np.sqrt(np.diag(covariance)))
+
+
+def _variance_of_points(result: MatchResult, expected_points: float, pseudo_pairs: float) -> float:
+    """Return the variance of a match's share of the points, if the match were played again."""
+    # What the Bradley-Terry model itself expects, since it knows no draws.
+    model_variance = expected_points * (1 - expected_points) / result.games
+    if result.pair_variance is None:
+        return model_variance
+
+    n_pairs = result.games / 2
+    seen_variance = result.pair_variance / n_pairs
+    squared_distances = (1 - result.points) ** 2 + result.points**2  # to two wins, and two losses
+    unseen_variance = pseudo_pairs * squared_distances / n_pairs**2
+    return seen_variance + min(unseen_variance, model_variance)
 
 
 def describe_ratings(table: pd.DataFrame) -> str:

@@ -8,7 +8,8 @@ from ttt_data.judge.tactics import describe_tactics
 from ttt_data.show.tables import html_table, percent, text_table
 
 RESULTS = ("win", "draw", "loss")
-DISPLAY_FIELDS = ("heading", "example")  # of a Score: these are only shown, and are no part of JSON
+# These fields of a Score are only shown, and are no part of its JSON.
+DISPLAY_FIELDS = ("heading", "example", "opponent_example")
 WORST_CASE_NOTE = "Worst-case loss is how often it loses to an opponent who knows its weak spots."
 
 
@@ -86,13 +87,18 @@ class Score:
     points_interval : (float, float) or None
         If the games were sampled, the 95% confidence interval of `points`.
     distinct_games : int or None
-        If the games were sampled, how many of them differ, in both seats together.
+        If the games were sampled, how many of them differ, in both seats together. The count stops
+        at a million per seat.
     failures : int
         The number of boards on which an agent made no legal move, and so lost.
     heading : str
         The title of the table: who played, and at what gamma.
     example : str
         A sentence about one of the failures. It is empty if there were none.
+    opponent_failures : int
+        The number of boards on which the opponent made no legal move, and so lost.
+    opponent_example : str
+        A sentence about one of those. It is empty if there were none.
 
     Examples
     --------
@@ -126,6 +132,8 @@ class Score:
     failures: int = 0
     heading: str = field(default="", compare=False)
     example: str = field(default="", compare=False)
+    opponent_failures: int = 0
+    opponent_example: str = field(default="", compare=False)
 
     @property
     def win(self) -> float:
@@ -138,7 +146,7 @@ class Score:
         Returns
         -------
         dict
-            Every attribute but `heading` and `example`. What was not measured is None.
+            Every attribute but `heading` and the two examples. What was not measured is None.
 
         Examples
         --------
@@ -222,6 +230,10 @@ class Score:
         if self.failures:
             lines.append(f"Boards on which it fails, scored as lost: {self.failures:,}")
             lines.append(self.example)
+        if self.opponent_failures:
+            label = f"Boards on which its opponent, {self.opponent}, fails and so loses"
+            lines.append(f"{label}: {self.opponent_failures:,}")
+            lines.append(self.opponent_example)
         return lines
 
 

@@ -9,6 +9,7 @@ from ttt_data.game.rules import Floats, O, Rules, X
 from ttt_data.game.sizes import fits_a_table, search_depth
 from ttt_data.judge.exact import result_probabilities, worst_case_loss
 from ttt_data.judge.exact_or_sampled import describe_exact_method, should_be_exact
+from ttt_data.judge.failures import example_of_failure
 from ttt_data.judge.intervals import Sample
 from ttt_data.judge.move_quality import check_every_position
 from ttt_data.judge.results import Score, SeatScore
@@ -247,14 +248,15 @@ def _score_of_sample(player: Player, opponent: Player, sample: Sample) -> Score:
 
 
 def _with_heading_and_failures(result: Score, player: Player, opponent: Player) -> Score:
-    """Add who played, and on which boards the player has so far failed to move."""
-    heading = f"{_name_with_settings(player)} against {_name_with_settings(opponent)}"
-    if not player.failures:
-        return replace(result, heading=heading)
-
-    board, fault = list(player.failures.items())[-1]
-    example = f"On {board} it {fault}."
-    return replace(result, heading=heading, failures=len(player.failures), example=example)
+    """Add who played, and on which boards either side has so far failed to move."""
+    return replace(
+        result,
+        heading=f"{_name_with_settings(player)} against {_name_with_settings(opponent)}",
+        failures=len(player.failures or {}),
+        example=example_of_failure(player.failures),
+        opponent_failures=len(opponent.failures or {}),
+        opponent_example=example_of_failure(opponent.failures),
+    )
 
 
 def _name_with_settings(player: Player) -> str:

@@ -13,6 +13,7 @@ from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.symmetry import symmetries
 from ttt_data.game.text import board_texts
 from ttt_data.judge.exact import best_win_probabilities
+from ttt_data.judge.failures import warn_of_failures
 from ttt_data.judge.move_quality import check_every_position
 from ttt_data.judge.scores import score
 from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
@@ -57,7 +58,11 @@ def score_table(players: Iterable[PlayerLike]) -> pd.DataFrame:
     # A forest can be looped over too, and would be scored tree by tree.
     if isinstance(players, str) or is_estimator(players) or not isinstance(players, Iterable):
         raise ValueError(f"Give a list of players, such as ['S', 'L'], not {players!r:.80}.")
-    rows = [score(player).row() for player in players]
+    rows = []
+    for player in players:
+        result = score(player)
+        warn_of_failures(result.player, result.failures, result.example)
+        rows.append(result.row())
     return pd.DataFrame(rows).dropna(axis="columns", how="all")
 
 

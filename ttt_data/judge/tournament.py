@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from ttt_data.game.rules import Rules
 from ttt_data.judge.exact_or_sampled import describe_exact_method, should_be_exact
+from ttt_data.judge.failures import Failures, example_of_failure, warn_of_failures
 from ttt_data.judge.pairings import MatchResult, Pair, all_pairs, sampled_result
 from ttt_data.judge.ratings import fit_ratings
 from ttt_data.judge.round_robin import round_robin
@@ -67,10 +68,12 @@ def tournament(
     -------
     pandas.DataFrame
         One row per player, best first. The columns are its `name`, its `rating`, the 95% interval
-        from `low` to `high`, and its mean share of the `points`. The interval is for the distance
-        from the mean rating, and has no width in an exact tournament.
+        from `low` to `high`, and its mean share of the `points`. The interval is for the rating
+        that endless games would give, and has no width in an exact tournament.
         ``pd.DataFrame(table.attrs["round_robin"])`` has the share of the points that each row took
         from each column, and ``table.attrs["method"]`` says what the figures rest on.
+        ``table.attrs["failures"]`` has the number of boards on which an agent made no legal move,
+        by its name. Such an agent loses those games, and you get a warning.
 
     See Also
     --------
@@ -100,6 +103,7 @@ def tournament(
 
     if should_be_exact(loaded, exact=None, games=games):
         results = _exact_results(loaded, openings or 0)
+        failures = [player.failures or {} for player in loaded]
         method = describe_exact_method(loaded, openings or 0)
     else:
         if games is not None:
@@ -107,11 +111,18 @@ def tournament(
         if openings is None:
             openings = default_openings(rules)
         sources = list(map(_for_worker, given, loaded))
-        results = _sampled_results(sources, load_options | {"board": rules}, games, openings, seed)
+        worker_options = load_options | {"board": rules}
+        results, failures = _sampled_results(sources, worker_options, games, openings, seed)
         method = _describe_sampled_method(games, openings)
 
-    table = fit_ratings(_distinct_names(given, loaded), results)
+    names = _distinct_names(given, loaded)
+    table = fit_ratings(names, results)
     table.attrs["method"] = method
+    table.attrs["failures"] = {}
+    for name, own_failures in zip(names, failures, strict=True):
+        if own_failures:
+            table.attrs["failures"][name] = len(own_failures)
+            warn_of_failures(name, len(own_failures), example_of_failure(own_failures))
     return table
 
 
@@ -155,8 +166,8 @@ def _sampled_results(
     games: int | None,
     openings: int,
     seed: Seed,
-) -> list[MatchResult]:
-    """Play every match, in parallel on all cores, and return the results."""
+) -> tuple[list[MatchResult], list[Failures]]:
+    """Play every match, in parallel on all cores. Return them, and each player's failures."""
     pairs = all_pairs(range(len(sources)))
     # Each match has its own random numbers, so it does not matter which process plays it.
     rngs = make_rng(seed).spawn(len(pairs))
@@ -167,8 +178,14 @@ def _sampled_results(
         task = delayed(_play_one_match)((first, second), sides, load_options, games, openings, rng)
         tasks.append(task)
 
-    results = Parallel(n_jobs=-1, return_as="generator")(tasks)
-    return list(progress(results, "Matches", total=len(pairs)))
+    results = []
+    failures: list[Failures] = [{} for _ in sources]
+    played = Parallel(n_jobs=-1, return_as="generator")(tasks)
+    for result, failures_by_number in progress(played, "Matches", total=len(pairs)):
+        results.append(result)
+        for number, new_failures in failures_by_number.items():
+            failures[number] = {**failures[number], **new_failures}
+    return results, failures
 
 
 def _play_one_match(
@@ -178,13 +195,17 @@ def _play_one_match(
     games: int | None,
     openings: int,
     rng: np.random.Generator,
-) -> MatchResult:
-    """Load the two `sides`, whose numbers are `pair`, and play their match in this process."""
+) -> tuple[MatchResult, dict[int, Failures]]:
+    """Load the two `sides`, whose numbers are `pair`, and play their match in this process.
+
+    Return each side's failures too, since no other process has seen them.
+    """
     player = load(sides[0], **load_options)
     opponent = load(sides[1], **load_options)
     with threadpool_limits(1):  # the other cores are busy with other matches
         batches = play_match(player, opponent, games, openings, rng, default_games=DEFAULT_GAMES)
-        return sampled_result(pair, batches, openings)
+        result = sampled_result(pair, batches, openings)
+    return result, {result.first: player.failures or {}, result.second: opponent.failures or {}}
 
 
 def _describe_sampled_method(games: int | None, openings: int) -> str:

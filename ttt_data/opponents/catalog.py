@@ -74,7 +74,8 @@ def load(
     lookahead : int, default=None
         Let the player guide AlphaZero's tree search, with this many simulations per move, up to
         10,000. It then plays the most visited move, unless `gamma` is given. 0 takes a search
-        away. The name "L@600" is short for "L" with ``lookahead=600``.
+        away, and gives the player its own gamma back. The name "L@600" is short for "L" with
+        ``lookahead=600``.
     allow_failures : bool, default=False
         Whether to accept a function that raises an error or moves illegally on some boards. It
         then loses those games when it is scored.
@@ -106,8 +107,8 @@ def load(
 
     # The number after "@" is a built-in search's strength, and any other player's lookahead.
     player, strength = split_strength(player)
-    if strength is not None and str(player).lower() in SEARCHES:
-        loaded = _search_player(str(player).lower(), strength, rules)
+    if strength is not None and isinstance(player, str) and player.lower() in SEARCHES:
+        loaded = _search_player(player.lower(), strength, rules)
     else:
         loaded = _find_player(player, rules, convention, allow_failures)
         if lookahead is None:
@@ -162,10 +163,8 @@ def _find_player(
 
 def _with_lookahead(player: Player, simulations: int) -> Player:
     """Return the player with this lookahead in place of any that it had. 0 means none."""
-    base_name = player.name
-    if player.lookahead:
-        base_name = base_name.removesuffix(f"@{player.lookahead}")
-    base_player = replace(player, name=base_name, model=player.base)
+    base_player = _without_lookahead(player)
+    base_name = base_player.name
     if simulations == 0:
         return base_player
 
@@ -176,10 +175,21 @@ def _with_lookahead(player: Player, simulations: int) -> Player:
         )
     return replace(
         base_player,
-        model=Lookahead(base_player.model, simulations),
+        model=Lookahead(base_player.model, simulations, base_player.gamma),
         name=f"{base_name}@{simulations}",
         gamma=math.inf,  # play the most visited move
     )
+
+
+def _without_lookahead(player: Player) -> Player:
+    """Return the player as it was before it got a lookahead, with its own name and gamma."""
+    if not player.lookahead:
+        return player
+    name = player.name.removesuffix(f"@{player.lookahead}")
+    gamma = player.model.base_gamma
+    if gamma is None:  # its file does not say
+        gamma = player.gamma
+    return replace(player, name=name, model=player.base, gamma=gamma)
 
 
 def load_pair(

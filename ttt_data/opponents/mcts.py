@@ -3,8 +3,6 @@
 The tree search itself is in selfplay/tree_search.py. This file makes a player's model of it.
 """
 
-import zlib
-
 import numpy as np
 
 from ttt_data.game.rollouts import random_winners
@@ -17,10 +15,7 @@ def mcts_model(rules: Rules, simulations: int = 1000) -> Function:
     """Return the model of "mcts", which plays the move that its search visited most."""
     check_simulations(simulations)
 
-    def policy(boards: Boards) -> Floats:
-        # The seed comes from the boards, so that the same match has the same games.
-        rng = np.random.default_rng(zlib.crc32(boards.tobytes()))
-
+    def policy(boards: Boards, rng: np.random.Generator) -> Floats:
         def priors_and_values(leaves: Boards) -> tuple[Floats, Floats]:
             # UCT tries every move once. Random priors make it do so in a random order.
             priors = rng.random(leaves.shape) * rules.legal(leaves)
@@ -34,4 +29,6 @@ def mcts_model(rules: Rules, simulations: int = 1000) -> Function:
         return np.asarray(one_hot_rows[most_visited])
 
     batch_size = search_batch_size(simulations)
-    return Function(policy, rules, deterministic=False, searches=True, batch_size=batch_size)
+    return Function(
+        policy, rules, deterministic=False, searches=True, batch_size=batch_size, takes_rng=True
+    )

@@ -34,7 +34,8 @@ def split_strength(player: PlayerLike) -> tuple[PlayerLike, int | None]:
     if isinstance(player, str | os.PathLike):
         match = re.fullmatch(r"(?P<name>.+)@(?P<strength>[0-9]{1,9})", str(player))
         if match:
-            return match["name"], int(match["strength"])
+            name = match["name"] if isinstance(player, str) else Path(match["name"])
+            return name, int(match["strength"])
     return player, None
 
 

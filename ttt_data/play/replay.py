@@ -49,7 +49,7 @@ def replay(x: PlayerLike, o: PlayerLike, seed: Seed = 0, *, start: BoardLike = N
     pictures = []
     while board.winner is None:
         player = players[board.to_move]
-        probabilities = player.probabilities(board)  # shape (1, cells)
+        probabilities = player.probabilities(board, seed=rng)  # shape (1, cells)
         cell = int(sample(probabilities, rng)[0])
 
         caption = f"{player.name} ({board.to_move}) plays {board.rules.number_of(cell)}"

@@ -1,5 +1,6 @@
 """Games between a human and a player, in a terminal."""
 
+import copy
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -93,7 +94,8 @@ class Terminal:
     def _let_player_move(self, board: Board) -> int:
         """Draw the player's move, announce it, and return its cell."""
         if self.show:
-            probabilities = self.player.probabilities(board)[0]
+            same_rng = copy.deepcopy(self.rng)  # so that a random search is the one that moves
+            probabilities = self.player.probabilities(board, seed=same_rng)[0]
             self._print_per_move("probabilities", board, probabilities, number_format=".0%")
         if self.show and self.player.has_values:
             values = self.player.values(board)[0]

@@ -61,15 +61,21 @@ def to_document(player: Player) -> dict[str, Any]:
         "name": player.name,
         "board": str(player.rules),
         "encoding": encoding,
-        "gamma": "inf" if player.gamma == math.inf else float(player.gamma),  # JSON has no infinity
+        "gamma": _gamma_for_json(player.gamma),
         "randomness": float(player.randomness),
     }
     if player.lookahead:
         document["lookahead"] = int(player.lookahead)
+        if player.model.base_gamma is not None:
+            document["base_gamma"] = _gamma_for_json(player.model.base_gamma)
     for key in ORIGIN_KEYS:
         document[key] = player.origin.get(key)
     document.update(model_fields(model))
     return document
+
+
+def _gamma_for_json(gamma: float) -> float | str:
+    return "inf" if gamma == math.inf else float(gamma)  # JSON has no infinity
 
 
 def _lowest_version(player: Player, encoding: str) -> int:
@@ -117,7 +123,7 @@ def with_saveable_model(player: Player) -> Player:
     plain_player = replace(player, model=player.base, gamma=1, randomness=0)
     model = _as_network_or_table(plain_player)
     if player.lookahead:
-        return replace(player, model=Lookahead(model, player.lookahead))
+        return replace(player, model=replace(player.model, base=model))
     return replace(player, model=model)
 
 
@@ -193,7 +199,8 @@ def _from_document(document: dict[str, Any]) -> Player:
 
     model: Network | Table | Lookahead = read_model(document, rules)
     if "lookahead" in document:
-        model = Lookahead(model, simulations=document["lookahead"])
+        base_gamma = float(document["base_gamma"]) if "base_gamma" in document else None
+        model = Lookahead(model, document["lookahead"], base_gamma)
 
     origin = _read_origin(document)
     gamma = float(document["gamma"])

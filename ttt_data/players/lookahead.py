@@ -26,6 +26,7 @@ class Lookahead:
 
     base: Any  # the deterministic Model that guides the search
     simulations: int
+    base_gamma: float | None = None  # with which the base played alone, if that is known
     # Visit counts that are already known, by the bytes of the board.
     _cache: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False)
     holds: ClassVar[str] = "probabilities"

@@ -21,7 +21,7 @@ from ttt_data.game.rules import Boards, Floats, Rules
 from ttt_data.game.sizes import check_fits_a_table, is_tiny
 from ttt_data.players.network import Network
 from ttt_data.policy import Policy
-from ttt_data.selfplay.games import random_positions
+from ttt_data.selfplay.games import make_rng, random_positions
 
 # The largest network that may be loaded. The recipes' own limits are a quarter of these.
 MAX_UNITS_PER_LAYER = 8192
@@ -50,21 +50,23 @@ class Table:
 class Function:
     """A model that calls a function to get its outputs."""
 
-    compute_weights: Callable[[Boards], Any]  # from a batch of boards to weights: (boards, cells)
+    compute_weights: Callable[..., Any]  # from a batch of boards to weights: (boards, cells)
     rules: Rules
     deterministic: bool | None = None  # whether a board always gets the same answer, if known
     searches: bool = False  # whether each move costs a search, so that few games can be afforded
     batch_size: int = 1  # how many boards cost it little more than one
     is_stateful: bool = False  # whether it may remember moves, and so must see one game at a time
+    takes_rng: bool = False  # whether it takes a random number generator after the boards
     holds: ClassVar[str] = "probabilities"
 
     def __call__(self, boards: Boards) -> Floats:
         """Return `outputs(boards)`, so that the model can stand in for its function."""
         return self.outputs(boards)
 
-    def outputs(self, boards: Boards) -> Floats:
+    def outputs(self, boards: Boards, rng: np.random.Generator | None = None) -> Floats:
         """Return the function's weights, after checking them: (boards, cells)."""
-        weights = np.asarray(self.compute_weights(boards), dtype=np.float64)
+        arguments = (boards, make_rng(rng)) if self.takes_rng else (boards,)
+        weights = np.asarray(self.compute_weights(*arguments), dtype=np.float64)
         is_valid = (
             weights.shape == boards.shape and weights.min() >= 0 and weights.max() < MAX_OUTPUT
         )

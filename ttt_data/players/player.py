@@ -120,21 +120,23 @@ class Player:
             source=source,
         )
 
-    def __call__(self, boards: Boards) -> Floats:
+    def __call__(self, boards: Boards, rng: np.random.Generator | None = None) -> Floats:
         """Return the move probabilities for an int8 array of boards: (boards, cells).
 
-        Every move in the package comes through here, so no model can play an illegal one.
+        Every move in the package comes through here, so no model can play an illegal one. `rng`
+        is for a model that draws random numbers of its own, as "mcts" does.
         """
         legal = self.rules.legal(boards)
         if self.is_uniform or len(boards) == 0:
             return policy.normalise(legal)
 
-        outputs = self.model.outputs(boards)
-        if self.model.holds == "probabilities":
-            probabilities = policy.mask(outputs, legal)
+        outputs = self.model.outputs(boards, rng) if self.takes_rng else self.model.outputs(boards)
+        if self.gamma == 0:  # an agent that may fail must be asked even so
+            probabilities = policy.normalise(legal)
+        elif self.model.holds == "probabilities":
+            probabilities = policy.sharpen(policy.mask(outputs, legal), self.gamma)
         else:
-            probabilities = policy.softmax(outputs, legal)
-        probabilities = policy.sharpen(probabilities, self.gamma)
+            probabilities = policy.sharpen(policy.softmax(outputs, legal), self.gamma)
         probabilities = policy.explore(probabilities, self.randomness, legal)
 
         if self.failures is not None:
@@ -143,7 +145,7 @@ class Player:
         return probabilities
 
     def probabilities(
-        self, boards: Iterable[BoardLike] | Board, to_move: str | None = None
+        self, boards: Iterable[BoardLike] | Board, to_move: str | None = None, seed: Seed = None
     ) -> Floats:
         """Return the probability of each move on each board, like `predict_proba`.
 
@@ -153,6 +155,8 @@ class Player:
             Unfinished positions, each as text such as "XX.OO....", a `Board` or a list of marks.
         to_move : {"x", "o"}, default=None
             Who is to move. By default it is the side with fewer marks, or X if they are level.
+        seed : int or numpy.random.Generator, default=None
+            Makes the answer repeatable if the player's search is random, as that of "mcts" is.
 
         Returns
         -------
@@ -165,7 +169,8 @@ class Player:
         >>> ttt.load("U").probabilities(["XX.OO...."])
         array([[0. , 0. , 0.2, 0. , 0. , 0.2, 0.2, 0.2, 0.2]])
         """
-        return self(self._parse_boards(boards, to_move))
+        rng = None if seed is None else make_rng(seed)
+        return self(self._parse_boards(boards, to_move), rng)
 
     def move(self, board: BoardLike, to_move: str | None = None, seed: Seed = None) -> int:
         """Draw one move from the player's probabilities.
@@ -193,12 +198,13 @@ class Player:
         5
         """
         positions = self._parse_boards([board], to_move)
-        probabilities = self(positions)
+        rng = make_rng(seed)
+        probabilities = self(positions, rng)
         if self.failures and not probabilities.any():
             text = board_texts(positions)[0]
             raise ValueError(f"On board {text}, {self.name} {self.failures[text]}.")
 
-        cells = policy.sample(probabilities, make_rng(seed))
+        cells = policy.sample(probabilities, rng)
         return int(cells[0])
 
     def values(self, boards: Iterable[BoardLike] | Board, to_move: str | None = None) -> Floats:
@@ -339,6 +345,11 @@ class Player:
     def is_stateful(self) -> bool:
         """Whether it may remember earlier moves, as a user's function can."""
         return bool(getattr(self.model, "is_stateful", False))
+
+    @property
+    def takes_rng(self) -> bool:
+        """Whether its model draws random numbers, from a generator that it is passed."""
+        return bool(getattr(self.model, "takes_rng", False))
 
     @property
     def asks(self) -> int:

@@ -92,7 +92,8 @@ def _play_batch(
 
 def _choose_moves(policy: Policy, boards: Boards, rng: np.random.Generator) -> Integers:
     """Draw a move for each board. It is -1, which forfeits, where an agent fails to move."""
-    probabilities = policy(boards)
+    arguments = (boards, rng) if getattr(policy, "takes_rng", False) else (boards,)
+    probabilities = policy(*arguments)
     moves = sample(probabilities, rng)
     if may_fail(policy):
         has_failed = rng.random(len(moves)) < failure_probability(probabilities)
