@@ -20,7 +20,7 @@ site: .venv/site  # write the course as web pages, for any static host
 test: .venv/ready
 	$(PYTEST) -m 'not programs and not verify'
 
-test-programs: site  # in real browsers, JupyterLab, Node, C and Dask; the site; the docs' examples
+test-programs: site .venv/kaggle/ready  # in real browsers, JupyterLab, Node, C and Dask; the site; the docs' examples
 	$(PYTEST) -m programs
 
 lint: .venv/extras
@@ -48,6 +48,11 @@ bench: .venv/ready .venv-peers/ready
 
 .venv/site: .venv/ready
 	$(BIN)/pip install --quiet -r requirements.txt -e '.[site]'
+	touch $@
+
+# ConnectX needs none of the packages for Kaggle's other games, and some clash with our extras.
+.venv/kaggle/ready: .venv/ready
+	$(BIN)/pip install --quiet --upgrade --no-deps --target .venv/kaggle kaggle-environments==1.33.2
 	touch $@
 
 .venv-peers/ready: benchmarks/requirements.txt

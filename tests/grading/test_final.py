@@ -61,6 +61,28 @@ def test_a_bad_move_loses_that_game_and_no_more(short):
 
 
 @pytest.mark.programs
+def test_a_final_runs_connectx_agents_as_kaggle_does(short):
+    clock = "config.timeout, config.actTimeout, obs.remainingOverageTime"
+    agents = {
+        "clock": CENTRE.format(f"assert ({clock}) == (0.5, 0.5, 0)"),
+        "memory": "seen = [-1]\n"
+        + CENTRE.format("assert seen[-1] < obs.step; seen.append(obs.step)"),
+        "one_argument": CENTRE.format("pass").replace("agent(obs, config)", "choose(obs)"),
+        "numpy_move": "import numpy as np\n"
+        + CENTRE.format("if obs.step == 9 and not obs.board[3]: return np.int64(3)"),
+        "bad_book": CENTRE.format("if obs.step < 6: return {}[obs.step]"),
+    }
+    for name, code in agents.items():
+        Path(f"class/{name}.py").write_text(code)
+    grades = ttt.grade("class", board="connect-four", move_time=0.5).set_index("name")
+    assert (grades["games"] == 48).all()
+    assert (grades["failures"].drop("bad_book") == 0).all()
+    assert "only in a game's first 6 moves" in grades.loc["bad_book", "notes"]
+    is_warned = grades["notes"].str.contains("Kaggle would reject")
+    assert grades.index[is_warned].tolist() == ["numpy_move"]
+
+
+@pytest.mark.programs
 def test_the_same_seed_gives_the_same_table(short):
     for name in ("al", "bo", "cy"):
         Path(f"class/{name}.py").write_text(
