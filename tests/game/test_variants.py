@@ -177,7 +177,7 @@ def test_under_gravity_people_choose_columns_and_files_hold_them(run, monkeypatc
     assert cells.tolist() == [6, 3, 0, 7, 8, 4, 5, 1]
     assert run("move", "minimax", "...OO.XX.", "--board", GRAVITY) == "3\n"
     assert set(
-        str(ttt.weaknesses(ttt.load("U", board=GRAVITY)).games[0]).split(",")[0][23:]
+        str(ttt.weaknesses(ttt.load("U", board=GRAVITY)).games[0]).split(".")[0][23:]
     ) <= set("123 ")
 
 
@@ -192,4 +192,4 @@ def test_the_loser_of_misere_is_whoever_made_the_line():
     first = ttt.load("simple", gamma=math.inf, board=MISERE)
     assert repr(ttt.replay(first, first)).endswith("XOXOXOX..  simple (O) wins")
     kinds = {mistake.kind for mistake in ttt.weaknesses(ttt.load("U", board=MISERE), 200).mistakes}
-    assert kinds == {"completes a line", "is forced to lose", "missed forced win"}
+    assert kinds == {"completes a line", "walks into a forced loss", "missed forced win"}

@@ -55,9 +55,9 @@ def test_a_bad_move_loses_that_game_and_no_more(short):
     assert grades.loc["copy", "same_as"] == "shipped P-connect-four"
     assert "twin" in grades.loc["centre", "same_as"]
     report = Path("grades-reports/centre.html").read_text()
-    for part in ("95% interval", "(medium)", "missed block", "A game that it lost", "<svg"):
+    for part in ("95% interval", "(medium)", "missed block", "Where it lost a game", "<svg"):
         assert part in report
-    assert "The first 4 moves of each game are drawn at random" in report
+    assert "the first 4 were drawn at random" in report
 
 
 @pytest.mark.programs

@@ -59,6 +59,13 @@ def max_endgame_cells(rules: Rules) -> int:
     return 12 if rules.gravity else 8
 
 
+def review_depth(rules: Rules, n_empty: int) -> int:
+    """Return how far ahead to look when one move is reviewed, which may take a second."""
+    if n_empty <= 12 or can_be_listed(rules):
+        return n_empty  # to the end of the game
+    return min(n_empty, max(max_depth(rules, 16_000_000), search_depth(rules)))
+
+
 def count_sequences(rules: Rules, depth: int) -> int:
     """Estimate how many different sequences of `depth` moves can open a game."""
     depth = min(depth, rules.cells)

@@ -72,8 +72,7 @@ class AgentProcess:
         message = json.dumps([request, arguments, clock_limit]) + "\n"
         with suppress(OSError):  # it has died, as the wait will show
             os.write(process.stdin.fileno(), message.encode())
-        option = f"--{limit.replace('_', '-')} {seconds:g}"
-        line = self._wait_for_reply(process, cpu_deadline, clock_limit, option)
+        line = self._wait_for_reply(process, cpu_deadline, clock_limit, limit, seconds)
 
         for number in FULL_DISK_ERRORS:
             if os.strerror(number) in line:  # no fault of the student's
@@ -116,16 +115,22 @@ class AgentProcess:
         reader = threading.Thread(target=_read, args=(process.stdout, self._replies), daemon=True)
         reader.start()
         try:
-            self._wait_for_reply(process, STARTUP_SECONDS, STARTUP_SECONDS, option="")
+            self._wait_for_reply(process, STARTUP_SECONDS, STARTUP_SECONDS, "", STARTUP_SECONDS)
         except Stopped as fault:  # before any of the student's code has run
             raise OSError(f"Nothing can be graded: the grader's own process {fault}.") from None
         self._startup_cpu_seconds = self._family.cpu_seconds()
         return process
 
     def _wait_for_reply(
-        self, process: psutil.Popen, cpu_deadline: float, clock_limit: float, option: str
+        self,
+        process: psutil.Popen,
+        cpu_deadline: float,
+        clock_limit: float,
+        limit: str,
+        seconds: float,
     ) -> str:
         """Return the next line from the process, or stop it at the first limit that it passes."""
+        option = f" (--{limit.replace('_', '-')} {seconds:g})" if limit else ""
         slept = 0.0
         last_check = time.monotonic()
         while not self._cancelled.is_set():
@@ -135,16 +140,14 @@ class AgentProcess:
             if self._is_over_memory_limit():
                 fault = f"used over {self.settings.memory:g} MB of memory (--memory)"
             elif self._family.cpu_seconds() > cpu_deadline:
-                fault = f"ran out of time, since it loops or is too slow ({option})"
+                fault = f"ran out of its {seconds:g} s, since it loops or is too slow{option}"
             elif line.endswith("\n"):
                 return line
             elif process.poll() is not None:
                 self._check_disk()
                 fault = _describe_exit(process.returncode)
             elif slept > clock_limit:
-                fault = (
-                    f"ran out of time, since it slept or waited for {clock_limit:g} s ({option})"
-                )
+                fault = f"ran out of time, since it slept or waited for {clock_limit:g} s{option}"
             else:
                 now = time.monotonic()
                 if self._family.is_asleep():

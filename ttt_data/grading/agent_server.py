@@ -47,7 +47,6 @@ MAX_WRITES = 20_000_000  # past this many, an agent is taken to print without en
 MAX_WARNINGS = 3  # in one reply
 # The conventions that can mean only one thing, and so are taken without asking.
 SAFE_GUESSES = {("count_from", 1): "count squares from 1", ("inputs", "grid"): "take rows of marks"}
-REMEMBERS = "It remembers between moves"  # how the note on such an agent begins
 
 Reply = dict[str, Any]
 
@@ -156,6 +155,7 @@ class AgentServer:
             "table": tabulate(player, player.rules).rows.tolist(),
             "failures": player.failures or {},
             "exact": not notes,
+            "remembers": bool(player.estimate and player.estimate.games),
             "notes": notes,
         }
 
@@ -190,7 +190,8 @@ class AgentServer:
 def _why_estimated(player: Player, estimate: Estimate) -> str:
     """Say why a function's scores are not exact, and what they rest on."""
     if estimate.games:
-        return f"{REMEMBERS}, so its scores are estimated from {estimate.games:,} games per seat."
+        games = f"{estimate.games:,} games per seat"
+        return f"It remembers between moves, so its scores are estimated from {games}."
     chances = tabulate(player, player.rules).rows
     has_varied = ((chances > 0) & (chances < 1)).any()
     reason = "Its moves vary" if has_varied else "It draws random numbers"

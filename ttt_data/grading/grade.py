@@ -164,6 +164,7 @@ def _ask_every_position(student: StudentRecord, process: AgentProcess) -> None:
     student.table = np.array(reply["table"])
     student.failures = reply["failures"]
     student.exact = reply["exact"]
+    student.remembers = reply["remembers"]
 
 
 def _reports_folder(table_file: Path) -> Path:

@@ -16,6 +16,7 @@ from ttt_data.judge.sampled_mistakes import count_tactics, forfeited_boards, joi
 from ttt_data.judge.scores import score
 from ttt_data.judge.tactics import TACTIC_COUNTS
 from ttt_data.system.plain_text import printable
+from ttt_data.yours.agents.faults import describe_faults
 
 EXACT_COLUMNS = ("win_x", "win_o", "worst_case_loss_x", "worst_case_loss_o", "optimal_share")
 FINAL_COLUMNS = ("rating", "low", "high", "games", *TACTIC_COUNTS)
@@ -111,7 +112,8 @@ def _remarks(student: StudentRecord, figures: pd.DataFrame) -> dict[str, Any]:
         what = "Boards on which it fails, scored as lost"
         if student.games:
             what = "Games lost by making no move"
-        notes.append(f"{what}: {n_failures:,}. Mostly it {student.commonest_fault()}.")
+        faults = describe_faults(student.failed_boards(), student.failures)
+        notes.append(f"{what}: {n_failures:,}. {faults}")
     return {
         "name": student.name,
         "exact": student.exact and not student.error,

@@ -8,9 +8,11 @@ import pandas as pd
 
 from ttt_data.grading.gradebook import EXACT_COLUMNS, Gradebook
 from ttt_data.grading.html_pages import (
+    ESTIMATE_KEY,
     EXACT_KEY,
     FINAL_KEY,
     HEADINGS,
+    count_of,
     html_page,
     percent_or_dash,
     rating_cells,
@@ -40,6 +42,9 @@ def leaderboard(book: Gradebook, reports_folder: str, skipped: list[str]) -> byt
     """Return the page, on which each student's name links to their report."""
     parts = [_ranking(book, reports_folder)]
     parts.append(FINAL_KEY if book.settings.is_final else EXACT_KEY)
+    graded = book.grades[book.grades["error"] == ""]
+    if not book.settings.is_final and not graded["exact"].all():
+        parts.append(ESTIMATE_KEY)
     if skipped:
         parts.append(f"<p>Skipped, as no submissions: {escape(', '.join(skipped))}.</p>")
     parts += _round_robin(book)
@@ -67,10 +72,10 @@ def _remarks(row: dict[Any, Any], is_final: bool) -> str:
         return "not graded"
     n_failures = row["failures"]
     if is_final:
-        return f"no move in {n_failures:,.0f} games" if n_failures else ""
+        return f"no move in {count_of(int(n_failures), 'game')}" if n_failures else ""
     remarks = []
     if n_failures:
-        remarks.append(f"fails on {n_failures:,.0f} boards")
+        remarks.append(f"fails on {count_of(int(n_failures), 'board')}")
     if not row["exact"]:
         remarks.append("estimate")
     return ", ".join(remarks)

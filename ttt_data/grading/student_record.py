@@ -1,6 +1,5 @@
 """All that the grading finds out about one submission."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from ttt_data.game.rules import Floats, Rules
 from ttt_data.grading.agent_server import Reply
 from ttt_data.grading.submissions import Submission
 from ttt_data.judge.sampled_games import GamePairs
+from ttt_data.judge.sampled_mistakes import forfeited_boards, join_pairs
 from ttt_data.players.models import Table
 from ttt_data.players.player import Player
 
@@ -30,6 +30,7 @@ class StudentRecord:
     table: Floats | None = None
     failures: dict[str, str] = field(default_factory=dict)  # what went wrong, by board
     exact: bool = False
+    remembers: bool = False  # between moves, so that its table is pieced together from games
     loads_anew: bool = False  # for each game, as a ConnectX agent does
     games: list[GamePairs] = field(default_factory=list)  # those that it played in a final
     same_as: list[str] = field(default_factory=list)  # the names of those that play the same
@@ -44,10 +45,11 @@ class StudentRecord:
         table = Table(np.asarray(self.table), rules)
         return Player(self.name, table, rules, failures=self.failures or None)
 
-    def commonest_fault(self) -> str:
-        """Return what it did wrong on the most boards."""
-        [(fault, _)] = Counter(self.failures.values()).most_common(1)
-        return fault
+    def failed_boards(self) -> list[str]:
+        """Return the boards on which it made no move: in a final, one for each game so lost."""
+        if self.games:
+            return forfeited_boards(join_pairs(self.games))
+        return list(self.failures)
 
     def note_reply(self, reply: Reply) -> None:
         """Keep the remarks in a reply of its process. If that holds an error, raise it."""

@@ -24,6 +24,7 @@ from ttt_data.opponents.catalog import load, play_games
 from ttt_data.opponents.names import shipped_for
 from ttt_data.players.models import Function
 from ttt_data.players.player import Player
+from ttt_data.yours.agents.faults import describe_faults
 from ttt_data.yours.agents.function_agent import FIRST_CHECK_BOARDS
 
 ROUNDS = 8
@@ -68,7 +69,7 @@ def _check_that_it_moves(student: StudentRecord, agent: RemoteAgent, boards: Boa
     if is_too_slow or not any(agent.ask(board[None]).any() for board in tried):
         raise ValueError(
             f"It fails on all {len(tried)} boards that it was tried on, from the start of a game "
-            f"to its end: it {student.commonest_fault()}."
+            f"to its end. {describe_faults(list(student.failures), student.failures)}"
         )
 
 

@@ -129,7 +129,7 @@ def _kind_of_mistake(position: int, move: int, rules: Rules) -> str:
     loses_at_once = value == -empty_cells
     loses_at_next_move = value == -(empty_cells - 1)
     if rules.misere:
-        return "completes a line" if loses_at_once else "is forced to lose"
+        return "completes a line" if loses_at_once else "walks into a forced loss"
     if loses_at_next_move:
         return "missed block" if blocks.any() else "sets up their win"
     return "walks into a fork"

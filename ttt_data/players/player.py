@@ -198,13 +198,15 @@ class Player:
         5
         """
         positions = self._parse_boards([board], to_move)
-        rng = make_rng(seed)
+        rng = make_rng(seed) if seed is not None or self.takes_rng else None
         probabilities = self(positions, rng)
         if self.failures and not probabilities.any():
             text = board_texts(positions)[0]
             raise ValueError(f"On board {text}, {self.name} {self.failures[text]}.")
 
-        cells = policy.sample(probabilities, rng)
+        if rng is None and np.count_nonzero(probabilities) == 1:
+            return int(probabilities.argmax())  # with no draw, an agent that calls this stays exact
+        cells = policy.sample(probabilities, make_rng(rng))
         return int(cells[0])
 
     def values(self, boards: Iterable[BoardLike] | Board, to_move: str | None = None) -> Floats:

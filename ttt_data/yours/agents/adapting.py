@@ -16,6 +16,7 @@ from ttt_data.players.sampled_table import Estimate
 from ttt_data.players.source import board_of
 from ttt_data.system.version import library_versions
 from ttt_data.yours.agents.conventions import Convention, InputFormat
+from ttt_data.yours.agents.faults import describe_faults
 from ttt_data.yours.agents.fresh_games import asking_in_games
 from ttt_data.yours.agents.function_agent import FunctionAgent
 from ttt_data.yours.agents.kaggle_checks import check_first_column, recognise_obs
@@ -223,7 +224,9 @@ def _check_failures(agent: FunctionAgent) -> None:
 
     n_positions = len(position_graph(agent.rules).unfinished())
     if len(agent.failures) > MAX_FAILURE_SHARE * n_positions:
-        raise ValueError(f"{agent.name} fails on nearly every board: it {fault}.")
+        faults = describe_faults(list(agent.failures), agent.failures)
+        share = f"{len(agent.failures):,} of the {n_positions:,} boards"
+        raise ValueError(f"{agent.name} fails on {share}. {faults}")
 
 
 def _function_gamma(agent: FunctionAgent) -> float:

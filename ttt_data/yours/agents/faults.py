@@ -10,6 +10,8 @@ from collections.abc import Mapping
 
 from ttt_data.game.rules import Flags, Rules
 
+DESCRIBED_KINDS = 3
+
 RAISED = re.compile(r"raised (?P<error>\w+)(.*(?P<line> in line \d+ of .+)|.*)", re.DOTALL)
 RETURNED = re.compile(r"returned (?P<answer>.*): (?P<reason>.+)")
 NO_ROOM = re.compile(
@@ -64,3 +66,19 @@ def group_faults(boards: list[str], faults: Mapping[str, str]) -> list[tuple[str
         wordings = {faults[board] for board in its_boards}
         groups.append((wordings.pop() if len(wordings) == 1 else kind, its_boards))
     return sorted(groups, key=lambda group: -len(group[1]))
+
+
+def describe_faults(boards: list[str], faults: Mapping[str, str]) -> str:
+    """Say in a few sentences what went wrong on these boards, and how often."""
+    groups = group_faults(boards, faults)
+    sentences = []
+    for kind, its_boards in groups[:DESCRIBED_KINDS]:
+        subject = "It" if len(groups) == 1 else f"In {len(its_boards):,} of them it"
+        sentence = f"{subject} {kind}."
+        example = faults[its_boards[-1]]
+        if example != kind:
+            sentence += f" For example, it {example}."
+        sentences.append(sentence)
+    if len(groups) > DESCRIBED_KINDS:
+        sentences.append("The rest have other causes.")
+    return " ".join(sentences)

@@ -41,8 +41,9 @@ def observations(
     """Return the arguments `(obs, config)` for each board."""
     if not rules.gravity:
         raise ValueError(
-            f"A function of two arguments is taken as a Kaggle ConnectX agent, and {rules} has no "
-            "gravity. Give a board such as connect-four, or a function of one board."
+            f"On {rules}, a function must take the board as its only argument. It is X's turn if "
+            "both sides have as many marks. (The two arguments obs and config are for a board such "
+            "as connect-four, and this one has no gravity.)"
         )
 
     move_seconds = clock.move_seconds

@@ -1,7 +1,6 @@
 """Seed the random generators that users' agents draw from, since we cannot pass them an `rng`."""
 
 import gc
-import itertools
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,8 @@ import numpy as np
 from ttt_data.system.checks import check_whole_number
 
 MAX_SEED = 2**32 - 1  # the largest that np.random.seed takes
+
+_new_generators = 0  # how many `seed_new_generators` has given a seed to
 
 
 def generator_states() -> tuple[Any, ...]:
@@ -28,8 +29,11 @@ def live_generators() -> list[Any]:
 
 
 def states_of(generators: list[Any]) -> list[str]:
-    """Return a snapshot of these generators. One that has no state, as `secrets` uses, has none."""
-    states = []
+    """Return a snapshot of these generators. One that has no state, as `secrets` uses, has none.
+
+    In a grader's process it also counts new ones, since an agent may make one for each move.
+    """
+    states = [str(_new_generators)]
     for generator in generators:
         if isinstance(generator, np.random.BitGenerator):
             states.append(repr(generator.state))
@@ -64,17 +68,21 @@ def seed_new_generators(seed: int) -> None:
     """
     original_default_rng = np.random.default_rng
     original_seed_method = random.Random.seed
-    next_seeds = itertools.count(seed + 1)
+
+    def next_seed() -> int:
+        global _new_generators
+        _new_generators += 1
+        return seed + _new_generators
 
     # The parameters are named as in the originals, because an agent may pass them by keyword.
     def default_rng(seed: Any = None) -> np.random.Generator:
         if seed is None:
-            seed = next(next_seeds)
+            seed = next_seed()
         return original_default_rng(seed)
 
     def seed_method(self: random.Random, a: Any = None, version: int = 2) -> None:
         if a is None:
-            a = next(next_seeds)
+            a = next_seed()
         original_seed_method(self, a, version)
 
     vars(np.random)["default_rng"] = default_rng
