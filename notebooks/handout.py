@@ -98,13 +98,20 @@ The next time, the last line is enough.
 
 ## The assignment
 
-Start from `starter.py`. To score it, run this in a cell of any notebook here, after the first:
+Write your agent in `starter.py`. On Colab or Kaggle, paste that file into a cell, under a first
+line `%%writefile starter.py`, and run the cell.
 
-```python
-import ttt_data as ttt
+Then run this in a cell of any notebook here, after its first cell. Name your assignment's board.
 
-ttt.score(ttt.load("starter.py:choose", board="3x3x3-misere"))  # the board of your assignment
 ```
+%run -m ttt_data submit starter.py --board 3x3x3-misere
+```
+
+It packs your agent and the files that it needs into `submission.zip`, and grades that as your
+teacher will. Read `submission-report.html`, improve your agent, and run it again as often as you
+like. **Hand in `submission.zip`.** On Colab, download it from *Files*, on the left.
+
+If your agent is a model that you saved, name its `.joblib` in place of `starter.py`.
 """
 
 

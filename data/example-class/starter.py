@@ -1,6 +1,11 @@
-"""Your tic-tac-toe agent. Check it with: ttt score starter.py:choose --board BOARD"""
+"""Your tic-tac-toe agent.
+
+To check it, and to make the submission.zip that you hand in, run this with your assignment's board:
+
+    ttt submit starter.py --board 3x3x3-misere
+"""
 
 
 def choose(board):
-    """Give the cell to play, from 0 to 8. The board is text such as "XX.OO....", row by row."""
+    """Give the index to play, from 0 to 8. The board is text like "XX.OO....", row by row."""
     return board.index(".")

@@ -183,14 +183,14 @@ for cache in ("cache", "../cache", os.path.join(tempfile.gettempdir(), "cache"))
     assert not ttt.grade("class", board="2x2x2")["error"].any() and files_in("class") == before
 
 
-def test_a_notebook_is_run_and_a_cell_that_fails_is_noted():
+def test_a_notebook_is_run_and_a_cell_that_fails_is_flagged():
     cells = ["%matplotlib inline\n!pip install x\nfirst = 0", "input()", FIRST + "display(first)"]
     notebook = {"cells": [{"cell_type": "code", "source": source} for source in cells]}
     hand_in(plain=FIRST)
     Path("class/kim.ipynb").write_text(json.dumps(notebook))
     row = ttt.grade("class", board="2x3x2").iloc[0]
-    assert row["same_as"] == "plain" and "in line 1 of code cell 2" in row["notes"]
-    assert "cell 1" not in row["notes"] and "cell 3" not in row["notes"]
+    assert row["same_as"] == "plain" and "in line 1 of code cell 2" in row["review"]
+    assert "cell 1" not in row["review"] and "cell 3" not in row["review"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")

@@ -5,101 +5,144 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from handing_in import AGENT, STARTER, notebook, tarred, write, zipped
 
+from ttt_data.grading.downloads import open_class
 from ttt_data.grading.submissions import find_submissions
-from ttt_data.grading.unpacking import unpack
-
-STARTER = "def choose(board):\n    return board.index('.')\n"
-AGENT = "def choose(board):\n    return board.rindex('.')\n"
-NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": ["%time 1\n", AGENT]}]})
+from ttt_data.yours.submissions.archives import SizeLimit, extract
+from ttt_data.yours.submissions.unpacking import unpack
 
 
-def write(files):
-    for name, text in files.items():
-        Path("class", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("class", name).write_text(text)
+def submissions_in(path="class"):
+    with open_class(Path(path)) as folder:
+        submissions, _ = find_submissions(folder, None)
+    return [(each.name, each.id, sorted(each.entries.values())) for each in submissions]
 
 
-def unpacked():
-    [submission], _ = find_submissions(Path("class"), None)
-    (folder := Path("own/work")).mkdir(parents=True)
-    file, notes = unpack(submission, folder, "choose")
-    return file.relative_to(folder).as_posix(), " ".join(notes)
+def unpacked(plays=""):
+    submission = find_submissions(Path("class"), None)[0][0]
+    folder = Path("own/work").resolve()
+    folder.mkdir(parents=True)
+    choice = unpack(submission.entries, folder, "choose", plays, submission.borrowed)
+    return choice.label, " ".join(submission.doubts + choice.doubts)
 
 
 @pytest.mark.parametrize(
-    ("files", "plays", "noted"),
+    ("files", "plays", "doubt"),
     [
-        ({"agent.py": AGENT, "play.py": "from agent import choose\ninput()"}, "agent.py", ""),
-        (
-            {
-                "a.py": AGENT,
-                "starter.py": STARTER,
-                "test.py": "import a\nfrom starter import choose",
-            },
-            "a.py",
-            "starter.py",
-        ),
+        ({"agent.py": AGENT, "notes.md": AGENT, "essay.pdf": "%PDF"}, "agent.py", ""),
+        ({"a.py": AGENT, "starter.py": STARTER}, "a.py", "starter.py"),
+        ({"a.ipynb": notebook(AGENT), "starter.py": STARTER}, "a.ipynb", "starter.py"),
+        ({"a.zip": zipped({"a.py": AGENT}), "starter.py": STARTER}, "a.py", "starter.py"),
+        ({"a.zip": "no zip", "starter.py": STARTER}, "starter.py", "a.zip cannot be opened"),
+        ({"a.7z": "", "starter.py": STARTER}, "starter.py", "a.7z"),
+        ({"a.py.txt": AGENT, "starter.py": STARTER}, "starter.py", "a.py.txt"),
         ({"agent.py": AGENT, ".ipynb_checkpoints/agent-checkpoint.py": STARTER}, "agent.py", ""),
-        (
-            {"mine.py": STARTER, "m/L.joblib": ""},
-            "mine.py",
-            "untouched starter. Also handed in: m/L",
-        ),
+        ({"agent.py": AGENT, "env/lib/site-packages/numpy.py": STARTER}, "agent.py", ""),
+        ({"mine.py": STARTER, "m/L.joblib": ""}, "m/L.joblib", "mine.py"),
         ({"mine.py": AGENT + "open('L.joblib')", "L.joblib": ""}, "mine.py", ""),
         ({"L.joblib": "", "L.json": "", "train.py": ""}, "L.joblib", ""),
-        ({"work.ipynb": NOTEBOOK, "1-data.ipynb": "{"}, "work.ipynb", ""),
-        ({"main.py": "def act(obs, config): pass", "search.py": ""}, "main.py", ""),
+        ({"a.tar.gz": tarred({"main.py": "def act(obs, config): pass"})}, "main.py", ""),
+        ({"a.zip": zipped({"b.zip": zipped({"src\\a.py": AGENT})})}, "src/a.py", ""),
     ],
 )
-def test_the_definition_plays_and_other_candidates_are_named(files, plays, noted):
-    write({f"kim/{name}": text for name, text in files.items()})
-    file, notes = unpacked()
-    assert file == plays and noted in notes and bool(notes) == bool(noted)
+def test_the_definition_plays_and_other_candidates_are_doubts(files, plays, doubt):
+    write("class/kim", files)
+    file, doubts = unpacked()
+    assert file == plays and doubt in doubts and bool(doubts) == bool(doubt)
 
 
 def test_two_agents_are_no_guess():
-    write({"kim/first.py": AGENT, "kim/second.py": AGENT})
+    write("class/kim", {"first.py": AGENT, "second.py": AGENT})
     with pytest.raises(ValueError, match=r"several files that could play: first\.py, second\.py"):
         unpacked()
 
 
+def test_the_teacher_may_name_a_file_by_the_end_of_its_path():
+    write("class/kim", {"hw/first.py": AGENT, "hw/second.py": AGENT})
+    assert unpacked(plays="second.py") == ("hw/second.py", "")
+
+
 def test_every_entry_has_a_row_or_is_listed_as_skipped():
     handed_in = ["__al.py", "bo.py.txt", "cy.tar.gz", "di.7z", "ed.pth", "fay.pdf", "gus.py"]
-    others = [".DS_Store", "cache.pkl", "grades.csv"]
-    write(dict.fromkeys(handed_in + others, "") | {"gus.py": "open('cache.pkl')", "gus.pdf": ""})
+    others = [".DS_Store", "cache.pkl", "grades.csv", "submission_metadata.yml"]
+    write("class", dict.fromkeys(handed_in + others, ""))
+    write("class", {"gus.py": "open('cache.pkl')", "gus.pdf": ""})
     submissions, skipped = find_submissions(Path("class"), None)
     assert [each.name for each in submissions] == ["__al", "bo", "cy", "di", "ed", "fay", "gus"]
     assert skipped == others
 
 
 def test_a_loose_file_gets_only_what_it_names():
-    write({"al.py": "import tools\n" + AGENT, "tools.py": "open('data/w.npy')", "bo.py": AGENT})
-    write({"data/w.npy": ""})
-    (folder := Path("own")).mkdir()
-    _, [note] = unpack(find_submissions(Path("class"), None)[0][0], folder, "choose")
-    found = {file.relative_to(folder).as_posix() for file in folder.rglob("*.*")}
-    assert found == {"al.py", "tools.py", "data/w.npy"} and "tools.py, data" in note
+    write("class", {"al.py": "import tools\n" + AGENT, "tools.py": "open('data/w.npy')"})
+    write("class", {"bo.py": AGENT, "data/w.npy": ""})
+    _, doubts = unpacked()
+    found = {file.relative_to("own/work").as_posix() for file in Path("own").rglob("*.*")}
+    assert found == {"al.py", "tools.py", "data/w.npy"} and "data, tools.py" in doubts
 
 
-@pytest.mark.parametrize("place", ["kim.zip", "kim/upload.zip"])
-def test_a_zip_is_opened_inside_its_own_folder(place):
-    write({place: ""})
-    with ZipFile(Path("class", place), "w") as archive:
-        archive.writestr("project/agent.py", AGENT)
-        archive.writestr("__MACOSX/project/._agent.py", AGENT)
-        archive.writestr("../notes.txt", "")
-    assert unpacked() == ("project/agent.py", "")
+CANVAS = ["jokim_LATE_7_91_agent.py", "jokim_LATE_7_92_q_1_2.json", "lisam_8_text.html"]
+MOODLE = [
+    "Jo Kim_7_assignsubmission_file_/agent.py",
+    "Jo Kim_7_assignsubmission_onlinetext_/a.html",
+]
+MOODLE += ["Zoë Li_8_assignsubmission_file_agent.py"]
+
+
+@pytest.mark.parametrize("place", ["class", "download.zip", "zip in a folder"])
+def test_canvas_files_are_grouped_under_their_original_names(place):
+    files = dict.fromkeys(CANVAS, "")
+    write("class", files)
+    write(".", {"download.zip": zipped({f"hw3/{name}": "" for name in CANVAS})})
+    write("zip in a folder", {"submissions.zip": zipped(files), "roster.csv": ""})
+    assert submissions_in(place) == [
+        ("jokim", "7", ["agent.py", "q_1_2.json"]),
+        ("lisam", "8", ["lisam_8_text.html"]),
+    ]
+
+
+def test_moodle_folders_and_files_are_grouped():
+    write(".", {"download.zip": zipped(dict.fromkeys(MOODLE, ""))})
+    [kim, li] = submissions_in("download.zip")
+    assert kim[:2] == ("Jo Kim", "7") and li == ("Zoë Li", "8", ["agent.py"])
+
+
+def test_numbers_that_students_share_are_no_ids():
+    write("class", {"al_2026_1_agent.py": "", "bo_2026_1_agent.py": ""})
+    assert [name for name, _, _ in submissions_in()] == ["al_2026_1_agent", "bo_2026_1_agent"]
+
+
+def test_one_name_on_two_submissions_is_a_doubt():
+    write("class", {"kim/agent.py": AGENT, "Kim.py": STARTER})
+    submissions, _ = find_submissions(Path("class"), None)
+    assert len(submissions) == 2 and all(each.doubts for each in submissions)
+
+
+def test_a_zip_is_opened_inside_its_own_folder():
+    files = {"hw/agent.py": AGENT, "__MACOSX/hw/._agent.py": AGENT, "../notes.txt": ""}
+    write("class", {"kim.zip": zipped(files)})
+    assert unpacked() == ("hw/agent.py", "")
     assert [*Path().rglob("notes.txt")] == [Path("own/work/notes.txt")]
 
 
-def test_a_zip_that_is_too_large_or_damaged_is_refused(monkeypatch):
-    monkeypatch.setattr("ttt_data.grading.unpacking.MAX_BYTES", 10_000)
-    write({"kim.zip": "no zip"})
-    with pytest.raises(ValueError, match="cannot be opened"):
-        unpacked()
-    with ZipFile("class/kim.zip", "w", compression=8) as archive:
+def test_a_name_from_macos_is_read_as_utf8():
+    write(".", {"a.zip": zipped({"Zo??.py": ""}).replace(b"Zo??", "Zoë".encode())})
+    extract(Path("a.zip"), Path("out"), SizeLimit())
+    assert [file.name for file in Path("out").iterdir()] == ["Zoë.py"]
+
+
+def test_a_zip_that_is_too_large_is_refused_before_it_is_written():
+    with ZipFile("kim.zip", "w", compression=8) as archive:
         archive.writestr("agent.py", " " * 20_000)
     with pytest.raises(ValueError, match="too large"):
-        unpack(find_submissions(Path("class"), None)[0][0], Path("own/work"), "choose")
-    assert not Path("own/work/agent.py").exists()
+        extract(Path("kim.zip"), Path("out"), SizeLimit(max_bytes=10_000))
+    assert not Path("out/agent.py").exists()
+
+
+@pytest.mark.parametrize(
+    ("manifest", "words"), [("{", "damaged"), (json.dumps({"version": 99}), "Upgrade")]
+)
+def test_a_manifest_that_cannot_be_read_is_not_guessed_around(manifest, words):
+    write("class/kim", {"agent.py": AGENT, "ttt-submission.json": manifest})
+    with pytest.raises(ValueError, match=words):
+        unpacked()

@@ -17,6 +17,7 @@ COMMAND_MODULES = {
     "play": "playing",
     "export": "exporting",
     "check": "checking",
+    "submit": "grading",
     "grade": "grading",
 }
 HELP = """Teach a classifier tic-tac-toe from its own games, and then prove how good it is.

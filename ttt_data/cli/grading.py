@@ -1,4 +1,4 @@
-"""The command `ttt grade`, which scores a folder of submissions."""
+"""The commands `ttt submit`, which packs one agent, and `ttt grade`, which scores a class."""
 
 import math
 from pathlib import Path
@@ -8,27 +8,90 @@ import pandas as pd
 from typer import Argument, Option, Typer
 
 from ttt_data.cli.options import AGENT_OPTIONS, with_options
+from ttt_data.game.rules import Rules
 from ttt_data.grading.grade import grade as grade_folder
+from ttt_data.grading.html_pages import HEADINGS, percent_or_dash, rating_cells
+from ttt_data.grading.settings import GradingSettings
+from ttt_data.grading.submit import submit as pack_and_grade
 from ttt_data.show.tables import text_table
+from ttt_data.system.plain_text import printable
+
+Board = Annotated[str, Option(help="The rules, such as 3x3x3-misere or connect-four.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="Processor time for a submission.")]
+MoveTime = Annotated[float, Option(metavar="SECONDS", help="For a move, past 3x3.")]
+Memory = Annotated[float, Option(metavar="MB", help="For a submission.")]
 
 
 def add_commands(app: Typer, arguments: list[str]) -> None:
-    """Add `grade` to the application."""
+    """Add `submit` and `grade` to the application."""
+    app.command()(submit)
     app.command()(grade)
 
 
 @with_options(AGENT_OPTIONS)
+def submit(
+    file: Annotated[str, Argument(metavar="FILE[:FUNCTION]", help="The agent that plays.")],
+    more: Annotated[
+        list[Path] | None, Argument(help="Files or folders to add, if they are not found.")
+    ] = None,
+    board: Board = "3x3x3",
+    out: Annotated[Path, Option(help="The zip. Its report goes beside it.")] = Path(
+        "submission.zip"
+    ),
+    timeout: Timeout = 120,
+    move_time: MoveTime = 2,
+    memory: Memory = 1000,
+    **agent_options: Any,
+) -> None:
+    """Pack your agent into one zip to hand in, and grade it as your teacher will.
+
+    Example: ttt submit data/example-class/starter.py
+    """
+    settings = GradingSettings(
+        function="choose",
+        board=str(Rules.parse(board)),
+        gamma=math.inf,
+        seed=0,
+        timeout=timeout,
+        move_time=move_time,
+        memory=memory,
+        **agent_options,
+    ).checked()
+    receipt = pack_and_grade(file, more or [], settings, out)
+    row = receipt.row
+
+    played = f"{row['file']}:{row['function']}".removesuffix(":")
+    print(f"{played} plays, on the board {settings.board}.")
+    if settings.is_final:
+        print(text_table([["", "Rating", "95% interval"], ["Yours", *rating_cells(row)]]))
+    else:
+        scores = [[heading, percent_or_dash(row[column])] for column, heading in HEADINGS.items()]
+        print(text_table([["", "Yours"], *scores]))
+    for remark in filter(None, [*receipt.remarks, row["notes"]]):
+        print(printable(remark))
+    if receipt.doubts:
+        print("Your teacher will be asked to check the following. Mend it if you can.")
+        for doubt in receipt.doubts:
+            print(f"- {printable(doubt)}")
+
+    print(f"Packed: {printable(', '.join(receipt.packed)):.1000}.")
+    print(f"Open {receipt.report_file} for the whole report. Hand in {receipt.zip_file}.")
+
+
+@with_options(AGENT_OPTIONS)
 def grade(
-    folder: Annotated[Path, Argument(help="Holds a file, folder or .zip per student.")],
+    folder: Annotated[Path, Argument(help="The class's folder, or its .zip as downloaded.")],
+    plays: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=FILE[:FUNCTION]", help="Say what plays, which settles a flag."),
+    ] = None,
     function: Annotated[str, Option(help="The name that plays, in each .py.")] = "choose",
     gamma: Annotated[float, Option(help="Judge all at this gamma. inf is greedy.")] = math.inf,
     seed: Annotated[int, Option(help="For openings, and agents that move at random.")] = 0,
-    timeout: Annotated[float, Option(metavar="SECONDS", help="Processor time for each.")] = 120,
-    move_time: Annotated[float, Option(metavar="SECONDS", help="For a move, past 3x3.")] = 2,
-    memory: Annotated[float, Option(metavar="MB", help="For each submission.")] = 1000,
-    board: Annotated[
-        str, Option(help="The rules, such as 3x3x3-misere or connect-four.")
-    ] = "3x3x3",
+    timeout: Timeout = 120,
+    move_time: MoveTime = 2,
+    memory: Memory = 1000,
+    board: Board = "3x3x3",
     out: Annotated[Path, Option(help="The table. The reports go beside it.")] = Path("grades.csv"),
     **agent_options: Any,
 ) -> None:
@@ -46,9 +109,11 @@ def grade(
         memory=memory,
         board=board,
         out=out,
+        plays=_parse_plays(plays or []),
         **agent_options,
     )
 
+    _print_flags(grades)
     print(f"Judged at gamma {gamma:g}, with seed {seed}.")
     print(text_table(grades.attrs["standings"]))
     _print_remarks(grades)
@@ -62,10 +127,31 @@ def grade(
     print(f"Wrote {table_file}, {stem}-leaderboard.html, and a report for each in {stem}-reports.")
 
 
+def _parse_plays(options: list[str]) -> dict[str, str]:
+    """Turn each "kim=agent.py:choose" into a name and what plays."""
+    plays = {}
+    for option in options:
+        name, _, played = option.partition("=")
+        if not name or not played:
+            raise ValueError(f"--plays takes NAME=FILE or NAME=FILE:FUNCTION, not {option!r:.80}.")
+        plays[name] = played
+    return plays
+
+
+def _print_flags(grades: pd.DataFrame) -> None:
+    """Print a line for each grade that is in doubt."""
+    flagged = grades[grades["review"] != ""]
+    if len(flagged):
+        print(f"To review: {len(flagged)} of {len(grades)}. Look at these before you give marks.")
+        for row in flagged.to_dict("records"):
+            print(f"{row['name']}:", *filter(None, [row["error"], row["review"]]))
+        print()
+
+
 def _print_remarks(grades: pd.DataFrame) -> None:
-    """Print a line for each submission that has an error or notes, or plays like another."""
+    """Print a line for each submission that has notes, or plays like another."""
     for row in grades.to_dict("records"):
-        remarks = [text for text in (row["error"], row["notes"]) if text]
+        remarks = [row["notes"]] if row["notes"] else []
         if row["same_as"]:
             remarks.append(f"It plays the same as {row['same_as']}.")
         if remarks:

@@ -36,12 +36,16 @@ from ttt_data.yours.agents.adapting import (
 from ttt_data.yours.agents.convention_search import advice_for
 from ttt_data.yours.agents.errors import describe_error
 from ttt_data.yours.agents.function_agent import FunctionAgent
-from ttt_data.yours.agents.kaggle import Clock, kaggle_function_name
+from ttt_data.yours.agents.kaggle import Clock
 from ttt_data.yours.agents.kaggle_checks import check_first_column, recognise_obs
 from ttt_data.yours.agents.printed_output import OutputCapture
 from ttt_data.yours.agents.reloading import AgentFile
 from ttt_data.yours.agents.scripts import Script
 from ttt_data.yours.agents.seeding import seed_new_generators, seeded
+from ttt_data.yours.agents.which_function import choose_function
+from ttt_data.yours.submissions.archives import walk_files
+from ttt_data.yours.submissions.code_doubts import code_doubts
+from ttt_data.yours.submissions.model_doubts import model_doubts
 
 MAX_WRITES = 20_000_000  # past this many, an agent is taken to print without end
 MAX_WARNINGS = 3  # in one reply
@@ -77,6 +81,7 @@ class AgentServer:
         self.settings = settings
         self.file = file
         self.output = LimitedOutput()
+        self.doubts: list[str] = []  # why it may not play as it did for its author
         self._until_exit = ExitStack()
 
     def load(self) -> Reply:
@@ -84,17 +89,23 @@ class AgentServer:
         rules = self.settings.rules
         convention = self.settings.convention
         if self.file.suffix.lower() not in (".py", ".ipynb"):
-            self.agent = load(self.file, board=rules, **vars(convention))
-            return {}
+            with warnings.catch_warnings(record=True) as caught:
+                self.agent = load(self.file, board=rules, **vars(convention))
+            messages = [f"{warning.message!s:.300}" for warning in caught]
+            if self.settings.may_guess:
+                self.doubts = model_doubts(self.file, messages)
+            return {"notes": [message for message in messages if message not in self.doubts]}
 
-        script = Script(self.file)
+        files = list(walk_files(Path(self.settings.root).resolve()))  # before it writes any
+        script = Script(self.file, Path(self.settings.working_folder).resolve())
         self._until_exit.enter_context(script.own_modules())
         namespace = run_script(script, allow_failures=True)
-        name = self.settings.function
-        if name not in namespace and rules.gravity:
-            name = kaggle_function_name(namespace) or name
-        if name not in namespace:
-            raise ValueError(f"{self.file} defines no {name}. Give the function that name.")
+        self.doubts = script.doubts  # they may be why it defines no function
+        choice = choose_function(
+            script, namespace, self.settings.named_function, self.settings.function, rules.gravity
+        )
+        name = choice.name
+        self.doubts = code_doubts(script, name, files)
 
         agent = namespace[name]
         if isinstance(agent, Player):
@@ -103,7 +114,7 @@ class AgentServer:
             self.agent = self._function_agent(script, namespace, name)
         else:
             self.agent = adapt(agent, name, rules, convention)
-        return {}
+        return {"function": name, "function_doubt": choice.doubt}
 
     def _function_agent(self, script: Script, namespace: Reply, name: str) -> FunctionAgent:
         """Wrap the function that plays. A ConnectX agent is told the clock that it is held to."""
@@ -131,7 +142,7 @@ class AgentServer:
             return {}
         changes = fits[0]
         is_safe = all(change in SAFE_GUESSES for change in changes.items())
-        if len(fits) > 1 or not is_safe:
+        if len(fits) > 1 or not is_safe or not self.settings.may_guess:
             raise ValueError(f"It fails as it was read, but {advice_for(fits)}.")
         self.agent.convention = replace(self.agent.convention, **changes)
         guess = " and to ".join(SAFE_GUESSES[change] for change in changes.items())
@@ -222,6 +233,7 @@ def _answer(server: AgentServer, request: str, arguments: list[Any]) -> Reply:
     messages = [f"{warning.message!s:.300}" for warning in caught]
     distinct_messages = list(dict.fromkeys(messages))
     reply["notes"] = reply.get("notes", []) + distinct_messages[:MAX_WARNINGS]
+    reply["doubts"] = server.doubts
     reply["printed"] = server.output.summary()
     return reply
 

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +12,13 @@ from threadpoolctl import threadpool_limits
 
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.grading.agent_process import AgentProcess
+from ttt_data.grading.downloads import open_class
 from ttt_data.grading.gradebook import Gradebook, make_gradebook
 from ttt_data.grading.html_pages import report_name
 from ttt_data.grading.leaderboard import leaderboard, standings
 from ttt_data.grading.look_alikes import find_look_alikes
 from ttt_data.grading.reports import reports
+from ttt_data.grading.review import apply_plays
 from ttt_data.grading.runner import open_runner
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.stale_reports import stale_reports
@@ -25,6 +28,7 @@ from ttt_data.grading.swiss_tournament import play_final, qualify
 from ttt_data.judge.pairings import MatchResult
 from ttt_data.system.plain_text import to_csv
 from ttt_data.system.progress import progress
+from ttt_data.system.signals import orderly_termination
 from ttt_data.system.storage import (
     PathLike,
     as_path,
@@ -48,6 +52,7 @@ def grade(
     board: Rules | str = TIC_TAC_TOE,
     out: PathLike | None = None,
     move_time: float = 2,
+    plays: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """Grade a class's agents and models.
 
@@ -58,8 +63,9 @@ def grade(
     Parameters
     ----------
     folder : str or Path
-        The class's folder. A submission is a .py, .ipynb, .joblib or .json, or a folder or .zip
-        that holds one.
+        The class's folder, or its .zip as a course site gives it. A submission is the .zip that
+        `ttt submit` makes, or a .py, .ipynb, .joblib or .json, or a folder or archive that holds
+        one.
     function : str, default="choose"
         The name of the function that plays, in each student's code.
     gamma : float, default=inf
@@ -83,15 +89,19 @@ def grade(
         By default nothing is written.
     move_time : float, default=2
         The seconds of processor time for one move, in a tournament.
+    plays : dict, default=None
+        What plays, by a student's name or id, as in {"kim": "agent.py:choose"}. This settles the
+        doubts in that student's `review`.
 
     Returns
     -------
     DataFrame
-        A row per student, with `name`, `points`, `exact`, `notes`, `error`, `file`, `same_as` and
-        `failures`. On 3x3 it also has `win_x`, `win_o`, `worst_case_loss_x`, `worst_case_loss_o`
-        and `optimal_share`. After a tournament it has `rating`, with its interval from `low` to
-        `high`, `games`, and the counts of missed wins and blocks. `attrs["skipped"]` lists the
-        entries of the folder that are no submissions.
+        A row per student, with `name`, `points`, `exact`, `notes`, `error`, `file`, `function`,
+        `same_as`, `failures`, and `id` if the download has one. `review` is empty if the grade is
+        certain, and else says what to look at. On 3x3 it also has `win_x`, `win_o`,
+        `worst_case_loss_x`, `worst_case_loss_o` and `optimal_share`. After a tournament it has
+        `rating`, with its interval from `low` to `high`, `games`, and the counts of missed wins
+        and blocks. `attrs["skipped"]` lists the entries of the folder that are no submissions.
 
     See Also
     --------
@@ -121,15 +131,23 @@ def grade(
     if table_file and table_file.suffix.lower() != ".csv":
         raise ValueError(f"{table_file} must end in .csv.")
 
+    with orderly_termination(), open_class(as_path(folder)) as class_folder:
+        return _grade_class(class_folder, settings, plays or {}, table_file)
+
+
+def _grade_class(
+    folder: Path, settings: GradingSettings, plays: Mapping[str, str], table_file: Path | None
+) -> pd.DataFrame:
     earlier_reports = _reports_folder(table_file).resolve() if table_file else None
-    submissions, skipped = find_submissions(as_path(folder), ignore=earlier_reports)
+    submissions, skipped = find_submissions(folder, ignore=earlier_reports)
     students = [StudentRecord(submission) for submission in submissions]
+    apply_plays(students, plays)
     if table_file:  # find out now, and not after the work
         check_writable([table_file, *_page_files(table_file, students)])
 
     results: list[MatchResult] = []
     try:
-        _run_class(students, results, settings)
+        run_class(students, results, settings)
         book = make_gradebook(students, results, settings)
         book.grades.attrs["skipped"] = skipped
         book.grades.attrs["standings"] = standings(book)
@@ -142,7 +160,7 @@ def grade(
     return book.grades
 
 
-def _run_class(
+def run_class(
     students: list[StudentRecord], results: list[MatchResult], settings: GradingSettings
 ) -> None:
     """Fill in the students' records, and in a final `results`. Ctrl-C leaves what is done."""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ttt_data.game.rules import Rules
 from ttt_data.grading import swiss_tournament
+from ttt_data.grading.review import review
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.judge.intervals import Sample
@@ -20,7 +21,7 @@ from ttt_data.yours.agents.faults import describe_faults
 
 EXACT_COLUMNS = ("win_x", "win_o", "worst_case_loss_x", "worst_case_loss_o", "optimal_share")
 FINAL_COLUMNS = ("rating", "low", "high", "games", *TACTIC_COUNTS)
-REMARK_COLUMNS = ("exact", "notes", "error", "file", "same_as", "failures")
+REMARK_COLUMNS = ("exact", "notes", "error", "file", "same_as", "failures", "review", "function")
 MAX_ERROR_LENGTH = 1000
 
 
@@ -60,6 +61,9 @@ def make_gradebook(
     measures = FINAL_COLUMNS if settings.is_final else EXACT_COLUMNS
     grades = pd.DataFrame(rows).join(figures, on="name")
     grades = grades.reindex(columns=["name", *measures, "points", *REMARK_COLUMNS])
+    ids = [student.submission.id for student in students]
+    if any(ids):
+        grades["id"] = ids
     return Gradebook(settings, grades, shares, landmarks)
 
 
@@ -107,6 +111,8 @@ def _counts_in_games(student: StudentRecord) -> dict[str, Any]:
 def _remarks(student: StudentRecord, figures: pd.DataFrame) -> dict[str, Any]:
     """Return the part of a student's row that is not figures."""
     notes = list(student.notes)
+    if student.is_settled:  # no flag tells of them any more
+        notes += student.doubts
     n_failures = figures["failures"][student.name] if student.name in figures.index else 0
     if n_failures:
         what = "Boards on which it fails, scored as lost"
@@ -121,4 +127,6 @@ def _remarks(student: StudentRecord, figures: pd.DataFrame) -> dict[str, Any]:
         "error": printable(student.error[:MAX_ERROR_LENGTH]),
         "file": printable(student.file),
         "same_as": ", ".join(student.same_as),
+        "review": review(student),
+        "function": printable(student.function),
     }

@@ -20,6 +20,11 @@ from ttt_data.grading.html_pages import (
 )
 from ttt_data.show.tables import html_table
 
+FLAG = "to review"
+FLAG_KEY = (
+    f"<p><b>{FLAG.capitalize()}</b> marks a result that is not final. The teacher has yet to check "
+    "that the right code played.</p>"
+)
 PRINTED_COLUMNS = 12  # of the round robin: as many as fit on paper
 
 
@@ -34,7 +39,9 @@ def standings(book: Gradebook) -> list[list[str]]:
         else:
             figures = [percent_or_dash(row[column]) for column in ("points", *EXACT_COLUMNS)]
         place = "" if pd.isna(row["place"]) else f"{row['place']:.0f}"
-        rows.append([place, row["name"], *figures, _remarks(row, is_final)])
+        is_flagged = pd.notna(row["review"]) and row["review"]  # a landmark has no such column
+        remarks = [FLAG if is_flagged else "", _remarks(row, is_final)]
+        rows.append([place, row["name"], *figures, ", ".join(filter(None, remarks))])
     return rows
 
 
@@ -45,6 +52,8 @@ def leaderboard(book: Gradebook, reports_folder: str, skipped: list[str]) -> byt
     graded = book.grades[book.grades["error"] == ""]
     if not book.settings.is_final and not graded["exact"].all():
         parts.append(ESTIMATE_KEY)
+    if book.grades["review"].any():
+        parts.insert(1, FLAG_KEY)
     if skipped:
         parts.append(f"<p>Skipped, as no submissions: {escape(', '.join(skipped))}.</p>")
     parts += _round_robin(book)
@@ -61,6 +70,7 @@ def _ranking(book: Gradebook, reports_folder: str) -> str:
         if has_report:
             label = f'<a href="{quote(reports_folder)}/{quote(report_name(name))}">{label}</a>'
         cells = [label, place, *map(escape, figures)]
+        cells[-1] = cells[-1].replace(FLAG, f"<mark>{FLAG}</mark>")
         body += "<tr>" + "".join(f"<td>{cell}" for cell in cells)
     return f"<table><thead><tr>{head}</thead>{body}</table>"
 

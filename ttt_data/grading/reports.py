@@ -16,12 +16,14 @@ from ttt_data.grading.html_pages import (
     percent_or_dash,
     rating_cells,
 )
+from ttt_data.grading.review import doubts_about
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.grading.student_wording import for_student
 from ttt_data.judge.tables import ceilings, score_table
 from ttt_data.opponents.catalog import load
 from ttt_data.show.tables import html_table, percent
+from ttt_data.system.plain_text import printable
 
 CEILING_KEY = """<p class="key"><b>Perfect play at its best</b> never throws anything away, and of
 equally good moves picks the one that wins most often against a random player. To win more
@@ -44,6 +46,7 @@ def reports(students: list[StudentRecord], book: Gradebook) -> Iterator[bytes]:
         parts = []
         if student.file:
             parts.append(f"<p>File: {escape(row['file'])}</p>")
+        parts += _doubts(student)
         notes = [f"<p>{escape(for_student(note))}</p>" for note in student.notes]
         if student.error:
             reason = escape(for_student(row["error"]))
@@ -62,6 +65,14 @@ def reports(students: list[StudentRecord], book: Gradebook) -> Iterator[bytes]:
         if student.printed:
             parts.append(f"<h2>What it printed</h2><pre>{escape(student.printed)}</pre>")
         yield html_page(student.name, parts, settings)
+
+
+def _doubts(student: StudentRecord) -> list[str]:
+    doubts = doubts_about(student)
+    if not doubts or student.is_settled:
+        return []
+    items = "".join(f"<li>{escape(printable(doubt))}" for doubt in doubts)
+    return [f"<p><b>This result is not final.</b> Your teacher will check:</p><ul>{items}</ul>"]
 
 
 def _baseline_scores(settings: GradingSettings) -> list[Row]:

@@ -12,12 +12,13 @@ from typing import Any, TypeVar
 
 from joblib import cpu_count
 
+from ttt_data.game.rules import Rules
 from ttt_data.grading.agent_process import AgentProcess, Stopped
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
-from ttt_data.grading.unpacking import unpack
 from ttt_data.system.progress import progress
 from ttt_data.system.signals import orderly_termination
+from ttt_data.yours.submissions.unpacking import unpack
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -47,7 +48,8 @@ class Runner:
 
     def open_process(self, student: StudentRecord, **changes: Any) -> "closing[AgentProcess]":
         """Return a new process for a student's agent, for use in a `with` statement."""
-        settings = replace(self.settings, **student.convention, **changes)
+        changes = student.own_settings | student.convention | changes
+        settings = replace(self.settings, **changes)
         return closing(AgentProcess(student.working_copy, settings, self.cancelled))
 
     def unpack_and_test(self, student: StudentRecord, test: AgentTest) -> None:
@@ -57,10 +59,7 @@ class Runner:
         folder = own_folder / "work"
         folder.mkdir()
         try:
-            file, notes = unpack(student.submission, folder, self.settings.function)
-            student.working_copy = file
-            student.file = file.relative_to(folder).as_posix()
-            student.notes = notes
+            self._unpack(student, folder)
             with self.open_process(student) as process:
                 test(student, process)
             student.error = ""
@@ -70,6 +69,32 @@ class Runner:
             student.error = str(error)
         if not self.settings.is_final:  # only a final needs the copy again
             shutil.rmtree(own_folder, ignore_errors=True)
+
+    def _unpack(self, student: StudentRecord, folder: Path) -> None:
+        """Copy a submission into the folder, and record which file plays and how."""
+        submission = student.submission
+        function = student.named_function or self.settings.function
+        choice = unpack(
+            submission.entries, folder, function, student.named_file, submission.borrowed
+        )
+        student.working_copy = choice.file
+        student.file = choice.label
+        student.notes = choice.notes
+        student.doubts = submission.doubts + choice.doubts
+        student.own_settings = {
+            "root": str(choice.root),
+            "working_folder": str(choice.working_folder),
+            "named_function": student.named_function,
+        }
+
+        manifest = choice.manifest
+        if manifest:
+            student.is_declared = True
+            student.own_settings |= vars(manifest.convention)
+            student.own_settings["named_function"] = student.named_function or manifest.function
+            student.own_settings["may_guess"] = False
+            if Rules.parse(manifest.board) != self.settings.rules:
+                student.doubts.append(f"It was packed for another board, {manifest.board}.")
 
 
 @contextmanager

@@ -14,7 +14,7 @@ MAX_LIMIT = 1_000_000  # seconds or megabytes
 
 @dataclass(frozen=True, kw_only=True)
 class GradingSettings:
-    """The arguments of `grade` that apply to every submission."""
+    """The arguments of `grade` that say how a submission is run."""
 
     function: str
     board: str
@@ -26,6 +26,11 @@ class GradingSettings:
     inputs: str | None
     count_from: int | None
     answers: str | None
+    # These are set for one submission's process.
+    root: str = "."  # the folder that holds all of its files
+    working_folder: str = "."
+    named_function: str = ""  # by the student or the teacher
+    may_guess: bool = True  # its convention
 
     @property
     def rules(self) -> Rules:

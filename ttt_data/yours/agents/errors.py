@@ -19,6 +19,8 @@ def describe_error(error: BaseException) -> str:
         return f"waited for input(){location}, where nobody can type"
     if isinstance(error, SyntaxError):
         return f"raised {type(error).__name__}({error.msg!r:.200}){location}"
+    if isinstance(error, FileNotFoundError) and error.filename:  # its repr leaves out the name
+        return f"raised FileNotFoundError({str(error.filename)!r:.200}){location}"
     return f"raised {error!r:.200}{location}"
 
 

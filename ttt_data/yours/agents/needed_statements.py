@@ -13,7 +13,7 @@ def statements_needed_by(name: str, statements: list[ast.stmt]) -> list[ast.stmt
     imported_names: set[str] = set()
     for statement in statements:
         if isinstance(statement, ast.Import | ast.ImportFrom):
-            imported_names |= _names_imported_by(statement)
+            imported_names |= names_imported_by(statement)
     names_set = {statement: _names_set_by(statement, imported_names) for statement in statements}
 
     # A needed statement reads more names, which need more statements, until nothing is added.
@@ -24,11 +24,11 @@ def statements_needed_by(name: str, statements: list[ast.stmt]) -> list[ast.stmt
         if found == needed:
             return [statement for statement in statements if statement in needed]
         for statement in found - needed:
-            needed_names |= _names_read_by(statement)
+            needed_names |= names_read_by(statement)
         needed = found
 
 
-def _names_imported_by(statement: ast.Import | ast.ImportFrom) -> set[str]:
+def names_imported_by(statement: ast.Import | ast.ImportFrom) -> set[str]:
     """Return the names that an import sets: "np" for `numpy as np`, and "os" for `os.path`."""
     full_names = [alias.asname or alias.name for alias in statement.names]
     return {name.partition(".")[0] for name in full_names}
@@ -37,7 +37,7 @@ def _names_imported_by(statement: ast.Import | ast.ImportFrom) -> set[str]:
 def _names_set_by(statement: ast.stmt, imported_names: set[str]) -> set[str]:
     """Return the names that a statement sets or changes. To call a library does not change it."""
     if isinstance(statement, ast.Import | ast.ImportFrom):
-        return _names_imported_by(statement)
+        return names_imported_by(statement)
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return {statement.name}
 
@@ -56,7 +56,7 @@ def _names_set_by(statement: ast.stmt, imported_names: set[str]) -> set[str]:
     return names - imported_names
 
 
-def _names_read_by(statement: ast.stmt) -> set[str]:
+def names_read_by(statement: ast.stmt) -> set[str]:
     """Return the names that a statement uses, other than its own variables and parameters."""
     used_names = set()
     local_names = set()

@@ -1,0 +1,144 @@
+"""No row is both wrong and unflagged, and the teacher's word settles a flag."""
+
+import random
+import shlex
+from pathlib import Path
+
+import pytest
+from handing_in import AGENT, STARTER, notebook, tarred, write, zipped
+
+import ttt_data as ttt
+
+pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("flags")]
+
+# Every real agent here plays the squares in this order. Whatever plays in its place does not.
+ORDER = [4, 0, 2, 6, 8, 1, 3, 5, 7]
+PLAY = "def choose(board):\n    return next(i for i in [*order, *range(9)] if board[i] == '.')\n"
+TRAIN = f"order = []\ndef train():\n    order.extend({ORDER})\n"
+REAL = f"order = {ORDER}\n{PLAY}"
+READ = "import json, os\norder = json.load(open({0!r})) if os.path.exists({0!r}) else []\n"
+IMPORT = "try:\n    from tables import order\nexcept ImportError:\n    order = []\n"
+MAIN = "if __name__ == '__main__':\n    train()\n"
+
+TIDY_WORK = [
+    {"agent.py": REAL},
+    {"agent.py": REAL + "if __name__ == '__main__':\n    print(choose('.' * 9))\n"},
+    {"agent.py": READ.format("t.json") + PLAY, "t.json": str(ORDER)},
+    {"agent.py": IMPORT + PLAY, "tables.py": f"order = {ORDER}"},
+    {"pkg/agent.py": "from .t import order\n" + PLAY, "pkg/t.py": f"order = {ORDER}"},
+    {"hw.ipynb": notebook("%matplotlib inline\n!pip install x", TRAIN, "%time train()", PLAY)},
+    {"hw.ipynb": notebook(TRAIN, "%%prun\ntrain()", PLAY)},
+    {"hw.ipynb": notebook(TRAIN, MAIN, PLAY)},
+    {"hw.ipynb": notebook("%%writefile mine.py\n" + REAL)},
+    {"hw.ipynb": notebook("%%writefile mine.py\n" + REAL, "from mine import choose")},
+]
+UNTIDY_WORK = [
+    {"agent.py": TRAIN + PLAY + MAIN},
+    {"agent.py": READ.format("t.json") + PLAY},
+    {"agent.py": READ.format("t.json") + PLAY, "t-1.json": str(ORDER)},
+    {"agent.py": IMPORT + PLAY, "tables (1).py": f"order = {ORDER}"},
+    {"src/agent.py": READ.format("data/t.json") + PLAY, "data/t.json": str(ORDER)},
+    {"agent.py": REAL + AGENT},
+    {"agent.py": REAL.replace("choose", "best") + STARTER},
+    {"agent.py": "from mine import best as choose", "mine.py": REAL.replace("choose", "best")},
+    {"agent.py": REAL.encode("utf-16")},
+    {"agent.py.txt": REAL},
+    {"hw.ipynb": notebook(TRAIN, "%run train.py", PLAY)},
+    {"hw.ipynb": notebook(TRAIN, "import no_such_module; %timeit train()", PLAY)},
+    {"hw.ipynb": notebook(TRAIN, "train(drive)", PLAY)},
+    {"hw.ipynb": notebook("%%writefile a.py\n" + AGENT, "%%writefile b.py\n" + REAL)},
+]
+HARMLESS = [
+    {},
+    {"essay.pdf": "%PDF", "README.md": AGENT},
+    {".ipynb_checkpoints/agent-checkpoint.py": AGENT, "__MACOSX/._agent.py": AGENT},
+    {"env/lib/site-packages/numpy/core.py": AGENT},
+]
+DECOYS = [
+    {"starter.py": STARTER},
+    {"opponent.py": AGENT},
+    {"old/agent.py": AGENT},
+    {"draft.ipynb": notebook(AGENT)},
+    {"backup.zip": zipped({"agent.py": AGENT})},
+]
+WRAPPERS = [
+    lambda files: files,
+    lambda files: {f"hw 3/{name}": content for name, content in files.items()},
+    lambda files: {"work.zip": zipped(files)},
+    lambda files: {"work.zip": zipped({n.replace("/", "\\"): each for n, each in files.items()})},
+    lambda files: {"work.tar.gz": tarred(files)},
+]
+
+
+@pytest.fixture(scope="module")
+def true_win_rate():
+    player = ttt.as_player(lambda board: next(i for i in ORDER if board[i] == "."))
+    return pytest.approx(ttt.score(player).row()["win_x"])
+
+
+def hand_in(works, clutter, rng):
+    """Each work is wrapped twice, and each layer gets some of the clutter."""
+    for number, files in enumerate(works):
+        for _ in range(2):
+            files = rng.choice(WRAPPERS)(files) | rng.choice(clutter)
+        write(f"class/{number:02}", files)
+
+
+def test_a_tidy_class_is_right_and_has_no_flags(true_win_rate):
+    hand_in(TIDY_WORK, HARMLESS, random.Random(0))
+    grades = ttt.grade("class")
+    assert list(grades["review"]) == [""] * len(TIDY_WORK)
+    assert all(win_rate == true_win_rate for win_rate in grades["win_x"])
+    assert "id" not in grades and set(grades["function"]) == {"choose"}
+
+
+@pytest.mark.parametrize(
+    ("works", "clutter"), [(UNTIDY_WORK, HARMLESS), (TIDY_WORK + UNTIDY_WORK, HARMLESS + DECOYS)]
+)
+def test_in_any_clutter_a_row_is_right_or_flagged(works, clutter, true_win_rate):
+    hand_in(works, clutter, random.Random(0))
+    grades = ttt.grade("class")
+    is_wrong = grades["win_x"].map(lambda win_rate: win_rate != true_win_rate)
+    assert any(is_wrong), "the clutter must be able to mislead"
+    assert list(grades["name"][is_wrong & (grades["review"] == "")]) == []
+
+
+def test_a_flag_comes_first_and_what_it_says_to_type_settles_it(run):
+    folder = "class/Jo O'Kim_7_assignsubmission_file_"
+    write(folder, {"my agent.py": REAL, "starter.py": STARTER})
+    write("class", {"al.py": AGENT})
+    heading, flag, *_ = run("grade", "class").splitlines()
+    assert "1 of 2" in heading and flag.startswith("Jo O'Kim: ") and "starter.py" in flag
+    assert "to review" in Path("grades-leaderboard.html").read_text("utf-8")
+    report = Path("grades-reports/Jo O'Kim.html").read_text("utf-8")
+    assert "starter.py" in report and "--plays" not in report
+
+    option = shlex.split(flag[flag.index("--plays") :])
+    assert "review" not in run("grade", "class", *option)
+    assert "to review" not in Path("grades-leaderboard.html").read_text("utf-8")
+
+
+def test_a_file_settles_only_which_file_plays(true_win_rate):
+    two_functions = REAL.replace("choose", "best") + STARTER
+    write("class", {"al_7_1_agent.py": two_functions, "al_7_2_old.py": AGENT})
+    [row] = ttt.grade("class", plays={"7": "agent.py"}).to_dict("records")
+    assert "best" in row["review"] and "old.py" not in row["review"]
+    [row] = ttt.grade("class", plays={"al": "agent.py:best"}).to_dict("records")
+    assert (row["review"], row["function"], row["id"]) == ("", "best", "7")
+    assert row["win_x"] == true_win_rate
+    [row] = ttt.grade("class", plays={"al": "agent.py:typo"}).to_dict("records")
+    assert "defines no typo" in row["error"] and row["review"]
+
+
+def test_an_unknown_name_is_refused():
+    write("class", {"al.py": AGENT})
+    with pytest.raises(ValueError, match="No submission is called 'ali'"):
+        ttt.grade("class", plays={"ali": "al.py"})
+
+
+def test_a_guessed_convention_and_errors_in_play_are_flagged():
+    from_one = "def choose(board):\n    return board.index('.') + 1\n"
+    crashing = "def choose(board):\n    return board.index('.', 1)\n"
+    write("class", {"al.py": from_one, "bo.py": crashing})
+    al, bo = ttt.grade("class")["review"]
+    assert "guessed" in al and "raised errors" in bo

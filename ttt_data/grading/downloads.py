@@ -1,0 +1,111 @@
+"""Read a class as a course site hands it out: in one zip, and with the students' files renamed."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from ttt_data.yours.submissions.archives import SizeLimit, extract, is_archive, is_visible
+from ttt_data.yours.submissions.manifest import MANIFEST_NAME
+
+MAX_CLASS_BYTES = 20_000_000_000
+MAX_CLASS_FILES = 200_000
+
+# As in "kimjo_LATE_104_9005_agent.py". What was typed into the site has no number of its own.
+CANVAS_NAME = re.compile(
+    r"(?P<name>.+?)(_LATE|_late)?_(?P<id>\d+)_(\d+_(?P<original>.+)|(text|link)\.html)"
+)
+# As in the folder "Kim Jo_104_assignsubmission_file_", or that with "agent.py" added to it.
+MOODLE_NAME = re.compile(
+    r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(file|onlinetext)(_(?P<original>.*))?"
+)
+
+
+@dataclass(frozen=True)
+class Owner:
+    """The student to whom a course site says that an entry belongs."""
+
+    name: str
+    id: str
+
+
+@contextmanager
+def open_class(path: Path) -> Iterator[Path]:
+    """Give the folder that holds the submissions. A class's zip is unpacked for the time being."""
+    if not path.exists():
+        raise FileNotFoundError(f"There is no folder or .zip {str(path)!r}.")
+    if not (path.is_dir() or is_archive(path)):
+        raise ValueError(f"{path} is no folder or .zip. To grade one file, put it in a folder.")
+    archive = _sole_download_in(path) if path.is_dir() else path
+    if archive is None:
+        yield path
+        return
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        folder = Path(temporary, archive.stem)
+        folder.mkdir()
+        extract(archive, folder, SizeLimit(MAX_CLASS_BYTES, MAX_CLASS_FILES))
+        folder = _without_wrappers(folder)
+        if (folder / MANIFEST_NAME).is_file():  # one student's zip, and so a class of one
+            class_of_one = Path(tempfile.mkdtemp(dir=temporary))
+            folder.rename(class_of_one / archive.stem)
+            folder = class_of_one
+        yield folder
+
+
+def find_owners(entries: list[Path]) -> dict[Path, tuple[Owner, str]]:
+    """Return the owner and the original name of each entry that a course site has named."""
+    moodle = _matches(MOODLE_NAME, entries)
+    canvas = _matches(CANVAS_NAME, [entry for entry in entries if entry not in moodle])
+    canvas_owners = {owner for owner, _ in canvas.values()}
+    if len({owner.id for owner in canvas_owners}) < len(canvas_owners):
+        return moodle  # the numbers are no ids, as in kim_2026_1_agent.py and bo_2026_1_agent.py
+    return moodle | canvas
+
+
+def _matches(pattern: re.Pattern[str], entries: list[Path]) -> dict[Path, tuple[Owner, str]]:
+    found = {}
+    for entry in entries:
+        match = pattern.fullmatch(entry.name)
+        if match:
+            original = "" if entry.is_dir() else (match["original"] or "").strip(".") or entry.name
+            found[entry] = (Owner(match["name"], match["id"]), original)
+    return found
+
+
+def _sole_download_in(folder: Path) -> Path | None:
+    """Return the zip from a course site, if a folder holds that and no other work."""
+    entries = [entry for entry in folder.iterdir() if is_visible(entry.name)]
+    entries = [entry for entry in entries if not is_document(entry) and not _is_reports(entry)]
+    if len(entries) != 1 or entries[0].suffix.lower() != ".zip" or find_owners(entries):
+        return None
+    try:
+        with ZipFile(entries[0]) as archive:
+            names = {Path(part) for name in archive.namelist() for part in name.split("/")[:2]}
+    except (BadZipFile, OSError):  # its row will say so
+        return None
+    owners = {owner for owner, _ in find_owners(sorted(names)).values()}
+    return entries[0] if len(owners) > 1 else None
+
+
+def _without_wrappers(folder: Path) -> Path:
+    """Go down through the folders that hold nothing but one other folder."""
+    entries = [entry for entry in folder.iterdir() if is_visible(entry.name)]
+    entries = [entry for entry in entries if not is_document(entry)]
+    if len(entries) == 1 and entries[0].is_dir() and not find_owners(entries):
+        return _without_wrappers(entries[0])
+    return folder
+
+
+def is_document(entry: Path) -> bool:
+    """Return whether an entry is a file such as a roster, or the last grades."""
+    return entry.suffix.lower() in (".csv", ".html", ".md", ".xlsx", ".yml") and not entry.is_dir()
+
+
+def _is_reports(entry: Path) -> bool:
+    """Return whether an entry is the folder of reports from an earlier grading."""
+    table_name = entry.name.removesuffix("-reports") + ".csv"
+    return entry.name.endswith("-reports") and entry.with_name(table_name).is_file()
