@@ -91,7 +91,8 @@ def test_a_function_in_a_file(run):
     assert "can be beaten" in run("score", "agent.py:choose")
     assert run("move", "agent.py:choose", "XO" + "." * 23, "--board", "5x5x4") == "3\n"
     assert "defines no pick" in run("score", "agent.py:pick", status=2)
-    assert "agent.py:choose" in run("score", "agent.py", status=2)
+    assert "choose can be beaten" in run("score", "agent.py")
+    assert "helper_of_agent.py:my_agent" in run("score", "helper_of_agent.py", status=2)
     Path("broken.py").write_text("def choose(:")
     assert "SyntaxError" in run("score", "broken.py:choose", status=2)
 

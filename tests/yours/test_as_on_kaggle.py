@@ -155,8 +155,7 @@ def game_on_kaggle(folder, board, x, o):
 
 def games_here(folder, board, x, o, n_games):
     players = {
-        name: ttt.load(f"{folder / name}.py:agent", board=board, allow_failures=True)
-        for name in (x, o)
+        name: ttt.load(f"{folder / name}.py", board=board, allow_failures=True) for name in (x, o)
     }
     return ttt.play_games(players[x], players[o], n_games)
 
