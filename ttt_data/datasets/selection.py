@@ -85,7 +85,7 @@ def best_moves(frame: pd.DataFrame) -> pd.DataFrame:
     # Group the rows by board and move, and find the mean result of each group.
     _, board_ids = unique_boards(boards)
     move_ids = board_ids * boards.shape[1] + moves  # one number for each pair of a board and a move
-    _, group_of_row = np.unique(move_ids, return_inverse=True)
+    group_of_row, _ = pd.factorize(move_ids)
     times_played = np.bincount(group_of_row, weights=weights)
     total_result = np.bincount(group_of_row, weights=weights * results)
     mean_result = total_result / np.maximum(times_played, 1)

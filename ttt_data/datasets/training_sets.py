@@ -145,6 +145,8 @@ def _board_and_move_ids(boards: Boards, moves: Integers) -> Integers:
 
 def _group_rows(frame: pd.DataFrame, keys: Integers) -> tuple[Integers, Integers]:
     """Return, for each distinct key, its first row and the number of moves that have it."""
-    _, first_rows, group_of_row = np.unique(keys, return_index=True, return_inverse=True)
+    # Unlike np.unique, these sort only the distinct keys, which are far fewer than the rows.
+    group_of_row, _ = pd.factorize(keys, sort=True)
+    first_rows = pd.Series(keys).drop_duplicates().sort_values().index.to_numpy()
     counts = np.bincount(group_of_row, weights=moves_per_row(frame))
     return first_rows, counts.astype(np.int64)

@@ -58,7 +58,10 @@ def apply_symmetries(
 def unique_boards(boards: Boards) -> tuple[Boards, Integers]:
     """Return the distinct boards, and for each given board its index among them."""
     # Sorting one code per board is much faster than sorting whole rows.
-    _, first, inverse = np.unique(position_codes(boards), return_index=True, return_inverse=True)
+    codes = position_codes(boards)
+    narrowest_type = np.min_scalar_type(codes.max(initial=0))  # 16 bits sort many times faster
+    narrow_codes = codes.astype(narrowest_type)
+    _, first, inverse = np.unique(narrow_codes, return_index=True, return_inverse=True)
 
     has_collision = not has_exact_codes(boards) and (boards[first][inverse] != boards).any()
     if has_collision:
