@@ -1,4 +1,4 @@
-"""The notebooks that train on several cores."""
+"""The notebooks that train longest."""
 
 import pytest
 from notebook_cells import Notebook, run_every_cell_twice
@@ -7,9 +7,9 @@ import ttt_data as ttt
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-# The notebooks that start worker processes, by a sweep, by joblib or by both in turn.
+# Settings that make them quick.
 SMALLER = {
-    "5-perfect": "GAMES = 300; GENERATIONS = 2; CLASSIFIER.set_params(max_iter=3)",
+    "5-perfect": "GAMES = 300; GENERATIONS = 2",
     "7-rivals": "RECIPES = {'dqn': {'games': 200}, 'q-learning': {'games': 500}}",
 }
 
@@ -24,11 +24,11 @@ def test_shrunk_every_cell_gives_the_same_when_run_again(name, short_training, c
 def test_the_readmes_two_changes_on_ten_seeds():
     """Notebook 5's own loop, at its own settings."""
     notebook = Notebook("5-perfect")
-    notebook.run(*notebook.code[:2], notebook.cell("def generations"))
+    notebook.run(*notebook.code[:2], notebook.cell("def train_generations"))
 
     def last(keep, randomness, seed):
         notebook.run(f"SEED = {seed}; CLASSIFIER.set_params(random_state=SEED)")
-        row = notebook.names["generations"](keep, randomness).iloc[-1]
+        row = notebook.names["train_generations"](keep, randomness).iloc[-1]
         is_unbeatable = row["worst_case_loss_x"] + row["worst_case_loss_o"] == 0
         print(keep.__name__, randomness, seed, f"{row['win']:.1%}", f"{row['optimal_share']:.1%}")
         return is_unbeatable
@@ -37,4 +37,4 @@ def test_the_readmes_two_changes_on_ten_seeds():
     print(f"unbeatable on {sum(both)} of 10 seeds")
     fewer = [(ttt.best_moves, 0), (ttt.winning_moves, 0.5), (ttt.winning_moves, 0)]
     assert not any(last(*case, seed) for case in fewer for seed in range(3))
-    assert sum(both) >= 3  # "about half": which seeds depends on the processor's rounding
+    assert sum(both) == 5  # as the notebook says
