@@ -20,6 +20,7 @@ from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
 from ttt_data.yours.files.reader import Reading, layout_from_options
 
+BOARD_HELP = "The rules, such as 4x4x4 or connect-four. Default: those of saved games, or 3x3x3."
 MAX_LISTED_ROWS = 50  # of those that were rejected, unless --all is given
 MAX_DRAWN_MOVES = 3
 MAX_LISTED_LINES = 5  # for each kind of tactical mistake
@@ -52,7 +53,7 @@ def add_commands(app: Typer, arguments: list[str]) -> None:
 @with_options(FILE_OPTIONS)
 def check(
     file: Annotated[Path, Argument(help="Moves or games as CSV, text, JSON or .xlsx.")],
-    board: Annotated[str, Option(help="The rules, such as 4x4x4 or connect-four.")] = "3x3x3",
+    board: Annotated[str | None, Option(help=BOARD_HELP)] = None,
     list_all: Annotated[bool, Option("--all", help="List every wrong row.")] = False,
     as_json: AsJson = False,
     **file_options: Any,
@@ -61,15 +62,14 @@ def check(
 
     Example: ttt check games.csv
     """
-    rules = Rules.parse(board)
     columns = file_options.pop("columns")
-    reading = Reading(file, rules, layout_from_options(**file_options), columns)
-    findings = _examine(reading, rules, list_all=list_all)
+    reading = Reading(file, board, layout_from_options(**file_options), columns)
+    findings = _examine(reading, reading.rules, list_all=list_all)
 
     if as_json:
         _print_json(findings, reading)
     else:
-        _print_report(findings, reading, rules)
+        _print_report(findings, reading, reading.rules)
 
     if findings.rejected_count > 0:
         raise Exit(EXIT_REJECTED_ROWS)

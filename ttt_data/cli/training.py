@@ -97,8 +97,13 @@ def _setting_options(recipe: Recipe) -> Options:
 
 def _train(recipe: str, out: Path | None = None, force: bool = False, **given: Any) -> None:
     """Train with the options that the user gave, loading the opponent and the data first."""
-    if "opponent" in given:
+    if RECIPES[recipe].takes("opponent"):
         agent_options = _pop_options(given, AGENT_OPTIONS)
+        if agent_options and given.get("opponent", "self") == "self":
+            raise ValueError(
+                "--inputs, --count-from and --answers say how an agent works, so they need "
+                "--opponent PLAYER."
+            )
         if agent_options:  # otherwise `make_plan` loads it
             given["opponent"] = load(given["opponent"], board=given.get("board"), **agent_options)
 
@@ -106,7 +111,10 @@ def _train(recipe: str, out: Path | None = None, force: bool = False, **given: A
     file = file_options.pop("file", None)
     if file is not None:
         rules = make_plan(recipe, **given).settings.rules
-        given["data"] = read_moves(file, board=rules, **file_options)
+        if "board" in given or "resume" in given:  # otherwise the file may name its board
+            file_options["board"] = rules
+        given["data"] = read_moves(file, **file_options)
+        given["board"] = given["data"].attrs["board"]
         print(printable("\n".join(given["data"].attrs["notes"])))
         if "moves_of" in file_options:  # a second generation would play like somebody else
             given.setdefault("generations", 1)

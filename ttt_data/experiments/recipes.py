@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ttt_data.datasets.training_sets import NothingToLearn
+from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.learners.generation import Generation, Start, origin
 from ttt_data.learners.settings import Settings
 from ttt_data.opponents.catalog import load
@@ -162,20 +163,21 @@ def make_plan(
         for name, value in _inherited_settings(inputs["resume"], recipe).items():
             given.setdefault(name, value)
 
+    input_files = []
+    if data is not None:
+        inputs["data"] = read_moves(data, board=given.get("board", TIC_TAC_TOE))
+        input_files += [Path(source) for source in inputs["data"].attrs.get("sources", [])]
+        given.setdefault("board", inputs["data"].attrs["board"])  # saved games name their own
+
     settings = RECIPES[recipe].settings.make(**given)
     if resume is not None:
         _check_can_resume(inputs["resume"], settings)
 
-    input_files = []
     if opponent is not None:
         inputs["opponent"] = load(opponent, board=settings.rules)
         if isinstance(opponent, str | Path):
             file = as_path(opponent).absolute()
             input_files += [file, file.with_suffix(".json")]  # a .joblib has a .json beside it
-
-    if data is not None:
-        inputs["data"] = read_moves(data, board=settings.rules)
-        input_files += [Path(source) for source in inputs["data"].attrs.get("sources", [])]
 
     return Plan(RECIPES[recipe], settings, inputs, input_files)
 

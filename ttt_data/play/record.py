@@ -15,7 +15,7 @@ from ttt_data.system.storage import (
     is_open_elsewhere,
     write_atomically,
 )
-from ttt_data.yours.files.extract_moves import RECORD_HEADER as RECORD_HEADER
+from ttt_data.yours.files.saved_games import RECORD_HEADER as RECORD_HEADER
 
 MAX_HEADER_BYTES = 200
 

@@ -122,7 +122,7 @@ class BoardWidget(anywidget.AnyWidget):
         3
         """
         if self._record and self._record.count_games() > 0:
-            return read_moves(self._record.path, board=self._record.rules, moves_of=moves_of)
+            return read_moves(self._record.path, board=str(self._record.rules), moves_of=moves_of)
 
         if self._record or not self.games:
             raise ValueError(
@@ -131,7 +131,7 @@ class BoardWidget(anywidget.AnyWidget):
             )
         record = pd.DataFrame(self.games.values(), columns=RECORD_HEADER)
         rules = record["rules"][0]  # every game on one board has the same rules
-        return read_moves(record, board=rules, moves_of=moves_of)
+        return read_moves(record, board=str(rules), moves_of=moves_of)
 
     def __repr__(self) -> str:
         return f"<BoardWidget: a board to play on in a notebook; finished games: {len(self.games)}>"

@@ -18,10 +18,10 @@ from ttt_data.yours.files.check_rows import with_x_first
 from ttt_data.yours.files.choose_table import choose_table
 from ttt_data.yours.files.column_reader import ColumnReader
 from ttt_data.yours.files.extract_moves import extract_moves
-from ttt_data.yours.files.guess_columns import N_RESULTS
 from ttt_data.yours.files.layout import Layout, all_columns, has_usable_roles
 from ttt_data.yours.files.parse_values import is_number
 from ttt_data.yours.files.table_sample import SAMPLE_LINES
+from ttt_data.yours.files.unused_columns import columns_option, name_columns, possible_move_columns
 
 # When so many rows are wrong, our layout is likelier to be at fault than the table.
 _MIN_WRONG_ROWS = 3
@@ -104,7 +104,7 @@ def explain_misreading(reader: ColumnReader, given: Layout, skip_bad_rows: bool)
 
 
 def _suggest_option(reader: ColumnReader, given: Layout) -> str:
-    """Return advice to pass the first option that makes most top rows valid; "" if none does."""
+    """Return advice on each option that makes most top rows valid; "" if none does."""
     fixes = dict(_COMMON_FIXES)
     upright = _upright_columns(reader)
     if upright:
@@ -112,22 +112,27 @@ def _suggest_option(reader: ColumnReader, given: Layout) -> str:
         advice = f"its cells run {_UCI_ORDER}: pass {option}"
         fixes[advice] = {"columns": given.columns | {"board": upright}}
 
-    for advice, change in fixes.items():
-        if _change_helps(reader, given, change):
-            return f"Probably {advice}"
-    return ""
+    helpful = [advice for advice, change in fixes.items() if _change_helps(reader, given, change)]
+    if len(helpful) > 1:
+        return f"Either {'; or '.join(helpful)}. Choose the one that is true of it"
+    return f"Probably {helpful[0]}" if helpful else ""
 
 
-def explain_boards_without_moves(reader: ColumnReader, given: Layout) -> str:
+def explain_boards_without_moves(reader: ColumnReader, given: Layout, typed_columns: str) -> str:
     """Say what else a table of unfinished boards holds, and how to get moves from it."""
     top_boards = _reader_of_top_rows(reader, given).read_boards()
     used = all_columns(given.columns)
     unused = [column for column in range(reader.sample.width) if column not in used]
 
+    scores = _explain_scores(reader, unused)
+    moves = _explain_overlooked_moves(reader, given, typed_columns)
+    if scores and moves:
+        return f"can be read in two ways. Either it {moves}. Or it {scores}"
+
     return (
         _explain_uci_order(reader, given, top_boards)
-        or _explain_scores(reader, unused)
-        or _explain_overlooked_moves(reader, given, unused)
+        or scores
+        or moves
         or _explain_runs_of_boards(reader, top_boards)
         or (
             f"holds {len(reader.table):,} boards but no moves. Name a column of moves with "
@@ -176,19 +181,27 @@ def _explain_scores(reader: ColumnReader, unused: list[int]) -> str:
     )
 
 
-def _explain_overlooked_moves(reader: ColumnReader, given: Layout, unused: list[int]) -> str:
-    """Point out an unused column that works as the moves; or return ""."""
-    for column in unused:
-        # Results are numbers too, and can pass for moves, but they have only three values.
-        values = {row[column] for row in reader.sample.rows}
-        if len(values) <= N_RESULTS:
-            continue
+def _explain_overlooked_moves(reader: ColumnReader, given: Layout, typed_columns: str) -> str:
+    """Name the unused columns that could be the moves, if any of them works; or return ""."""
 
-        for count_from in (0, 1):
-            change = {"columns": given.columns | {"move": [column]}, "count_from": count_from}
-            if _change_helps(reader, given, change):
-                return f"holds boards, and probably moves: pass --columns move={column + 1}"
-    return ""
+    def works(column: int) -> bool:
+        columns = given.columns | {"move": [column]}
+        changes = [{"columns": columns, "count_from": count_from} for count_from in (0, 1)]
+        return any(_change_helps(reader, given, change) for change in changes)
+
+    # Those that do not work are named too. The true one may only need another option as well.
+    columns = possible_move_columns(reader)
+    if not any(map(works, columns)):
+        return ""
+
+    names = name_columns(reader.sample, columns)
+    if len(columns) == 1:
+        option = columns_option(typed_columns, f"move={columns[0] + 1}")
+        return f"holds boards, and perhaps moves. If {names} is the move, pass {option}"
+    return (
+        f"holds boards, and several columns that could be the move: {names}. If one is, pass "
+        f"{columns_option(typed_columns, 'move=N')}, with its number for N"
+    )
 
 
 def _explain_runs_of_boards(reader: ColumnReader, top_boards: Boards) -> str:

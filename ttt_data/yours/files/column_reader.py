@@ -60,6 +60,9 @@ class ColumnReader:
         self.notes: list[str] = []
         self.questions: list[str] = []
         self.move_lines: Integers = np.zeros(0, int)  # each move's line number, once they are read
+        # If only the boards said who moves: each row's mover, and its side with more marks.
+        self.inferred: tuple[Boards, Boards] | None = None
+        self.mover_is_open = False  # whether that was only a guess
 
         board_columns = self.columns.get("board", [])
         self.is_one_hot = len(board_columns) == 2 * rules.cells
@@ -141,15 +144,13 @@ class ColumnReader:
     def _infer_movers(self, leaders: Boards) -> Boards:
         """Let the side with fewer marks move. At equal counts it is --to-move, or else X."""
         layout = self.layout
-        if layout.to_move is None and self.marks_are_numbers and not layout.marks:
-            self.questions.append(
-                "has boards of numbers, which do not say who is to move. Give the mark that "
-                "moves at equal counts, as in --to-move=1, or that always moves, as in --mover=1"
-            )
+        self.mover_is_open = layout.to_move is None and self.marks_are_numbers and not layout.marks
 
         to_move = layout.to_move or "x"
         self.layout = replace(layout, to_move=to_move)
-        return np.where(leaders == 0, layout.side_of(to_move), -leaders).astype(np.int8)
+        movers = np.where(leaders == 0, layout.side_of(to_move), -leaders).astype(np.int8)
+        self.inferred = (movers, leaders)
+        return movers
 
     def _read_players(self) -> Boards | None:
         """Return the marks in the player column; None if it is missing or holds no marks."""

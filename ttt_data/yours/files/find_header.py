@@ -47,7 +47,7 @@ def take_sample(
 
     if header is not None and rows:
         names = normalise_names(header)
-        return Sample(rows, names, first_line=int(table.index[0]), width=table.shape[1])
+        return Sample(rows, names, int(table.index[0]), table.shape[1], _by_name(header))
 
     start = _first_data_row(rows, n_cells)
     if start >= len(rows):
@@ -57,7 +57,13 @@ def take_sample(
 
     names = _column_names(rows[start - 1], data_rows, usual_length) if start > 0 else []
     width = max(usual_length, row_length(names))
-    return Sample(data_rows, names[:width], first_line=int(table.index[start]), width=width)
+    headings = _by_name(table.iloc[start - 1].tolist()) if names else {}
+    return Sample(data_rows, names[:width], int(table.index[start]), width, headings)
+
+
+def _by_name(header: Row) -> dict[str, str]:
+    """Return each heading under the name that `normalise_names` makes of it."""
+    return dict(zip(normalise_names(header), map(str.strip, header), strict=True))
 
 
 def is_data_row(row: Row, n_cells: int) -> bool:

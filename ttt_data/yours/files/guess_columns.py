@@ -28,7 +28,7 @@ _MIN_ONE_HOT_FIT = 0.8
 _MIN_MARKS_FIT = 0.85
 _MAX_ROWS_OF_CHANCE_SIGNS = 3  # in so few rows, real moves may all be 0 or 1 by chance
 _MAX_ROWS_OF_CHANCE_REPEATS = 20  # in so few rows, real moves may have only three values
-N_RESULTS = 3  # win, draw and loss
+_N_RESULTS = 3  # win, draw and loss
 
 
 class Guess(NamedTuple):
@@ -156,7 +156,7 @@ def _guess_move_or_result(sample: Sample, rest: list[int], n_cells: int) -> Colu
         return {"move": _in_numbered_order(flags, sample.names)}
 
     numbers = sample.columns_mostly(rest, is_number)
-    could_be_moves = bool(numbers) and not _are_scores_or_labels(sample, numbers)
+    could_be_moves = bool(numbers) and not are_scores_or_labels(sample, numbers)
     if could_be_moves:
         if len(numbers) == 1 and (has_header or numbers == rest):
             return {"move": numbers}
@@ -170,18 +170,18 @@ def _guess_move_or_result(sample: Sample, rest: list[int], n_cells: int) -> Colu
     return {"winner": sample.columns_mostly(rest, is_result)[:1]}
 
 
-def _are_scores_or_labels(sample: Sample, columns: list[int]) -> bool:
+def are_scores_or_labels(sample: Sample, columns: list[int]) -> bool:
     """Tell scores and labels from moves: they are named so, or have fewer different values."""
-    heading = " ".join(sample.names[column] for column in columns) if sample.names else ""
-    if re.fullmatch(r"\w*(score|value|eval|reward|depth|utility)", heading):
+    if len(columns) == 1 and sample.is_named_like_a_score(columns[0]):
         return True
 
+    heading = " ".join(sample.names[column] for column in columns) if sample.names else ""
     n_rows = len(sample.rows)
     values = {parse_integer(row[column]) for row in sample.rows for column in columns}
     are_signs = values <= {None, -1, 0, 1}
     if are_signs and (n_rows > _MAX_ROWS_OF_CHANCE_SIGNS or heading == "label"):
         return True
-    return len(values) <= N_RESULTS and n_rows > _MAX_ROWS_OF_CHANCE_REPEATS
+    return len(values) <= _N_RESULTS and n_rows > _MAX_ROWS_OF_CHANCE_REPEATS
 
 
 def _guess_games_in_one_column(sample: Sample, free: list[int], n_cells: int) -> Guess | None:

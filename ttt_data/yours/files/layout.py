@@ -127,11 +127,9 @@ def parse_columns_option(option: Any, names: list[str], width: int) -> ColumnsBy
 
     A role with nothing after it gets no columns, which keeps a guess for it from being used.
     """
-    text = _mapping_to_text(option) if isinstance(option, Mapping) else str(option)
-
     columns_by_role: ColumnsByRole = {}
     role = ""
-    for part in text.split(","):
+    for part in columns_option_text(option).split(","):
         new_role, _, item = part.lower().rpartition("=")
         role = new_role.strip() or role  # in "board=1,3", the 3 goes with the role before it
         item = item.strip()
@@ -145,6 +143,13 @@ def parse_columns_option(option: Any, names: list[str], width: int) -> ColumnsBy
             )
         columns_by_role.setdefault(role, []).extend(columns)
     return columns_by_role
+
+
+def columns_option_text(option: Any) -> str:
+    """Return the user's --columns as the command line takes it, or "" if it was not given."""
+    if option is None:
+        return ""
+    return _mapping_to_text(option) if isinstance(option, Mapping) else str(option)
 
 
 def _mapping_to_text(option: Mapping[Any, Any]) -> str:

@@ -16,9 +16,11 @@ from ttt_data.yours.files.advice import (
 )
 from ttt_data.yours.files.choose_table import choose_table
 from ttt_data.yours.files.column_reader import ColumnReader
-from ttt_data.yours.files.extract_moves import PLAYER_NAME_COLUMNS, extract_moves
-from ttt_data.yours.files.layout import Layout, all_columns, has_usable_roles
+from ttt_data.yours.files.extract_moves import extract_moves
+from ttt_data.yours.files.layout import Layout, all_columns, columns_option_text, has_usable_roles
 from ttt_data.yours.files.read_board_rows import BoardsWithoutMoves
+from ttt_data.yours.files.saved_games import PLAYER_NAME_COLUMNS, stated_rules
+from ttt_data.yours.files.unused_columns import ask_who_moves, doubt_inferred_movers
 
 _MAX_QUOTED_ROWS = 3  # the wrong rows that a message gives as examples
 
@@ -60,7 +62,8 @@ def read_moves(
     skip_bad_rows : bool, default=False
         Whether to leave out wrong rows with a warning, instead of raising an error.
     board : str or Rules, default="3x3x3"
-        The rules, such as "4x4x4" or "connect-four". Under gravity, a move is a column.
+        The rules, such as "4x4x4" or "connect-four". Under gravity, a move is a column. Saved games
+        have by default the rules that their column `rules` names.
     columns : str or dict, default=None
         Which columns play which role, as in "board=1-9,move=best" or ``{"move": "best"}``. The
         roles are board, move, moves (a whole game), row, col, player, winner, game and count. A
@@ -82,7 +85,8 @@ def read_moves(
     DataFrame
         One row per move, with the columns `game`, `ply`, `player` and `winner`, the one-hot board
         `x1`, `x2`, ..., the one-hot move `y1`, `y2`, ..., and `count` if the table has counts.
-        Whoever began a game is X. ``attrs["notes"]`` says how the table was read.
+        Whoever began a game is X. ``attrs["notes"]`` says how the table was read, and
+        ``attrs["board"]`` by which rules.
 
     Raises
     ------
@@ -113,7 +117,8 @@ def read_moves(
     'Read as: --columns=moves=1 --count-from=1'
     """
     given = layout_from_options(marks, mover, to_move, count_from, result_of, board_after, moves_of)
-    reading = Reading(path, Rules.parse(board), given, columns, skip_bad_rows)
+    given_board = None if board is TIC_TAC_TOE else board  # which is the default
+    reading = Reading(path, given_board, given, columns, skip_bad_rows)
     if reading.moves is None:
         raise ValueError(f"{reading.name} holds finished boards, and no moves to learn from.")
 
@@ -133,6 +138,7 @@ def read_moves(
             warnings.warn(note, stacklevel=2)
 
     reading.moves.attrs = {"notes": reading.notes, "sources": reading.sources}
+    reading.moves.attrs["board"] = str(reading.rules)
     return reading.moves
 
 
@@ -156,7 +162,7 @@ def layout_from_options(
         marks=lower_case(marks),
         mover=lower_case(mover),
         to_move=lower_case(to_move),
-        count_from=count_from,
+        count_from=int(count_from) if str(count_from) in ("0", "1") else count_from,
         result_of=lower_case(result_of),
         board_after=bool(board_after),
         moves_of=lower_case(moves_of),
@@ -172,6 +178,8 @@ class Reading:
         What messages call the table.
     sources : list of str
         The full paths of the files that it came from.
+    rules : Rules
+        The rules by which it was read.
     n_rows : int
         How many rows of data it has.
     moves : DataFrame or None
@@ -191,7 +199,7 @@ class Reading:
     def __init__(
         self,
         source: PathLike | pd.DataFrame,
-        rules: Rules,
+        board: Rules | str | None,
         given: Layout,
         columns: Any,
         skip_bad_rows: bool = False,
@@ -203,16 +211,22 @@ class Reading:
             self.name = str(source)
             self.sources = [str(as_path(source).absolute())]
 
+        rules = TIC_TAC_TOE if board is None else Rules.parse(board)
         chosen = choose_table(source, self.name, rules, columns, given.custom_marks)
+        if board is None:
+            rules = stated_rules(chosen, self.name)
+            if rules != TIC_TAC_TOE:
+                chosen = choose_table(source, self.name, rules, columns, given.custom_marks)
         if not has_usable_roles(chosen.columns, rules.cells):
             raise ValueError(f"{self.name} {explain_no_usable_roles(source, rules, given)}.")
 
         given = replace(given, columns=chosen.columns)
         reader = ColumnReader(chosen.table, chosen.sample, given, rules)
+        typed_columns = columns_option_text(columns)
         try:
             self.moves = extract_moves(reader)
         except BoardsWithoutMoves:
-            explanation = explain_boards_without_moves(reader, given)
+            explanation = explain_boards_without_moves(reader, given, typed_columns)
             raise ValueError(f"{self.name} {explanation}.") from None
 
         if columns is None:  # otherwise we take the user's word for the layout
@@ -221,7 +235,13 @@ class Reading:
                 raise ValueError(f"{self.name} {explanation}.")
         if reader.questions:
             raise ValueError(f"{self.name} {reader.questions[0]}.")
+        if reader.mover_is_open:
+            raise ValueError(f"{self.name} {ask_who_moves(reader, typed_columns)}.")
+        reader.notes += doubt_inferred_movers(reader, typed_columns)
+        if board is None and rules != TIC_TAC_TOE:
+            reader.notes.append(f"Its board is {rules}, as its column rules says.")
 
+        self.rules = rules
         self.n_rows = len(chosen.table)
         self.lines = reader.move_lines
         self.verdicts = reader.rejections

@@ -28,6 +28,8 @@ NAMES_BY_ROLE = {
 }
 KNOWN_NAMES = {name for names in NAMES_BY_ROLE.values() for name in names}
 
+_SCORE_NAME = r"\w*(score|value|eval|reward|depth|utility)"
+
 _MAX_RISING_SQUARES = 9  # a column that rises for longer cannot hold tic-tac-toe squares
 _MAX_VALUES_IN_A_GAME_ROW = 10  # nine moves and a result
 
@@ -40,6 +42,7 @@ class Sample:
     names: Row  # empty if there is no header
     first_line: int  # the line number of the first row of data
     width: int  # the columns that count; a longer row has too many values
+    headings: dict[str, str]  # each of the names, as the table writes it
 
     @cached_property
     def column_named(self) -> dict[str, int]:
@@ -50,6 +53,18 @@ class Sample:
             if in_header:
                 columns[role] = self.names.index(in_header[0])
         return columns
+
+    def heading_of(self, column: int) -> str:
+        """Return a column's name as the table writes it, or "" if it has none."""
+        return self.headings.get(self._name_of(column), "")
+
+    def is_ignored(self, column: int) -> bool:
+        """Return whether a column's name says that it holds nothing of use, as `id` does."""
+        return self._name_of(column) in NAMES_BY_ROLE["ignored"]
+
+    def is_named_like_a_score(self, column: int) -> bool:
+        """Return whether a column's name says that it rates or measures something."""
+        return re.fullmatch(_SCORE_NAME, self._name_of(column)) is not None
 
     def share(self, columns: list[int], test: Callable[[str], bool]) -> float:
         """Return the share of these columns' values that pass the test; 0 if there are none."""
@@ -86,6 +101,9 @@ class Sample:
                 name = self.names[column] if self.names else ""
                 labels.append(name or str(column + 1))
         return labels
+
+    def _name_of(self, column: int) -> str:
+        return self.names[column] if column < len(self.names) else ""
 
     def _filled_columns(self) -> list[int]:
         """Return the columns that hold anything."""
