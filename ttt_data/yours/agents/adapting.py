@@ -225,8 +225,8 @@ def _check_failures(agent: FunctionAgent) -> None:
     n_positions = len(position_graph(agent.rules).unfinished())
     if len(agent.failures) > MAX_FAILURE_SHARE * n_positions:
         faults = describe_faults(list(agent.failures), agent.failures)
-        share = f"{len(agent.failures):,} of the {n_positions:,} boards"
-        raise ValueError(f"{agent.name} fails on {share}. {faults}")
+        share = "all" if len(agent.failures) == n_positions else f"{len(agent.failures):,} of the"
+        raise ValueError(f"{agent.name} fails on {share} {n_positions:,} boards. {faults}")
 
 
 def _function_gamma(agent: FunctionAgent) -> float:
