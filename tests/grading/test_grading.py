@@ -31,7 +31,7 @@ FAULTY = {
         "over 400 MB of memory (--memory)",
     ),
     "nameless": ("def pick(board): pass", "defines no choose"),
-    "signed": ("def choose(board): return list(board).index(0)", "--inputs signed"),
+    "signed": ("def choose(board): return list(board).index(0)", "--inputs x=A,o=B,empty=C"),
     "syntax": ("\ndef choose(:", "in line 2 of syntax.py"),
 }
 

@@ -105,8 +105,8 @@ def test_an_agent_that_remembers_is_not_said_to_vary(pages):
 
 
 def test_advice_is_for_the_student(grades, pages):
-    assert "pass inputs='signed' (--inputs signed)" in grades.loc["signed", "error"]
-    assert 'hand it in with "ttt submit FILE --inputs signed"' in pages["signed"]
+    assert "(--inputs x=A,o=B,empty=C)" in grades.loc["signed", "error"]
+    assert 'hand it in with "ttt submit FILE --inputs x=A,o=B,empty=C"' in pages["signed"]
     assert "the board as its only argument" in pages["two_arguments"]
     assert for_student("It used over 9 MB of memory (--memory).") == "It used over 9 MB of memory."
 

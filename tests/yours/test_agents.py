@@ -149,7 +149,7 @@ def move_values(text):
             {"count_from": 1},
             "count_from=1",
         ),
-        (lambda marks: float(best_cell(text_of(marks))), {"inputs": "signed"}, "inputs='signed'"),
+        (lambda marks: float(best_cell(text_of(marks))), {"inputs": "signed"}, "x=A,o=B,empty=C"),
         (of_mover_first, {"inputs": "mover-opponent"}, "raised"),
         (move_values, {"answers": "scores"}, "answers='scores'"),
         (
@@ -173,7 +173,7 @@ def test_a_search_of_nine_cells_is_not_tried_on_eighteen_which_would_take_minute
         lengths.add(len(marks))
         return text_of(marks).index(".")
 
-    with pytest.raises(ValueError, match="inputs='signed'"):
+    with pytest.raises(ValueError, match="x=A,o=B,empty=C"):
         ttt.as_player(choose)
     assert 18 not in lengths
 
@@ -229,7 +229,7 @@ def test_every_kind_of_model_is_read_as_the_perfect_player_that_it_is(boards, te
         assert score.exact and score.optimal_share == 1, name
     assert cases["keras"][0].batches < 100
     for name, cause in {
-        "signed": "takes 9 inputs.*inputs='signed'",
+        "signed": "takes 9 inputs.*x=A,o=B,empty=C",
         "keras": "answers='scores'",
     }.items():
         with pytest.raises(ValueError, match=cause):

@@ -6,7 +6,7 @@ Scripts call it once per move, so it uses argparse: Typer takes too long to load
 from argparse import ArgumentParser
 
 from ttt_data.opponents.catalog import load
-from ttt_data.yours.agents.conventions import INPUT_FORMATS
+from ttt_data.yours.agents.conventions import INPUTS_HELP
 
 MOVE_HELP = "Print the square (under gravity, the column) that a player chooses, counted from 1."
 
@@ -50,7 +50,7 @@ def _make_parser() -> ArgumentParser:
     parser.add_argument("--gamma", type=float, help="0 is uniform, inf is greedy.")
     parser.add_argument("--randomness", type=float, help="The share of random moves.")
     parser.add_argument("--board", help="Rows x columns x line, for players of any board.")
-    parser.add_argument("--inputs", help=f"How an agent takes a board: {', '.join(INPUT_FORMATS)}.")
+    parser.add_argument("--inputs", help=INPUTS_HELP)
     parser.add_argument("--count-from", type=int, help="The number of an agent's first square.")
     parser.add_argument("--answers", help="scores, if an agent's numbers are no probabilities.")
     return parser

@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 from ttt_data.opponents.names import ALL_NAMES
 from ttt_data.system.storage import new_folder
-from ttt_data.yours.agents.conventions import INPUT_FORMATS
+from ttt_data.yours.agents.conventions import INPUTS_HELP
 
 Command = Callable[..., None]
 Options = dict[str, Any]  # the annotation of each option, by the name of its parameter
@@ -45,7 +45,7 @@ BOARD_OPTION = {"board": option(str, "Such as 4x4x4 or 3x3x3-misere, for players
 
 # How to call someone's function or model, and how to read its answer.
 AGENT_OPTIONS = {
-    "inputs": option(str, f"How an agent takes a board: {', '.join(INPUT_FORMATS)}."),
+    "inputs": option(str, INPUTS_HELP),
     "count_from": option(int, "The number of an agent's first square: 0 or 1."),
     "answers": option(str, "scores, if an agent's numbers are no probabilities."),
 }

@@ -148,6 +148,12 @@ class AgentServer:
         guess = " and to ".join(SAFE_GUESSES[change] for change in changes.items())
         return {"convention": changes, "notes": [f"It seems to {guess}, and was graded that way."]}
 
+    def describe_input(self, board: str) -> Reply:
+        """Show a board as a function is given it."""
+        if not isinstance(self.agent, FunctionAgent):
+            return {"text": ""}
+        return {"text": self.agent.describe_input(board)}
+
     def table(self) -> Reply:
         """Give its probabilities in every position. A row that sums to under 1 is a failure."""
         player = self.agent

@@ -6,7 +6,7 @@ A message names an option in brackets, as in "pass inputs='grid' (--inputs grid)
 import re
 
 LIMIT_OPTION = re.compile(r" \(--(timeout|move-time|memory)[^)]*\)")
-CONVENTION_OPTION = re.compile(r"(?P<verb>pass )?\w+=\S+ \((?P<option>--[\w-]+ [\w-]+)\)")
+CONVENTION_OPTION = re.compile(r"(?P<verb>pass )?\w+=\S+ \((?P<option>--[\w-]+ [\w=,-]+)\)")
 
 
 def for_student(message: str) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ttt_data.game.rules import Boards, Flags, Rules
+from ttt_data.game.text import board_texts
 from ttt_data.grading.agent_process import AgentProcess, Stopped
 from ttt_data.grading.remote_agent import RemoteAgent
 from ttt_data.grading.runner import Runner
@@ -53,13 +54,15 @@ def qualify(student: StudentRecord, process: AgentProcess) -> None:
     process.settings = replace(process.settings, **student.convention)
 
     boards = test_boards(process.settings.rules)
-    _check_that_it_moves(student, agent, boards)
+    _check_that_it_moves(student, agent, process, boards)
     student.table = remote_player(student, process)(boards)
     _note_opening_failures(student, boards, has_moved=student.table.sum(axis=1) > 0)
     student.failures.clear()  # only failures in real games count
 
 
-def _check_that_it_moves(student: StudentRecord, agent: RemoteAgent, boards: Boards) -> None:
+def _check_that_it_moves(
+    student: StudentRecord, agent: RemoteAgent, process: AgentProcess, boards: Boards
+) -> None:
     """Raise a ValueError if it fails on each of a few boards, from the emptiest to the fullest."""
     by_ply = boards[np.argsort(np.count_nonzero(boards, axis=1), kind="stable")]
     tried = by_ply[np.linspace(0, len(boards) - 1, FIRST_CHECK_BOARDS, dtype=int)]
@@ -67,10 +70,14 @@ def _check_that_it_moves(student: StudentRecord, agent: RemoteAgent, boards: Boa
     # Such an agent has spare time on all test boards, which would hide that it is too slow.
     is_too_slow = student.loads_anew and agent.is_always_late(tried)
     if is_too_slow or not any(agent.ask(board[None]).any() for board in tried):
-        raise ValueError(
+        message = (
             f"It fails on all {len(tried)} boards that it was tried on, from the start of a game "
             f"to its end. {describe_faults(list(student.failures), student.failures)}"
         )
+        if process.is_running and not is_too_slow:
+            early_board = board_texts(tried)[1]  # the first with any marks
+            message += " " + process.ask("describe_input", early_board).get("text", "")
+        raise ValueError(message.strip())
 
 
 def _note_opening_failures(student: StudentRecord, boards: Boards, has_moved: Flags) -> None:

@@ -72,6 +72,8 @@ def as_player(
         - "grid": a list of rows of "X", "O" and None.
         - An encoding: "x-o", "mover-opponent", "signed" or "lines". "x-o" is the default for a
           model.
+        - One number for each cell, in the agent's own code: "x=2,o=1,empty=0", or from the side
+          that moves, "mover=1,opponent=-1,empty=0".
         - "kaggle": `obs` and `config`, as in Kaggle's ConnectX. This is the default for a function
           of two arguments, and under gravity for one that reads `obs.board`.
         - A function that takes an array of shape (n_boards, n_cells), with 1 for X, -1 for O and
@@ -226,7 +228,8 @@ def _check_failures(agent: FunctionAgent) -> None:
     if len(agent.failures) > MAX_FAILURE_SHARE * n_positions:
         faults = describe_faults(list(agent.failures), agent.failures)
         share = "all" if len(agent.failures) == n_positions else f"{len(agent.failures):,} of the"
-        raise ValueError(f"{agent.name} fails on {share} {n_positions:,} boards. {faults}")
+        given = agent.describe_input(next(iter(agent.failures)))
+        raise ValueError(f"{agent.name} fails on {share} {n_positions:,} boards. {faults} {given}")
 
 
 def _function_gamma(agent: FunctionAgent) -> float:

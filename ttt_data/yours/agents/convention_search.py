@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from ttt_data.yours.agents.conventions import Convention
+from ttt_data.yours.agents.mark_codes import ASK_FOR_CODES
 
 # New values for some options of a convention, such as {"count_from": 1}.
 Changes = dict[str, Any]
@@ -18,7 +19,7 @@ ADVICE: dict[tuple[str, Any], str] = {
     ("count_from", 1): "this looks like squares from 1: pass count_from=1 (--count-from 1)",
     ("answers", "scores"): "these look like scores: pass answers='scores' (--answers scores)",
     ("inputs", "grid"): "it works on rows of marks: pass inputs='grid' (--inputs grid)",
-    ("inputs", "signed"): "it works on 1, -1 and 0: pass inputs='signed' (--inputs signed)",
+    ("inputs", "signed"): f"it works on a number for each square: {ASK_FOR_CODES}",
     ("inputs", "x-o"): "it works on the one-hot inputs: pass inputs='x-o' (--inputs x-o)",
     ("inputs", "mover-opponent"): (
         "it works on one-hot inputs with the mover's first: "

@@ -13,10 +13,15 @@ from ttt_data.game.text import board_texts
 from ttt_data.policy import softmax
 from ttt_data.yours.agents.faults import why_illegal
 from ttt_data.yours.agents.kaggle import observations
+from ttt_data.yours.agents.mark_codes import parse_mark_codes
 
 InputFormat = str | Callable[[Boards], Any]
 
 INPUT_FORMATS = ("text", "grid", "kaggle", *ENCODINGS)
+INPUTS_HELP = (
+    f"How an agent takes a board: {', '.join(INPUT_FORMATS)}, or its own numbers, as in "
+    "x=2,o=1,empty=0."
+)
 ANSWERS = ("probabilities", "scores")
 
 
@@ -29,7 +34,7 @@ class Convention:
     answers: str | None = None
 
     def __post_init__(self) -> None:
-        if not callable(self.inputs):
+        if not callable(self.inputs) and parse_mark_codes(self.inputs) is None:
             _check_option("inputs", self.inputs, allowed=INPUT_FORMATS)
         _check_option("count_from", self.count_from, allowed=(0, 1))
         _check_option("answers", self.answers, allowed=ANSWERS)
@@ -48,6 +53,8 @@ class Convention:
             return marks.reshape(-1, rules.rows, rules.columns).tolist()
         if self.inputs in (None, "text"):
             return board_texts(boards)
+        if codes := parse_mark_codes(self.inputs):
+            return codes.apply(boards)
         return encode(boards, str(self.inputs), rules)
 
     def read_answer(self, answer: Any, legal: Flags, rules: Rules) -> int | Floats:

@@ -1,5 +1,6 @@
 """Ask a user's function about boards, one at a time, and keep track of where it fails."""
 
+import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ import numpy as np
 
 from ttt_data.game.rules import Boards, Flags, Floats, Rules
 from ttt_data.game.sizes import is_tiny
-from ttt_data.game.text import board_texts
+from ttt_data.game.text import MARKS, board_texts
 from ttt_data.policy import uniform
 from ttt_data.selfplay.games import play, random_positions
 from ttt_data.yours.agents import kaggle
@@ -71,8 +72,6 @@ class FunctionAgent:
         probabilities = np.zeros(boards.shape)
         legal = self.rules.legal(boards)
         inputs = self._format_boards(boards)
-        if hasattr(inputs, "iloc"):  # a loop over a DataFrame would give its column names
-            inputs = inputs.to_numpy()
         self.batch_sizes.append(len(boards))
 
         for row, board_input in enumerate(inputs):
@@ -132,7 +131,18 @@ class FunctionAgent:
         best_changes = self.better_conventions()
         if best_changes:
             message += f" But {advice_for(best_changes)}."
+        elif self.convention.inputs not in (None, "text"):  # the message has the text already
+            message += f" {self.describe_input(board)}"
         return ValueError(message)
+
+    def describe_input(self, board: str) -> str:
+        """Return a sentence that shows a board exactly as the function is given it."""
+        marks = np.array([[MARKS[mark] for mark in board.lower()]], dtype=np.int8)
+        [given] = self._format_boards(marks)
+        if self.is_kaggle:
+            given, _ = given  # obs, without config
+        one_line_repr = re.sub(r"\n\s*", " ", repr(given))
+        return f"It was given the board {board} as {one_line_repr:.1000}."
 
     def count_failures(self, changes: Changes, limit: int) -> int:
         """Count the late positions on which the function fails under a changed convention.
@@ -158,7 +168,9 @@ class FunctionAgent:
 
     def _format_boards(self, boards: Boards) -> Any:
         if not self.is_kaggle:
-            return self.convention.format_boards(boards, self.rules)
+            inputs = self.convention.format_boards(boards, self.rules)
+            is_frame = hasattr(inputs, "iloc")  # a loop over it would give its column names
+            return inputs.to_numpy() if is_frame else inputs
         arguments = kaggle.observations(boards, self.rules, self.clock)
         if self.file:
             for _, config in arguments:

@@ -24,6 +24,7 @@ from ttt_data.yours.agents.column_names import (
     sort_by_numbers,
 )
 from ttt_data.yours.agents.conventions import Convention
+from ttt_data.yours.agents.mark_codes import ASK_FOR_CODES, parse_mark_codes
 
 
 class Encoder(NamedTuple):
@@ -36,6 +37,12 @@ class Encoder(NamedTuple):
 def find_encoder(predictor: Any, rules: Rules, convention: Convention) -> Encoder:
     """Return the encoder that the convention and the model's column names call for."""
     inputs = STANDARD_ENCODING if convention.inputs is None else convention.inputs
+    if codes := parse_mark_codes(inputs):
+        # The encoding "signed" passes numbers on as they are, under the model's column names.
+        signed = find_encoder(predictor, rules, Convention(inputs="signed"))
+        if signed.encoding not in (None, "signed"):  # a BoardEncoder has settled its inputs
+            return signed
+        return Encoder(lambda boards: signed.encode(codes.apply(boards)), encoding=None)
     if not (isinstance(inputs, str) and inputs in ENCODINGS):
         return Encoder(partial(convention.format_boards, rules=rules), encoding=None)
 
@@ -113,12 +120,17 @@ def _check_input_count(predictor: Any, encoding: str, rules: Rules) -> None:
         return
 
     fitting_encodings = [name for name in ENCODINGS if count_inputs(name, rules) == n_taken]
-    if fitting_encodings:
-        advice = f"inputs={fitting_encodings[0]!r} (--inputs {fitting_encodings[0]})"
+    if n_taken == rules.cells:
+        advice = f"That is one for each square, so say how it codes the marks: {ASK_FOR_CODES}"
+    elif fitting_encodings:
+        options = [f"inputs={name!r} (--inputs {name})" for name in fitting_encodings]
+        advice = f"Say what it was fitted on: pass {' or '.join(options)}"
     else:
-        advice = "its board, as in ttt.load(model, board='connect-four'), or a function as inputs"
+        advice = (
+            "Pass its board, as in ttt.load(model, board='connect-four'), or a function as inputs"
+        )
     kind = type(predictor).__name__
-    raise ValueError(f"This {kind} takes {n_taken} inputs, not {n_given}: pass {advice}.")
+    raise ValueError(f"This {kind} takes {n_taken} inputs, not {n_given}. {advice}.")
 
 
 def _with_column_names(inputs: Any, names: list[str]) -> Any:

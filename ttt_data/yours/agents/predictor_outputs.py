@@ -11,20 +11,34 @@ from ttt_data.game.rules import Flags, Floats, Integers, Rules
 _CLASS_LABEL = re.compile(r"y?(?P<number>\d+)(\.0)?")  # 4, 4.0 or y5
 
 
+def check_classes_are_moves(predictor: Any, rules: Rules) -> None:
+    """Raise a ValueError if a class cannot be a move, however the moves are counted."""
+    labels = _class_labels(predictor) or []
+    texts = [str(label).lower() for label in labels]
+    if all(_label_number(text) >= 0 for text in texts):
+        return
+
+    from ttt_data.yours.files.parse_values import is_result, parse_integer  # which loads pandas
+
+    kind = type(predictor).__name__
+    if all(is_result(text) or parse_integer(text) in (-1, 0, 1) for text in texts):
+        raise ValueError(
+            f"The classes of this {kind} are results, and not moves: {labels}. To play, a model "
+            "must be fitted on the move that was made on each board."
+        )
+    raise _wrong_classes_error(kind, labels, rules)
+
+
 def cells_of_classes(predictor: Any, rules: Rules, count_from: int | None) -> Flags | None:
     """Mark the cell, or all cells of the column, that each class means: (classes, cells).
 
     Return None if the model does not pick one class.
     """
-    classes = getattr(predictor, "classes_", None)
-    if classes is None:
-        return None
-    is_multi_output = any(np.ndim(entry) > 0 for entry in classes)  # a yes or no for each cell
-    if is_multi_output:
+    labels = _class_labels(predictor)
+    if labels is None:
         return None
 
     kind = type(predictor).__name__
-    labels = np.asarray(classes).tolist()
     label_texts = [str(label).lower() for label in labels]
     numbers = np.array([_label_number(text) for text in label_texts])
     has_y_labels = numbers.min() >= 0 and all(text.startswith("y") for text in label_texts)
@@ -46,11 +60,24 @@ def cells_of_classes(predictor: Any, rules: Rules, count_from: int | None) -> Fl
 
     cells: Integers = numbers - count_from
     if cells.min() < 0 or cells.max() >= rules.cells:
-        raise ValueError(
-            f"The classes of this {kind} must be cells from 0, squares from 1, "
-            f"or y1 to y{rules.cells}; not {labels}."
-        )
+        raise _wrong_classes_error(kind, labels, rules)
     return np.eye(rules.cells, dtype=bool)[cells]
+
+
+def _class_labels(predictor: Any) -> list[Any] | None:
+    """Return the classes of a model that picks one class, and None for any other model."""
+    classes = getattr(predictor, "classes_", None)
+    if classes is None:
+        return None
+    is_multi_output = any(np.ndim(entry) > 0 for entry in classes)  # a yes or no for each cell
+    return None if is_multi_output else list(np.asarray(classes).tolist())
+
+
+def _wrong_classes_error(kind: str, labels: list[Any], rules: Rules) -> ValueError:
+    return ValueError(
+        f"The classes of this {kind} must be cells from 0, squares from 1, "
+        f"or y1 to y{rules.cells}; not {labels}."
+    )
 
 
 def _first_column(numbers: Integers, rules: Rules, count_from: int | None, kind: str) -> int:

@@ -20,7 +20,11 @@ from ttt_data.policy import softmax
 from ttt_data.selfplay.games import random_positions
 from ttt_data.yours.agents.conventions import Convention
 from ttt_data.yours.agents.predictor_inputs import Encoder, find_encoder
-from ttt_data.yours.agents.predictor_outputs import cells_of_classes, predict_per_cell
+from ttt_data.yours.agents.predictor_outputs import (
+    cells_of_classes,
+    check_classes_are_moves,
+    predict_per_cell,
+)
 from ttt_data.yours.agents.printed_output import OutputCapture
 
 BATCH_SIZE = 8192  # the most boards in one call of predict
@@ -43,6 +47,7 @@ def predictor_model(
     if takes_numbers and convention.inputs in ("text", "grid"):
         convention = replace(convention, inputs=None)
 
+    check_classes_are_moves(predictor, rules)  # first, since no option would mend that
     encoder = find_encoder(predictor, rules, convention)
     cells_by_class = cells_of_classes(predictor, rules, convention.count_from)
 
@@ -158,8 +163,8 @@ def _check_model_runs(model: Model, kind: str) -> None:
         model.outputs(random_positions(model.rules, n_games=2))
     except Exception as error:
         raise ValueError(
-            f"This {kind} fails: {error!s:.300}. If it takes other inputs than it got, say which, "
-            "as with inputs='signed' (--inputs signed)."
+            f"This {kind} fails: {error!s:.300}. If it takes other inputs than it got, say which "
+            "with the option inputs (--inputs)."
         ) from error
 
 
