@@ -137,6 +137,9 @@ class FunctionAgent:
 
     def describe_input(self, board: str) -> str:
         """Return a sentence that shows a board exactly as the function is given it."""
+        if self.convention.inputs in (None, "text"):
+            return f"It was given each board as text, such as {board!r}."
+
         marks = np.array([[MARKS[mark] for mark in board.lower()]], dtype=np.int8)
         [given] = self._format_boards(marks)
         if self.is_kaggle:
