@@ -46,7 +46,7 @@ def timed(path):
 
 
 def main(paths):
-    # The others read what the first two write. After those, they can run side by side.
+    # The later ones read the models that the second writes. After it, they can run side by side.
     for group, jobs in ((paths[:2], 1), (paths[2:], min(cpu_count(), 4))):
         for line in Parallel(jobs, return_as="generator_unordered")(map(delayed(timed), group)):
             print(line, flush=True)

@@ -14,6 +14,7 @@ import ttt_data as ttt
 
 # The classes of what the public functions return.
 RESULTS = [
+    "ttt_data.course.history.History",
     "ttt_data.experiments.runs.Run",
     "ttt_data.judge.mistakes.LostGame",
     "ttt_data.judge.mistakes.Mistake",

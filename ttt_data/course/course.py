@@ -1,13 +1,15 @@
 """What the notebooks need in order to run anywhere: a place for their files, and the checks."""
 
-import re
 import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ttt_data.course import data_exercises, formula_exercises, game_exercises, network_exercises
 from ttt_data.course.answers import Solved, WrongAnswer
+from ttt_data.course.history import History, set_aside_other_generations
 from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import SHIPPED_FOLDER
 from ttt_data.players.player import Player
@@ -20,9 +22,6 @@ EXAMPLES = (
     if (SHIPPED_FOLDER / "data").is_dir()
     else SHIPPED_FOLDER.parents[1] / "data"
 )
-
-# The files that the notebooks save for L, L2, L3, ...
-GENERATION_FILE = re.compile(r"(?P<player>L\d*)(\.json|\.joblib|\.csv\.gz|-sample\.csv)")
 
 # The check of each exercise, in the order of the notebooks.
 EXERCISES: dict[str, Callable[[Any], Solved]] = {
@@ -150,6 +149,29 @@ class Course:
             shutil.copyfile(original, copy)
         return copy
 
+    def new_history(self, rng: np.random.Generator) -> History:
+        """Start a record of the generations that you train, which can save them all.
+
+        Parameters
+        ----------
+        rng : numpy.random.Generator
+            The generator that played U's games. The later generations' games carry on from it,
+            as they do in ``train("classic")``.
+
+        Returns
+        -------
+        History
+            It holds only U so far, and saves into `models` and `data`.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import ttt_data as ttt
+        >>> ttt.Course().new_history(np.random.default_rng(0))
+        <History of U>
+        """
+        return History(rng, self.data, self.models)
+
     def set_aside_all_but(self, players: Iterable[Player]) -> None:
         """Move the files of every other L, L2, L3, ... into a subfolder, `earlier`.
 
@@ -169,16 +191,7 @@ class Course:
         >>> course.set_aside_all_but([ttt.load("L")])
         models...L9.json is from an earlier run, and is now in models...earlier.
         """
-        kept_names = {player.name for player in players}
-        for file in sorted([*self.models.iterdir(), *self.data.iterdir()]):
-            match = GENERATION_FILE.fullmatch(file.name)
-            if match is None or match["player"] in kept_names:
-                continue
-
-            earlier = file.parent / "earlier"
-            earlier.mkdir(exist_ok=True)
-            file.replace(earlier / file.name)
-            print(f"{file} is from an earlier run, and is now in {earlier}.")
+        set_aside_other_generations(players, [self.data, self.models])
 
     def check(self, exercise: str, answer: Any) -> Picture | None:
         """Print one line that says whether an exercise is solved, and if not, what is wrong.
