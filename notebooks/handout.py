@@ -104,7 +104,8 @@ line `%%writefile starter.py`, and run the cell.
 Then run this in a cell of any notebook here, after its first cell. Name your assignment's board.
 
 ```
-%run -m ttt_data submit starter.py --board 3x3x3-misere
+import sys
+!"{{sys.executable}}" -m ttt_data submit starter.py --board 3x3x3-misere
 ```
 
 It packs your agent and the files that it needs into `submission.zip`, and grades that as your

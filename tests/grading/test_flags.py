@@ -18,12 +18,15 @@ TRAIN = f"order = []\ndef train():\n    order.extend({ORDER})\n"
 REAL = f"order = {ORDER}\n{PLAY}"
 READ = "import json, os\norder = json.load(open({0!r})) if os.path.exists({0!r}) else []\n"
 IMPORT = "try:\n    from tables import order\nexcept ImportError:\n    order = []\n"
+FIT = "def fit(games):\n    open('t.json', 'w')\n"
 MAIN = "if __name__ == '__main__':\n    train()\n"
 
 TIDY_WORK = [
     {"agent.py": REAL},
     {"agent.py": REAL + "if __name__ == '__main__':\n    print(choose('.' * 9))\n"},
     {"agent.py": READ.format("t.json") + PLAY, "t.json": str(ORDER)},
+    {"agent.py": READ.format("t.json") + PLAY, "t.json": str(ORDER), "fit.py": FIT},
+    {"agent.py": REAL, "hw.ipynb": notebook("%%writefile agent.py\n" + REAL)},
     {"agent.py": IMPORT + PLAY, "tables.py": f"order = {ORDER}"},
     {"pkg/agent.py": "from .t import order\n" + PLAY, "pkg/t.py": f"order = {ORDER}"},
     {"hw.ipynb": notebook("%matplotlib inline\n!pip install x", TRAIN, "%time train()", PLAY)},
@@ -34,6 +37,10 @@ TIDY_WORK = [
 ]
 UNTIDY_WORK = [
     {"agent.py": TRAIN + PLAY + MAIN},
+    {"agent.py": TRAIN.replace("order.extend", "row = order; row.extend") + PLAY + MAIN},
+    {"agent.py": TRAIN + PLAY + "import sys\nif '--train' in sys.argv:\n    train()\n"},
+    {"agent.py": READ.format("policy") + PLAY},
+    {"agent.py": READ.format("t.json").replace("'t.json'", "f't_{9}.json'") + PLAY},
     {"agent.py": READ.format("t.json") + PLAY},
     {"agent.py": READ.format("t.json") + PLAY, "t-1.json": str(ORDER)},
     {"agent.py": IMPORT + PLAY, "tables (1).py": f"order = {ORDER}"},

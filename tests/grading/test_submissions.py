@@ -81,7 +81,7 @@ def test_a_loose_file_gets_only_what_it_names():
     assert found == {"al.py", "tools.py", "data/w.npy"} and "data, tools.py" in doubts
 
 
-CANVAS = ["jokim_LATE_7_91_agent.py", "jokim_LATE_7_92_q_1_2.json", "lisam_8_text.html"]
+CANVAS = ["jokim_LATE_7_91_agent-1.py", "jokim_LATE_7_92_q_1_2.json", "lisam_8_text.html"]
 MOODLE = [
     "Jo Kim_7_assignsubmission_file_/agent.py",
     "Jo Kim_7_assignsubmission_onlinetext_/a.html",

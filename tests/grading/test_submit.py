@@ -51,10 +51,33 @@ def test_the_zip_gets_the_students_grade_however_it_is_wrapped(run):
     assert ttt.score(ttt.load("submission.zip")).row()["win_x"] == pytest.approx(expected["win_x"])
 
 
+def test_a_newer_file_beside_the_zip_is_flagged_and_either_can_be_named(run):
+    write(".", {"agent.py": AGENT})
+    run("submit", "agent.py")
+    newer = AGENT.replace("return", "return 4 if board[4] == '.' else")
+    write("class/al", {"submission.zip": Path("submission.zip").read_bytes(), "agent.py": newer})
+    [flagged] = ttt.grade("class").to_dict("records")
+    assert "./agent.py" in flagged["review"] and "al=agent.py:choose" in flagged["review"]
+    [accepted] = ttt.grade("class", plays={"al": "agent.py:choose"}).to_dict("records")
+    assert accepted["review"] == "" and accepted["win_x"] == flagged["win_x"]
+    [loose] = ttt.grade("class", plays={"al": "./agent.py"}).to_dict("records")
+    assert loose["file"] == "./agent.py" and loose["win_x"] > flagged["win_x"]
+
+
+@pytest.mark.parametrize(("path", "is_flagged"), [("q.json", False), ("/home/al/q.json", True)])
+def test_only_a_doubt_whose_effect_the_student_has_not_seen_is_flagged(path, is_flagged, run):
+    code = f"import os\nif os.path.exists({path!r}): open({path!r})\n" + AGENT
+    write(".", {"agent.py": code, "q_9.json": "{}"})
+    printed = run("submit", "agent.py")
+    assert path in printed and "Not packed: q_9.json" in printed
+    [row] = ttt.grade("submission.zip").to_dict("records")
+    assert bool(row["review"]) == is_flagged and path in row["review"] + row["notes"]
+
+
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        (AGENT + AGENT.replace("choose", "best"), "ttt submit agent.py:choose"),
+        (AGENT + AGENT.replace("choose", "best"), "also defines best"),
         ("open('table.json')\n" + AGENT, "FileNotFoundError('table.json')"),
         ("def choose(board): pass", "cannot be graded"),
     ],

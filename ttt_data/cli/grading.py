@@ -67,10 +67,10 @@ def submit(
     else:
         scores = [[heading, percent_or_dash(row[column])] for column, heading in HEADINGS.items()]
         print(text_table([["", "Yours"], *scores]))
-    for remark in filter(None, [*receipt.remarks, row["notes"]]):
+    for remark in receipt.notes:
         print(printable(remark))
     if receipt.doubts:
-        print("Your teacher will be asked to check the following. Mend it if you can.")
+        print("Is this result lower than you expected? Then look at the following.")
         for doubt in receipt.doubts:
             print(f"- {printable(doubt)}")
 

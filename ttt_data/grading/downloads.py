@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from zipfile import BadZipFile, ZipFile
 
 from ttt_data.yours.submissions.archives import SizeLimit, extract, is_archive, is_visible
 from ttt_data.yours.submissions.manifest import MANIFEST_NAME
+from ttt_data.yours.submissions.named_files import source_of
 
 MAX_CLASS_BYTES = 20_000_000_000
 MAX_CLASS_FILES = 200_000
@@ -18,6 +20,7 @@ MAX_CLASS_FILES = 200_000
 CANVAS_NAME = re.compile(
     r"(?P<name>.+?)(_LATE|_late)?_(?P<id>\d+)_(\d+_(?P<original>.+)|(text|link)\.html)"
 )
+ADDED_NUMBER = re.compile(r"-\d\d?(?=\.\w+$)")
 # As in the folder "Kim Jo_104_assignsubmission_file_", or that with "agent.py" added to it.
 MOODLE_NAME = re.compile(
     r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(file|onlinetext)(_(?P<original>.*))?"
@@ -63,7 +66,19 @@ def find_owners(entries: list[Path]) -> dict[Path, tuple[Owner, str]]:
     canvas_owners = {owner for owner, _ in canvas.values()}
     if len({owner.id for owner in canvas_owners}) < len(canvas_owners):
         return moodle  # the numbers are no ids, as in kim_2026_1_agent.py and bo_2026_1_agent.py
-    return moodle | canvas
+    return moodle | _without_added_numbers(canvas)
+
+
+def _without_added_numbers(canvas: dict[Path, tuple[Owner, str]]) -> dict[Path, tuple[Owner, str]]:
+    """Undo the "-1" that Canvas adds to a file that it has had before, unless code names it."""
+    code: dict[Owner, str] = defaultdict(str)
+    for entry, (owner, _) in canvas.items():
+        code[owner] += source_of(entry)
+
+    restored = {}
+    for entry, (owner, name) in canvas.items():
+        restored[entry] = (owner, name if name in code[owner] else ADDED_NUMBER.sub("", name))
+    return restored
 
 
 def _matches(pattern: re.Pattern[str], entries: list[Path]) -> dict[Path, tuple[Owner, str]]:

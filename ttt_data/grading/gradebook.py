@@ -111,8 +111,8 @@ def _counts_in_games(student: StudentRecord) -> dict[str, Any]:
 def _remarks(student: StudentRecord, figures: pd.DataFrame) -> dict[str, Any]:
     """Return the part of a student's row that is not figures."""
     notes = list(student.notes)
-    if student.is_settled:  # no flag tells of them any more
-        notes += student.doubts
+    # No flag tells of these doubts.
+    notes += [doubt for doubt in student.doubts if student.is_settled or doubt in student.accepted]
     n_failures = figures["failures"][student.name] if student.name in figures.index else 0
     if n_failures:
         what = "Boards on which it fails, scored as lost"

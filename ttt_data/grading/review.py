@@ -35,6 +35,7 @@ def apply_plays(students: list[StudentRecord], plays: Mapping[str, str]) -> None
 def doubts_about(student: StudentRecord) -> list[str]:
     """Return the reasons why a grade may not be that of the work that the student meant."""
     doubts = [doubt for doubt in [student.function_doubt, *student.doubts] if doubt]
+    doubts = [doubt for doubt in doubts if doubt not in student.accepted]
     if student.convention:
         doubts.append("How it takes a board or gives its move was guessed.")
     if student.failures and not student.is_declared:

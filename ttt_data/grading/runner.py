@@ -90,6 +90,7 @@ class Runner:
         manifest = choice.manifest
         if manifest:
             student.is_declared = True
+            student.accepted = manifest.accepted
             student.own_settings |= vars(manifest.convention)
             student.own_settings["named_function"] = student.named_function or manifest.function
             student.own_settings["may_guess"] = False

@@ -31,6 +31,7 @@ class StudentRecord:
     error: str = "It was not graded, since the grading was stopped."
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # that the right code played, and all of it
+    accepted: list[str] = field(default_factory=list)  # doubts that the student knew of
     function_doubt: str = ""
     printed: str = ""
     convention: dict[str, Any] = field(default_factory=dict)  # what was guessed of it

@@ -12,17 +12,18 @@ from ttt_data.grading.agent_process import AgentProcess
 from ttt_data.grading.grade import run_class
 from ttt_data.grading.gradebook import make_gradebook
 from ttt_data.grading.reports import reports
-from ttt_data.grading.review import doubts_about
 from ttt_data.grading.runner import open_runner
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
+from ttt_data.grading.student_wording import for_student
 from ttt_data.grading.submissions import Submission
 from ttt_data.judge.pairings import MatchResult
 from ttt_data.system.storage import check_writable, write_atomically
 from ttt_data.yours.submissions.candidates import PLAYABLE_SUFFIXES
+from ttt_data.yours.submissions.code_doubts import NAMES_OUTSIDE
 from ttt_data.yours.submissions.manifest import MANIFEST_NAME, Manifest
 from ttt_data.yours.submissions.named_files import split_function_name
-from ttt_data.yours.submissions.packing import files_to_pack, pack
+from ttt_data.yours.submissions.packing import data_left_out, files_to_pack, pack
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ class Receipt:
     report_file: Path
     packed: list[str]
     row: dict[Any, Any]  # of the table of grades
-    remarks: list[str]  # on how it was packed
-    doubts: list[str]  # for which the teacher's grader will flag it
+    notes: list[str]
+    doubts: list[str]  # why it may play worse than its author expects
 
 
 def submit(location: str, more: list[Path], settings: GradingSettings, out: Path) -> Receipt:
@@ -56,6 +57,8 @@ def submit(location: str, more: list[Path], settings: GradingSettings, out: Path
         function=trial.function,
         board=settings.board,
         checksums={},
+        # The student sees what the others do to the grade. This one would show only later.
+        accepted=[doubt for doubt in trial.doubts if not doubt.startswith(NAMES_OUTSIDE)],
         **vars(settings.convention) | trial.convention,
     )
     content = pack(files, manifest)
@@ -70,15 +73,27 @@ def submit(location: str, more: list[Path], settings: GradingSettings, out: Path
     book = make_gradebook([student], results, settings)
     [report] = reports([student], book)
 
+    doubts = list(student.doubts)
+    left_out = data_left_out(files, leave_out=own_output)
+    if left_out:
+        doubts.append(
+            f"Not packed: {', '.join(left_out)}. If your agent reads such a file, name it after "
+            f"{file.name} in the command."
+        )
+    [row] = book.grades.to_dict("records")
+    notes = [note for note in trial.notes if note not in student.notes] + [row["notes"]]
+    for doubt in doubts:
+        notes[-1] = notes[-1].replace(doubt, "").strip()  # they are shown apart
+
     to_keep = [out] if out.exists() and not _is_submission(out) else []
     renamed = write_atomically({out: content, report_file: report}, to_keep)
     return Receipt(
         zip_file=renamed.get(out, out),
         report_file=renamed.get(report_file, report_file),
         packed=list(files),
-        row=book.grades.to_dict("records")[0],
-        remarks=[note for note in trial.notes if note not in student.notes],
-        doubts=doubts_about(student),
+        row=row,
+        notes=[for_student(note) for note in notes if note],
+        doubts=doubts,
     )
 
 
@@ -97,9 +112,8 @@ def _try_loading(files: dict[str, Path], function: str, settings: GradingSetting
         runner.map(partial(runner.unpack_and_test, test=_load), [student], "Loading")
     if student.function_doubt:
         raise ValueError(
-            "Nothing was packed, since it is not clear which function is your agent. "
-            f"It was tried once: {student.function_doubt} "
-            f"Name yours, as in: ttt submit {student.file}:{student.function}"
+            f"No new zip was made, since it is not clear which function is your agent. In a trial, "
+            f"{student.function_doubt} Name yours, as in: ttt submit {student.file}:FUNCTION"
         )
     _refuse_if_failed(student)
     return student
@@ -112,8 +126,8 @@ def _load(student: StudentRecord, process: AgentProcess) -> None:
 
 def _refuse_if_failed(student: StudentRecord) -> None:
     if student.error:
-        reasons = " ".join([student.error, *student.doubts])
-        raise ValueError(f"Nothing was packed, since your agent cannot be graded. {reasons}")
+        reasons = for_student(" ".join([student.error, *student.doubts]))
+        raise ValueError(f"No new zip was made, since your agent cannot be graded. {reasons}")
 
 
 def _is_submission(file: Path) -> bool:

@@ -17,7 +17,7 @@ WRAPPING_MAGICS = ("time", "prun", "capture")
 HARMLESS_MAGICS = ["matplotlib", "pip", "conda", "load_ext", "autoreload", "config", "pinfo"]
 HARMLESS_MAGICS += ["ls", "pwd", "markdown", "html", "latex"]
 HARMLESS_COMMAND = re.compile(
-    r"\s*((python3? -m |uv )?pip|ttt (score|match|beat|submit)|ls|pwd|nvidia-smi)\b[^;&|]*$"
+    r"\s*(\S+ -m |uv )?(pip|ttt(_data)? (score|match|beat|submit)|ls|pwd|nvidia-smi)\b[^;&|]*$"
 )
 
 
@@ -81,8 +81,7 @@ class NotebookRunner:
     def run_line_magic(self, name: str, line: str) -> Any:
         """Carry out `%name line`, and return its value."""
         if name not in WRAPPING_MAGICS:
-            is_submitting = name == "run" and line.startswith("-m ttt_data submit")
-            if name not in HARMLESS_MAGICS and not is_submitting:
+            if name not in HARMLESS_MAGICS:
                 self._skip(f"%{name} {line}")
             return None
         statements = ast.parse(line, self._cell_name).body

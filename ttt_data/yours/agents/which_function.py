@@ -59,8 +59,6 @@ def choose_function(
     others = [other for other in dict.fromkeys(others) if other != name and other in namespace]
     if others:
         return FunctionChoice(name, f"{name} played, but it also defines {', '.join(others[:5])}.")
-    if _count_definitions(name, script.statements) > 1:
-        return FunctionChoice(name, f"It defines {name} more than once, and the last one played.")
     return FunctionChoice(name)
 
 
@@ -70,7 +68,7 @@ def _look_alikes(
     """Return the unused functions that take what this one takes. Beside a starter, any may."""
     own = [function for function in functions if function.name == name]
     if own and _is_starter(own[-1]):
-        return [function.name for function in functions if _first_parameter(function)]
+        return [function.name for function in unused + functions if _first_parameter(function)]
     parameter = _first_parameter(own[-1]) if own else "board"
     return [function.name for function in unused if _first_parameter(function) == parameter]
 
@@ -90,7 +88,7 @@ def _names_used_by_definitions(statements: list[ast.stmt]) -> set[str]:
     return names
 
 
-def _count_definitions(name: str, statements: list[ast.stmt]) -> int:
+def count_definitions(name: str, statements: list[ast.stmt]) -> int:
     """Count how often a name is set anew. `choose = cache(choose)` only wraps what was there."""
     count = 0
     for statement in statements:
@@ -105,7 +103,7 @@ def _count_definitions(name: str, statements: list[ast.stmt]) -> int:
         else:  # such as `try: from best import choose`, with a stand-in under `except`
             children = ast.iter_child_nodes(statement)
             inner = [each for each in children if isinstance(each, ast.stmt | ast.ExceptHandler)]
-            count += _count_definitions(name, inner)  # type: ignore[arg-type]
+            count += count_definitions(name, inner)  # type: ignore[arg-type]
     return count
 
 

@@ -32,7 +32,7 @@ def likeliest_files(files: list[Path], function: str) -> list[Path]:
     def rank(file: Path) -> tuple[int, ...]:
         is_kaggle_entry = file.name == "main.py" and bool(_with_line([file], KAGGLE_AGENT))
         return (
-            _is_starter(file),
+            is_starter(file),
             PLAYABLE_SUFFIXES.index(file.suffix.lower()),
             not _with_line([file], _definition_of(function)),
             not is_kaggle_entry,
@@ -52,14 +52,24 @@ def rival_files(played: Path, files: list[Path], function: str, folder: Path) ->
     # A path may be put together from pieces, as in HERE / "models" / "L.joblib".
     all_code = "\n".join(source_of(file) for file in [played, *used])
 
+    # The code that trains a model or a table, and saves it for the agent, is no agent itself.
+    saved = [file.name for file in [played, *used] if file.is_file() and not is_code(file)]
+    trainers = [file for file in files if any(name in source_of(file) for name in saved)]
+    tools = {*trainers, *(path for file in trainers for path in files_needed_by(file, folder))}
+    tools |= {file for file in files if file.name.startswith("test_")}
+    if is_starter(played):
+        tools = set()
+
     def is_rival(file: Path) -> bool:
         if not is_code(file):
             is_named = file in used or file.name in all_code
             return not is_named and _may_hold_work(file, function)
         source = source_of(file)
+        if played.suffix == ".py":  # a notebook may have written it
+            source = source.replace(f"%%writefile {played.name}\n{source_of(played).strip()}", "#")
         if re.search(_definition_of(function), source) or "\0" in source:  # as UTF-16 has
             return True
-        if file in used:
+        if file in used or file in tools:
             return played.name != "main.py" and bool(re.search(KAGGLE_AGENT, source))
         is_damaged = file.suffix.lower() == ".ipynb" and not source
         return is_damaged or bool(re.search(rf"\b{function}\b|{ANY_FUNCTION}", source))
@@ -80,7 +90,8 @@ def _with_line(files: list[Path], pattern: str) -> list[Path]:
     return [file for file in files if re.search(f"(?m)^({pattern})", source_of(file))]
 
 
-def _is_starter(file: Path) -> bool:
+def is_starter(file: Path) -> bool:
+    """Return whether a file holds the function that was handed out, and no other."""
     source = source_of(file)
     return bool(re.search(STARTER, source)) and source.count("def ") == 1
 

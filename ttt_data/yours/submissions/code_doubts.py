@@ -5,17 +5,18 @@ missing. So we read it, and look for what it needs and does not have.
 """
 
 import ast
-import builtins
 import importlib.util
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ttt_data.yours.agents.needed_statements import names_imported_by, names_read_by
 from ttt_data.yours.agents.scripts import Script
+from ttt_data.yours.agents.which_function import count_definitions
+from ttt_data.yours.submissions.main_guard import changed_under_main, is_main_guard
 from ttt_data.yours.submissions.named_files import files_needed_by
 
 DATA_FILE = re.compile(
@@ -24,8 +25,9 @@ DATA_FILE = re.compile(
 )
 WRITING_CALL = re.compile(r"dump|save\w*|export|to_\w+|write\w*|print|download")
 JOINING_CALL = re.compile(r"join|joinpath|Path|with_name")
+OUTSIDE_PATH = re.compile(r"[/~]|\w+:")
+NAMES_OUTSIDE = "Its code names a file that only its author's computer has"
 MAX_LISTED = 5  # names in one message
-MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 
 
 def code_doubts(script: Script, function: str, files: list[Path]) -> list[str]:
@@ -43,22 +45,23 @@ def code_doubts(script: Script, function: str, files: list[Path]) -> list[str]:
                 statements += [each for each in body if not is_main_guard(each)]
 
     doubts = list(script.doubts)
-    if names := missing_files(statements, files, folder):
-        doubts.append(f"Its code names {', '.join(names[:MAX_LISTED])}, which was not handed in.")
+    if count_definitions(function, script.statements) > 1:
+        doubts.append(f"It defines {function} more than once, and the last one played.")
+    missing = missing_files(statements, files, folder)
+    if names := [path for path in missing if not OUTSIDE_PATH.match(path)]:
+        doubts.append(f"Its code names {', '.join(names[:MAX_LISTED])}, which was not found.")
+    if names := [path for path in missing if OUTSIDE_PATH.match(path)]:
+        doubts.append(f"{NAMES_OUTSIDE}: {', '.join(names[:MAX_LISTED])}.")
     if names := missing_modules(statements):
         doubts.append(f"Its code imports {', '.join(names[:MAX_LISTED])}, which cannot be found.")
     own = script.own_module_names
     if not is_notebook and (names := changed_under_main(function, script.statements, own)):
         doubts.append(
             f'Its code under if __name__ == "__main__" is not run, but may change what {function} '
-            f"uses: {', '.join(names[:MAX_LISTED])}."
+            f"uses: {', '.join(names[:MAX_LISTED])}. Training belongs outside that part, or must "
+            "save its result to a file."
         )
     return doubts
-
-
-def is_main_guard(statement: ast.stmt) -> bool:
-    """Return whether a statement is `if __name__ == "__main__":`."""
-    return isinstance(statement, ast.If) and ast.unparse(statement.test) in MAIN_GUARDS
 
 
 def missing_files(statements: list[ast.stmt], files: list[Path], folder: Path) -> list[str]:
@@ -73,7 +76,7 @@ def missing_files(statements: list[ast.stmt], files: list[Path], folder: Path) -
                 is_present = Path(os.path.normpath(folder / path)) in files
             else:  # it is joined to a folder that we do not know
                 ending = "/" + path.lstrip("./")
-                is_present = any(file.as_posix().endswith(ending) for file in files)
+                is_present = any(fnmatchcase(file.as_posix(), f"*{ending}") for file in files)
             if not is_present:
                 missing.append(path)
     return list(dict.fromkeys(missing))
@@ -92,82 +95,23 @@ def missing_modules(statements: list[ast.stmt]) -> list[str]:
     return [name for name in others if not importlib.util.find_spec(name)]
 
 
-def changed_under_main(function: str, statements: list[ast.stmt], own: set[str]) -> list[str]:
-    """Return the variables that a function needs, and that the file's main guard may change.
-
-    That part is not run, so an agent that is trained there stays untrained. `own` names the
-    author's other modules, whose variables we cannot see.
-    """
-    guards = [statement for statement in statements if is_main_guard(statement)]
-    rest = [statement for statement in statements if statement not in guards]
-    library_names: set[str] = set()
-    own_imports: set[str] = set()
-    for statement in rest:
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            is_own = bool(own & set(re.findall(r"\w+", ast.unparse(statement))))
-            (own_imports if is_own else library_names).update(names_imported_by(statement))
-
-    needed = _names_reached({function}, rest) - library_names - {function}
-    started = {name for guard in guards for name in names_read_by(guard)}
-    only_under_main = _names_reached(started - {function}, rest) - needed - {function}
-    code = guards + [each for each in rest if getattr(each, "name", "") in only_under_main]
-
-    functions = {each.name for each in rest if isinstance(each, ast.FunctionDef)}
-    changed = {name for statement in code for name in _names_changed_by(statement)}
-    doubtful = (changed & needed) - functions - set(dir(builtins))
-    if needed & own_imports:  # as in `from tables import TABLE, train`
-        doubtful |= only_under_main & own_imports
-    return sorted(doubtful)
-
-
-def _names_reached(names: set[str], statements: list[ast.stmt]) -> set[str]:
-    """Return these names, and all that their definitions use, directly or through others."""
-    reached = set(names)
-    while True:
-        found = set(reached)
-        for statement in statements:
-            if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                defined = {statement.name}
-            else:
-                defined = {_root_name(target) for target in getattr(statement, "targets", [])}
-            if defined & reached:
-                found |= names_read_by(statement)
-        if found == reached:
-            return reached
-        reached = found
-
-
-def _names_changed_by(statement: ast.stmt) -> set[str]:
-    """Return the names to which code assigns, whose methods it calls, or that it passes on."""
-    is_definition = isinstance(statement, ast.FunctionDef | ast.ClassDef)
-    names = set()
-    for node in ast.walk(statement):
-        if isinstance(node, ast.Global):
-            names.update(node.names)
-        elif isinstance(getattr(node, "ctx", None), ast.Store):
-            if not (is_definition and isinstance(node, ast.Name)):  # that one is local
-                names.add(_root_name(node))
-        elif isinstance(node, ast.Call):
-            if isinstance(node.func, ast.Attribute):
-                names.add(_root_name(node.func))
-            arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
-            names.update(each.id for each in arguments if isinstance(each, ast.Name))
-    return names
-
-
-def _root_name(node: ast.AST) -> str:
-    """Return "table" for `table[board].best`."""
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
-
-
 def _paths_read(node: ast.AST) -> Iterator[tuple[str, bool]]:
     """Yield each data file's path in some code, and whether that is all of it or only its end."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return  # a docstring
     if isinstance(node, ast.Call) and _is_writing(node):
         return
+    if isinstance(node, ast.Call) and _called_name(node) == "open" and node.args:
+        is_method = isinstance(node.func, ast.Attribute)  # path.open("rb") names no file
+        first = _pieces_of_path(node.args[0])
+        if len(first) == 1 and first[0] and not (is_method and len(first[0]) <= 2):
+            yield first[0], True  # whatever its ending
+            return
+    if isinstance(node, ast.JoinedStr):  # f"q_{games}.json" needs some file like q_*.json
+        pattern = "".join(piece or "*" for piece in _pieces_of_path(node))
+        if "*" in pattern and " " not in pattern and DATA_FILE.fullmatch(pattern.replace("*", "x")):
+            yield pattern.removeprefix("*/"), False
+            return
     pieces = _pieces_of_path(node)
     if pieces and pieces[-1] and DATA_FILE.fullmatch(pieces[-1]):
         known_pieces: list[str] = []  # those after the last unknown one

@@ -23,6 +23,7 @@ class Manifest:
     count_from: int | None
     answers: str | None
     checksums: dict[str, str]  # of every file that was packed, by its path
+    accepted: list[str]  # the doubts of which the student was warned
 
     @property
     def convention(self) -> Convention:
@@ -58,5 +59,6 @@ def _check_fields(manifest: Manifest) -> None:
     Rules.parse(manifest.board)
     Convention(manifest.inputs, manifest.count_from, manifest.answers)
     is_file_packed = isinstance(manifest.checksums, dict) and manifest.file in manifest.checksums
-    if not is_file_packed or not isinstance(manifest.function, str):
+    texts = [manifest.function, *manifest.accepted]
+    if not is_file_packed or not all(isinstance(text, str) for text in texts):
         raise ValueError("It names no file or function.")

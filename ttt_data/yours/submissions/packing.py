@@ -2,14 +2,23 @@
 
 import io
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ttt_data.yours.submissions.archives import SizeLimit, is_visible, walk_files
 from ttt_data.yours.submissions.candidates import MODEL_SUFFIXES
+from ttt_data.yours.submissions.code_doubts import DATA_FILE, MAX_LISTED
 from ttt_data.yours.submissions.manifest import MANIFEST_NAME, Manifest, checksum
-from ttt_data.yours.submissions.named_files import files_needed_by, is_code, paths_named_by
+from ttt_data.yours.submissions.named_files import (
+    files_needed_by,
+    is_code,
+    paths_named_by,
+    source_of,
+)
+
+READS_A_FILE = re.compile(r"\b(open|load|read_\w+)\(")
 
 
 def files_to_pack(file: Path, more: list[Path], leave_out: list[Path]) -> dict[str, Path]:
@@ -40,6 +49,17 @@ def files_to_pack(file: Path, more: list[Path], leave_out: list[Path]) -> dict[s
         limit.add(each.stat().st_size, file)
     root = Path(os.path.commonpath([each.parent for each in files]))
     return {each.relative_to(root).as_posix(): each for each in files}
+
+
+def data_left_out(files: dict[str, Path], leave_out: list[Path]) -> list[str]:
+    """Return some data files near the agent that are not packed, if its code reads any files."""
+    if not any(READS_A_FILE.search(source_of(file)) for file in files.values()):
+        return []
+    folder = next(iter(files.values())).parent
+    nearby = sorted([*folder.glob("*.*"), *folder.glob("*/*.*")])
+    nearby = [file for file in nearby if file not in files.values() and file not in leave_out]
+    paths = [file.relative_to(folder) for file in nearby if DATA_FILE.fullmatch(file.name)]
+    return [path.as_posix() for path in paths if all(map(is_visible, path.parts))][:MAX_LISTED]
 
 
 def pack(files: dict[str, Path], manifest: Manifest) -> bytes:

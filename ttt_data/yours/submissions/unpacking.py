@@ -7,7 +7,8 @@ file, and record each reason to doubt that choice.
 import filecmp
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ttt_data.yours.submissions.archives import (
@@ -20,7 +21,7 @@ from ttt_data.yours.submissions.archives import (
     visible_files,
     walk_files,
 )
-from ttt_data.yours.submissions.candidates import likeliest_files, rival_files
+from ttt_data.yours.submissions.candidates import is_starter, likeliest_files, rival_files
 from ttt_data.yours.submissions.manifest import MANIFEST_NAME, Manifest, checksum, read_manifest
 from ttt_data.yours.submissions.named_files import find_working_folder
 
@@ -38,11 +39,12 @@ class Choice:
     manifest: Manifest | None = None
     doubts: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    prefix: str = ""  # "./" tells a loose file from a packed one of the same name
 
     @property
     def label(self) -> str:
         """The file's path, as the student knows it."""
-        return self.file.relative_to(self.root).as_posix()
+        return self.prefix + self.file.relative_to(self.root).as_posix()
 
 
 def unpack(
@@ -69,7 +71,7 @@ def unpack(
 
         manifests = [file for file in files if file.name == MANIFEST_NAME]
         if plays:
-            return _named_choice(plays, files, folder, manifests)
+            return _named_choice(plays, files, folder, manifests, function)
         if manifests:
             return _declared_choice(manifests, files, folder, function)
         return _likeliest_choice(files, folder, function, unopened)
@@ -127,9 +129,21 @@ def _would_clash(file: Path, target: Path) -> bool:
     return target.exists() and not filecmp.cmp(file, target, shallow=False)
 
 
-def _named_choice(plays: str, files: list[Path], folder: Path, manifests: list[Path]) -> Choice:
+def _named_choice(
+    plays: str, files: list[Path], folder: Path, manifests: list[Path], function: str
+) -> Choice:
     """Return the file that the teacher named, by its whole path or by the end of it."""
     plays = plays.replace("\\", "/")
+    declared = []
+    for path in manifests:
+        with suppress(ValueError):  # the teacher's word stands in for a damaged one
+            declared.append((path, read_manifest(path)))
+    if declared and all(manifest == declared[0][1] for _, manifest in declared):
+        path, manifest = declared[0]
+        if plays == manifest.file:
+            choice = _declared_choice([path], files, folder, function)
+            return replace(choice, doubts=[], notes=choice.notes + choice.doubts)
+
     matches = [file for file in files if file.as_posix().endswith(f"/{plays}")]
     if folder / plays in files:
         matches = [folder / plays]
@@ -139,11 +153,11 @@ def _named_choice(plays: str, files: list[Path], folder: Path, manifests: list[P
 
     [file] = matches
     choice = Choice(file, folder, find_working_folder(file, folder))
-    for path in manifests:
-        if file.is_relative_to(path.parent):
-            manifest = read_manifest(path)
-            if file == path.parent / manifest.file:
-                choice.manifest = manifest
+    for path, manifest in declared:
+        if file == path.parent / manifest.file:
+            choice.manifest = manifest
+        elif choice.label == manifest.file:
+            choice.prefix = "./"
     return choice
 
 
@@ -166,6 +180,9 @@ def _declared_choice(
     intact = {name for name in packed if checksum(packed[name]) == manifest.checksums[name]}
     changed = [root / name for name in manifest.checksums if name not in intact]
     others = [other for other in files if other not in [*packed.values(), *manifests]]
+    others = [other for other in others if checksum(other) not in manifest.checksums.values()]
+    packed_names = {Path(name).name for name in manifest.checksums}
+    versions = [each for each in others if each.name in packed_names and not is_starter(each)]
     rivals = rival_files(file, others, function, root)
     for name in present.keys() - packed.keys():
         present[name].unlink()  # the student's own check ran without it
@@ -173,7 +190,10 @@ def _declared_choice(
     choice = Choice(file, root, find_working_folder(file, root), manifest)
     if changed:
         choice.doubts.append(f"Changed or removed since it was packed: {_listed(changed, root)}.")
-    if rivals:
+    if versions:
+        listed = _listed(versions, folder)
+        choice.doubts.append(f"The packed files played, but it has another version: ./{listed}.")
+    elif rivals:
         choice.notes.append(f"Not packed by ttt submit, so not used: {_listed(rivals, folder)}.")
     return choice
 
