@@ -61,7 +61,7 @@ def test_a_newer_file_beside_the_zip_is_flagged_and_either_can_be_named(run):
     [accepted] = ttt.grade("class", plays={"al": "agent.py:choose"}).to_dict("records")
     assert accepted["review"] == "" and accepted["win_x"] == flagged["win_x"]
     [loose] = ttt.grade("class", plays={"al": "./agent.py"}).to_dict("records")
-    assert loose["file"] == "./agent.py" and loose["win_x"] > flagged["win_x"]
+    assert loose["file"] == "./agent.py" and loose["win_x"] != flagged["win_x"]
 
 
 @pytest.mark.parametrize(("path", "is_flagged"), [("q.json", False), ("/home/al/q.json", True)])

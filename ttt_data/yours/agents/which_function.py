@@ -58,7 +58,9 @@ def choose_function(
     others += [other for other in namespace if other.endswith(f".{name}")]  # from %%writefile
     others = [other for other in dict.fromkeys(others) if other != name and other in namespace]
     if others:
-        return FunctionChoice(name, f"{name} played, but it also defines {', '.join(others[:5])}.")
+        return FunctionChoice(
+            name, f"{name} played, but the file also defines {', '.join(others[:5])}."
+        )
     return FunctionChoice(name)
 
 

@@ -192,7 +192,9 @@ def _declared_choice(
         choice.doubts.append(f"Changed or removed since it was packed: {_listed(changed, root)}.")
     if versions:
         listed = _listed(versions, folder)
-        choice.doubts.append(f"The packed files played, but it has another version: ./{listed}.")
+        choice.doubts.append(
+            f"The packed files played, but another version is beside them: ./{listed}."
+        )
     elif rivals:
         choice.notes.append(f"Not packed by ttt submit, so not used: {_listed(rivals, folder)}.")
     return choice
@@ -220,7 +222,7 @@ def _likeliest_choice(
     rivals = rival_files(file, files, function, choice.working_folder)
     if rivals:
         listed = _listed(rivals, folder)
-        choice.doubts.append(f"{choice.label} played, but it also has {listed}.")
+        choice.doubts.append(f"{choice.label} played, but the submission also has {listed}.")
     if choice.working_folder != file.parent:
         choice.doubts.append(f"{choice.label} was run from a folder above it, to find its files.")
     return choice
