@@ -2,9 +2,11 @@ import gc
 import os
 import shutil
 from dataclasses import fields
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from common import status
 from hypothesis import settings
 
 import ttt_data as ttt
@@ -107,6 +109,26 @@ def browser():
         browser = driver.chromium.launch(executable_path=path)
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page from disk. Afterwards, it must have raised nothing and asked for nothing else."""
+    page, faults, requests = browser.new_context().new_page(), [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def visit(player=None, path="page.html"):
+        if player:
+            ttt.export(player, path)
+        page.goto(Path(path).resolve().as_uri())
+        status(page, "Your move")
+        return page
+
+    yield visit
+    page.context.close()
+    assert not faults
+    assert len({url for url in requests if not url.startswith(("data:", "blob:"))}) == 1
 
 
 @pytest.fixture

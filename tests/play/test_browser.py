@@ -19,26 +19,6 @@ pytestmark = pytest.mark.programs
 WEB_PLAYERS = PLAYERS_BY_RULES[TIC_TAC_TOE]
 
 
-@pytest.fixture
-def visit(browser):
-    """Open a page from disk. Afterwards, it must have raised nothing and asked for nothing else."""
-    page, faults, requests = browser.new_context().new_page(), [], []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: requests.append(request.url))
-
-    def visit(player=None, path="page.html"):
-        if player:
-            ttt.export(player, path)
-        page.goto(Path(path).resolve().as_uri())
-        status(page, "Your move")
-        return page
-
-    yield visit
-    page.context.close()
-    assert not faults
-    assert len({url for url in requests if not url.startswith(("data:", "blob:"))}) == 1
-
-
 def test_a_game_of_tic_tac_toe_with_undo_and_score(visit):
     page = visit(FIRST_EMPTY)
     take(page, "Square", 5, 3, 7)
@@ -92,6 +72,7 @@ def test_the_page_of_all_players_is_small_and_equals_python(visit, run, boards, 
     [path] = Path.cwd().glob("*/play.html")
     assert opened == [path.as_uri()] and path.stat().st_size < 1_000_000
     page = visit(path=path)
+    page.get_by_text("Opponents and their settings").click()
     labels = page.get_by_role("combobox", name="Opponent").locator("option").all_text_contents()
     assert [label.split(": ")[:-1] for label in labels] == [[name] for name in WEB_PLAYERS]
     script = """async ([boards, index, gamma]) => {
@@ -311,6 +292,7 @@ def test_a_seat_goes_along_and_a_dropped_game_comes_back(visit):
 
 def test_the_words_follow_the_settings(visit):
     page = visit({"Boss": "hard", "Sloppy": ttt.load("hard", randomness=0.5)})
+    page.get_by_text("Opponents and their settings").click()
     assert not page.get_by_label("Show what").is_checked()
     page.get_by_role("slider").press("Home")
     assert page.get_by_text("it moves at random").is_visible()
@@ -325,6 +307,7 @@ def test_the_words_follow_the_rules(visit):
     page = visit(
         [ttt.load(name, gamma=math.inf, board="3x3x3-misere") for name in ("medium", "simple")]
     )
+    page.get_by_text("Opponents and their settings").click()
     assert page.get_by_text("makes no line unless it must").is_visible()
     page.get_by_role("combobox", name="Opponent").select_option(index=1)
     take(page, "Square", 7, 8, 9)

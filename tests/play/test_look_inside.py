@@ -204,7 +204,7 @@ def test_it_is_folded_at_first_and_works_by_keys_on_a_phone(page):
     page.set_viewport_size({"width": 320, "height": 640})
     visit(page, random_player(sizes=[32]))
     assert page.get_by_role("radio").count() == 0
-    page.locator("summary").press("Enter")
+    page.locator("summary", has_text="Look inside").press("Enter")
     page.get_by_role("radio").first.wait_for()
     for key in ("Tab", "Tab", "ArrowRight", "ArrowRight", "Tab", "Enter", "5"):
         page.keyboard.press(key)

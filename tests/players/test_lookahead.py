@@ -1,14 +1,14 @@
 import json
 import math
+import runpy
 from pathlib import Path
 
 import numpy as np
 import plain
 import pytest
-from common import FORMATS
+from common import FORMATS, ROOT
 
 import ttt_data as ttt
-from ttt_data.game.rules import Rules
 from ttt_data.judge.tactics import urgent_moves
 from ttt_data.selfplay.games import random_positions
 
@@ -88,10 +88,52 @@ def test_training_goes_on_from_the_network_alone():
     assert ttt.score(run.players["Q"]).optimal_share == 1
 
 
-def test_hard_varies_on_connect_four():
+def test_a_version_4_player_still_opens_and_keeps_its_margin():
+    expected = json.loads((FORMATS / "4" / "margin-expected.json").read_text())
+    player = ttt.load(FORMATS / "4" / "margin.json")
+    [copy] = ttt.export(player, "copy.json")
+    assert json.loads(copy.read_text())["version"] == 4
+    for opened in (player, ttt.load(copy)):
+        assert np.allclose(opened.probabilities(list(expected)), list(expected.values()), atol=1e-5)
+
+    [plain_search] = ttt.export(ttt.load(player, lookahead=8), "plain.json")
+    assert json.loads(plain_search.read_text())["version"] == 3
+
+
+@pytest.mark.parametrize("margin", [-1, 3, math.nan, "wide", None])
+def test_a_senseless_margin_is_refused(margin, tmp_path):
+    document = json.loads((FORMATS / "4" / "margin.json").read_text())
+    (tmp_path / "odd.json").write_text(json.dumps(document | {"margin": margin}))
+    with pytest.raises(ValueError, match="damaged"):
+        ttt.load("odd.json")
+
+
+def test_hard_has_no_favourite_game_against_a_habit():
+    """Follow every game whose chance is over 35%: 21 of 40 is then rare. None may reach its end."""
     hard = ttt.load("hard", board="connect-four")
-    chances = hard(random_positions(Rules.parse("connect-four"), 2)[:12])
-    assert hard.lookahead == 600 and (chances.max(axis=1) < 0.9).any()
+    rules = hard.rules
+    habits = runpy.run_path(ROOT / "benchmarks" / "variety.py")["habits"]()
+    games = [(habit, seat, rules.empty(1), 1.0) for habit in habits for seat in (0, 1)]
+    for ply in range(rules.cells):
+        # One search of all the boards is much quicker than a search of each.
+        to_answer = [board[0] for _, seat, board, _ in games if seat == ply % 2]
+        answers = iter(hard(np.int8(to_answer).reshape(-1, rules.cells)))
+        likely = []
+        for habit, seat, board, chance in games:
+            chances = chance * (next(answers) if seat == ply % 2 else habit(board)[0])
+            for cell in np.flatnonzero(chances > 0.35):
+                after = board.copy()
+                _, [is_over] = rules.advance(after, np.array([cell]), ply)
+                assert not is_over, habit.name
+                likely.append((habit, seat, after, chances[cell]))
+        games = likely
+        if not games:
+            break
+
+
+def test_hard_still_beats_a_search_of_depth_5():
+    hard = ttt.load("hard", board="connect-four")
+    assert ttt.match(hard, "heuristic@5", games=20, openings=0).points >= 0.9
 
 
 @pytest.mark.parametrize(

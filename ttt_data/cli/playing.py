@@ -67,7 +67,7 @@ def play(
             raise ValueError("A page cannot write to --record. Play in the terminal to record.")
         opponents = _opponents_for_page(opponent, is_shipped=is_named(player))
         check_closed([PAGE_FILE])
-        _open_in_browser(page(opponents, seat, scrabble, seed))
+        _open_in_browser(page(opponents, seat, scrabble, seed, show=show))
     else:
         if record:
             check_record(record)

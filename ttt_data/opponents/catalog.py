@@ -23,8 +23,9 @@ from ttt_data.selfplay.games import Games, Seed, play
 from ttt_data.yours.agents.conventions import Convention, InputFormat
 
 # Connect Four is too large for the solver, so there "hard" is a network that guides a search.
-CONNECT_FOUR_HARD_PLAYER = "P-connect-four@600"
-CONNECT_FOUR_HARD_GAMMA = 3  # not greedy, so that it varies among the moves that its search likes
+CONNECT_FOUR_HARD_NETWORK = "P-connect-four"
+CONNECT_FOUR_HARD_SIMULATIONS = 600
+CONNECT_FOUR_HARD_MARGIN = 0.1  # it varies among the moves whose values are this close to the best
 
 
 def load(
@@ -151,8 +152,9 @@ def _find_player(
     if name is None:
         return load_file(player, rules, convention, allow_failures)
     if name == "hard" and rules == CONNECT_FOUR:
-        hard = load(CONNECT_FOUR_HARD_PLAYER, gamma=CONNECT_FOUR_HARD_GAMMA)
-        return replace(hard, name=name, origin={})
+        network = load(CONNECT_FOUR_HARD_NETWORK).model
+        model = Lookahead(network, CONNECT_FOUR_HARD_SIMULATIONS, margin=CONNECT_FOUR_HARD_MARGIN)
+        return Player(name, model, rules)
     if name in BUILT_IN:
         make_model = BUILT_IN[name]
         return Player(name, make_model(rules), rules)

@@ -26,7 +26,7 @@ SLIDER_GAMMAS = (0, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 100, math.inf)
 GAMES_PER_SEAT = 200  # to estimate a player's strength, where the board is too large to be exact
 LOSS_DECIMALS = 14  # rounding to these drops floating-point noise from a worst-case loss
 SAVED_PRECISION = 1e-3  # a file's probabilities differ from the player's by less than this
-DIFFICULTY_LEVELS = ("easy", "medium", "hard")
+DIFFICULTY_BY_KIND = {"easy": 0, "medium": 1, "hard": 2, "hard by search": 2}
 
 # A tagline and a sentence for each kind of player. Most kinds are a built-in player's name, or a
 # training recipe.
@@ -34,6 +34,7 @@ DESCRIPTIONS = {
     "easy": ("a beginner", "It takes a win, but often overlooks your threats."),
     "medium": ("careful", "It always blocks, but two threats at once beat it."),
     "hard": ("flawless", "It never makes a mistake."),
+    "hard by search": ("strong", "A neural network guides its search, and it varies its moves."),
     "U": ("random", "It picks any free {noun}."),
     "simple": ("nearly random", "Half the time it takes the first free {noun}."),
     "minimax": ("perfect search", "It knows how every game can end."),
@@ -57,8 +58,10 @@ MISERE_LEVEL_DESCRIPTION = ("a beginner", "It makes no line unless it must, and 
 StrengthRow = list[str]  # the name of a measure, its value as X, and its value as O
 
 
-def introduce(player: Player, name: str) -> dict[str, Any]:
+def introduce(player: Player, name: str, show: bool = False) -> dict[str, Any]:
     """Return what a page shows about a player, which it calls `name`.
+
+    With `show`, its probabilities are shown at first even if it is a level.
 
     The keys are part of the page's data, so they must stay as they are. See web_data.py.
     """
@@ -70,7 +73,7 @@ def introduce(player: Player, name: str) -> dict[str, Any]:
     label = f"{name}: {tagline}" if tagline and plays_as_described else name
 
     # A difficulty level starts with its probabilities hidden, since they give its move away.
-    is_level = kind in DIFFICULTY_LEVELS
+    is_level = kind in DIFFICULTY_BY_KIND
 
     gammas = sorted({*SLIDER_GAMMAS, player.gamma})
     tabulated = _tabulate_if_quick(player)
@@ -78,7 +81,8 @@ def introduce(player: Player, name: str) -> dict[str, Any]:
     return {
         "name": name,
         "label": label,
-        "thinks": not is_level,  # whether its probabilities are shown at first
+        "difficulty": DIFFICULTY_BY_KIND.get(kind) if plays_as_described else None,
+        "thinks": show or not is_level,  # whether its probabilities are shown at first
         "levels": slider_stops,
         "level": gammas.index(player.gamma),  # the stop at which the slider starts
     }
@@ -88,8 +92,8 @@ def _kind_of(player: Player) -> str:
     """Return the key under which to look a player up in DESCRIPTIONS."""
     if player.origin:
         return _kind_of_training(player.origin)
-    if player.lookahead:  # such as hard, on Connect Four
-        return "guided"
+    if player.lookahead:  # only Connect Four's hard has a margin
+        return "hard by search" if player.model.margin else "guided"
     if player.name in DESCRIPTIONS and _is_built_in(player):
         return player.name
     return "unknown"

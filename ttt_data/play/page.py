@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from string import Template
 
 from ttt_data.play.web_assets import board_script, board_style, read_asset
-from ttt_data.play.web_data import pack_setup
+from ttt_data.play.web_data import game_title, pack_setup
 from ttt_data.players.player import Player
 
 
@@ -14,12 +14,15 @@ def page(
     scrabble: bool = False,
     seed: int | None = None,
     names: Sequence[str] = (),
+    show: bool = False,
 ) -> str:
     """Return the HTML of a whole page, which needs no other file and no server.
 
     The human starts in `seat`, and with Number Scrabble if `scrabble` is true. `seed` fixes the
     opponents' random moves. If `names` are given, the page shows them in place of the players' own.
+    With `show`, even the levels start with their probabilities shown.
     """
-    data = pack_setup(players, seat=seat, scrabble=scrabble, seed=seed, names=names)
+    data = pack_setup(players, seat=seat, scrabble=scrabble, seed=seed, names=names, show=show)
+    title = "Number Scrabble" if scrabble else game_title(players[0].rules)
     template = Template(read_asset("page.html"))
-    return template.substitute(style=board_style(), script=board_script(), data=data)
+    return template.substitute(title=title, style=board_style(), script=board_script(), data=data)

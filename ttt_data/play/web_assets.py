@@ -29,6 +29,7 @@ INTERFACE_SCRIPTS = (
     "storage.js",
     "record.js",
     "record_note.js",
+    "scoreboard.js",
     "elements.js",
     "messages.js",
     "draw_board.js",
@@ -48,6 +49,7 @@ STYLE_SHEETS = (
     "board.css",
     "scrabble.css",
     "gravity.css",
+    "landscape.css",
     "accessibility.css",
 )
 

@@ -25,7 +25,7 @@ from ttt_data.players.lookahead import PRIOR_GAMMA
 from ttt_data.players.player import Player, shared_rules
 from ttt_data.policy import TIE_TOLERANCE, uniform
 from ttt_data.selfplay.games import make_rng
-from ttt_data.selfplay.tree_search import C_PUCT, DISCOUNT
+from ttt_data.selfplay.tree_search import C_PUCT, DISCOUNT, FIRST_MOVE_MARGIN
 
 GAME_TITLES = {TIC_TAC_TOE: "Tic-tac-toe", CONNECT_FOUR: "Connect Four"}
 ID_HEX_DIGITS = 16
@@ -39,6 +39,7 @@ def pack_setup(
     scrabble: bool,
     seed: int | None = None,
     names: Sequence[str] = (),
+    show: bool = False,
 ) -> str:
     """Return all that a board to play on needs to know, as gzipped JSON in base64.
 
@@ -53,7 +54,7 @@ def pack_setup(
     opponents = [_prepare_for_page(player) for player in players]
     shown_names = _number_repeats(names or [player.name for player in players])
     setup = rules_data(rules) | {
-        "title": GAME_TITLES.get(rules),
+        "title": game_title(rules),
         "cards": CARDS if rules == TIC_TAC_TOE else None,
         "hints": fits_a_table(rules),
         "digits": has_single_digits(rules),
@@ -61,7 +62,7 @@ def pack_setup(
         "scrabble": bool(scrabble),
         "seed": _page_seed(seed),
         "players": [
-            player_data(opponent) | introduce(opponent, name)
+            player_data(opponent) | introduce(opponent, name, show)
             for opponent, name in zip(opponents, shown_names, strict=True)
         ],
         "header": RECORD_HEADER,
@@ -73,6 +74,17 @@ def pack_setup(
     # With no time stamp, the same players always give the same bytes.
     compressed = gzip.compress(compact_json(setup).encode(), mtime=0)
     return base64.b64encode(compressed).decode()
+
+
+def game_title(rules: Rules) -> str:
+    """Return the name of a game, such as "Connect Four" or "Tic-tac-toe: a line loses"."""
+    title = GAME_TITLES.get(replace(rules, misere=False))
+    if title is None:
+        size = f"{rules.rows} \N{MULTIPLICATION SIGN} {rules.columns}"
+        title = f"{size}, {rules.line} in a row"
+        if rules.gravity:
+            title += ", with gravity"
+    return f"{title}: a line loses" if rules.misere else title
 
 
 def compact_json(data: dict[str, Any]) -> str:
@@ -101,7 +113,12 @@ def player_data(player: Player) -> dict[str, Any]:
 
     data = to_document(player)
     if player.lookahead:
-        data["search"] = {"priorGamma": PRIOR_GAMMA, "discount": DISCOUNT, "cPuct": C_PUCT}
+        data["search"] = {
+            "priorGamma": PRIOR_GAMMA,
+            "discount": DISCOUNT,
+            "cPuct": C_PUCT,
+            "firstMoveMargin": FIRST_MOVE_MARGIN,
+        }
     else:
         data["coach"] = None  # only a search needs the value network
     return data

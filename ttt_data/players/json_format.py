@@ -23,7 +23,7 @@ from ttt_data.players.player import Player
 from ttt_data.players.sampled_table import Estimate
 
 FORMAT_NAME = "ttt_data player"
-NEWEST_VERSION = 3
+NEWEST_VERSION = 4
 VERSION_1_ENCODINGS = ("text", STANDARD_ENCODING, "mover-opponent")
 MAX_FILE_BYTES = 200_000_000
 ORIGIN_KEYS = ("recipe", "settings", "seed", "generation", "games", "versions")
@@ -68,6 +68,8 @@ def to_document(player: Player) -> dict[str, Any]:
         document["lookahead"] = int(player.lookahead)
         if player.model.base_gamma is not None:
             document["base_gamma"] = _gamma_for_json(player.model.base_gamma)
+        if player.model.margin:
+            document["margin"] = float(player.model.margin)
     for key in ORIGIN_KEYS:
         document[key] = player.origin.get(key)
     document.update(model_fields(model))
@@ -81,7 +83,7 @@ def _gamma_for_json(gamma: float) -> float | str:
 def _lowest_version(player: Player, encoding: str) -> int:
     """Return the lowest format version that holds the player, so that old releases can read it."""
     if player.lookahead:
-        return 3
+        return 4 if player.model.margin else 3
     if player.rules.misere or player.rules.gravity or encoding not in VERSION_1_ENCODINGS:
         return 2
     return 1
@@ -200,7 +202,8 @@ def _from_document(document: dict[str, Any]) -> Player:
     model: Network | Table | Lookahead = read_model(document, rules)
     if "lookahead" in document:
         base_gamma = float(document["base_gamma"]) if "base_gamma" in document else None
-        model = Lookahead(model, document["lookahead"], base_gamma)
+        margin = float(document.get("margin", 0))
+        model = Lookahead(model, document["lookahead"], base_gamma, margin)
 
     origin = _read_origin(document)
     gamma = float(document["gamma"])

@@ -18,22 +18,29 @@ from ttt_data.selfplay.tree_search import check_simulations, puct, search, searc
 
 # Priors are raised to this power. It flattens them: a classifier is too sure of its best move.
 PRIOR_GAMMA = 0.5
+MAX_MARGIN = 2  # from a win to a loss
 
 
 @dataclass(frozen=True, eq=False)
 class Lookahead:
-    """A model whose weight for each move is how often the search visited it."""
+    """A model whose weight for each move is how often the search visited it.
+
+    With a `margin`, it weighs the moves by their values instead. See `search`.
+    """
 
     base: Any  # the deterministic Model that guides the search
     simulations: int
     base_gamma: float | None = None  # with which the base played alone, if that is known
-    # Visit counts that are already known, by the bytes of the board.
+    margin: float = 0  # how far below the best a move's value may be, for it still to be played
+    # Weights that are already known, by the bytes of the board.
     _cache: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False)
     holds: ClassVar[str] = "probabilities"
     is_deterministic: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         check_simulations(self.simulations)
+        if not 0 <= self.margin <= MAX_MARGIN:
+            raise ValueError(f"A margin must be from 0 to {MAX_MARGIN}, not {self.margin}.")
 
     @property
     def searches(self) -> bool:
@@ -46,7 +53,7 @@ class Lookahead:
         return search_batch_size(self.simulations)
 
     def outputs(self, boards: Boards) -> Floats:
-        """Return the visit count of each move: (boards, cells). Equal boards are searched once."""
+        """Return the weight of each move: (boards, cells). Equal boards are searched once."""
         rules = self.base.rules
         # A large board has too many positions to keep, so its results last for this call only.
         cache = self._cache if fits_a_table(rules) else {}
@@ -55,8 +62,9 @@ class Lookahead:
         unseen = {key: board for key, board in zip(keys, boards, strict=True) if key not in cache}
         if unseen:
             roots = np.array(list(unseen.values()))
-            visit_counts = search(roots, rules, self.priors_and_values, puct, self.simulations)
-            cache.update(zip(unseen.keys(), visit_counts, strict=True))
+            evaluate = self.priors_and_values
+            weights = search(roots, rules, evaluate, puct, self.simulations, self.margin)
+            cache.update(zip(unseen.keys(), weights, strict=True))
 
         return np.array([cache[key] for key in keys])
 

@@ -40,6 +40,7 @@ C_UCT = 2  # the exploration constant of UCT
 UNTRIED_BONUS = 100  # in UCT, more than any tried move can score
 DISCOUNT = 0.99  # per move, so that a quick win is better than a slow one
 MIN_MOVE_WEIGHT = 1e-9  # so that a move with no visits and no prior can still be played
+FIRST_MOVE_MARGIN = 0.5  # wide, since a game that starts differently stays different
 
 MAX_SIMULATIONS = 10_000
 MAX_EDGES_IN_MEMORY = 3_000_000  # about 100 MB
@@ -64,16 +65,26 @@ def uct(priors: Floats, visits: Floats) -> Floats:
 
 
 def search(
-    boards: Boards, rules: Rules, evaluate: Evaluator, bonus: ExplorationBonus, simulations: int
+    boards: Boards,
+    rules: Rules,
+    evaluate: Evaluator,
+    bonus: ExplorationBonus,
+    simulations: int,
+    margin: float = 0,
 ) -> Floats:
     """Search from each unfinished board, and return a weight for each move: (boards, cells).
 
     A move's weight is about its visit count. It is 0 if the move is illegal, or proved to be worse
     than another. `evaluate` does the evaluation step, and `bonus` is `puct` or `uct`.
+
+    With a `margin`, the weights go by value instead, and are shared among the moves whose values
+    are within that margin of the best. Visits cannot do that: nearly all of them go to one move.
     """
 
     def search_batch(roots: Boards) -> Floats:
         trees = SearchTrees(roots, rules, evaluate, simulations)
+        if margin:
+            trees.level_root_priors()
         for _ in range(simulations):
             unsolved_roots = trees.unsolved_roots()
             if len(unsolved_roots) == 0:
@@ -82,7 +93,8 @@ def search(
             values = trees.expand_and_evaluate(leaf_edges)
             trees.back_up_values(paths, values)
             trees.back_up_proofs(paths)
-        return np.asarray(rules.per_cell(trees.root_weights()) * rules.legal(roots))
+        weights = trees.root_weights_by_value(margin) if margin else trees.root_weights()
+        return np.asarray(rules.per_cell(weights) * rules.legal(roots))
 
     edges_per_tree = simulations * rules.choices
     trees_per_batch = max(1, MAX_EDGES_IN_MEMORY // edges_per_tree)
@@ -119,6 +131,12 @@ class SearchTrees:
         winning_edges = np.flatnonzero(rules.per_choice(winning_cells))
         self.q_values.put(winning_edges, 1)
         self.is_proved.put(winning_edges, True)
+
+    def level_root_priors(self) -> None:
+        """Give a root's moves equal priors, so that each good one is tried enough to be valued."""
+        roots = slice(self.n_roots)
+        legal = self.rules.per_choice(self.rules.legal(self.boards[roots]))
+        self.priors[roots] = legal / legal.sum(axis=1, keepdims=True)
 
     def unsolved_roots(self) -> Integers:
         """Return the roots whose result is not certain yet."""
@@ -214,6 +232,21 @@ class SearchTrees:
         proved_values = np.where(self.is_proved[roots], self.q_values[roots], 0)
         is_best = proved_values == proved_values.max(axis=1, keepdims=True)
         return np.where(is_best, weights, 0)
+
+    def root_weights_by_value(self, margin: float) -> Floats:
+        """Return weights that fall from 1 for the best Q to 0 at `margin` below: (roots, choices).
+
+        For each side's first move, all moves within FIRST_MOVE_MARGIN weigh the same instead.
+        Proofs overrule the values, as they do in `root_weights`.
+        """
+        is_allowed = self.root_weights() > 0
+        q_values = np.where(is_allowed, self.q_values[: self.n_roots], -np.inf)
+        gaps = q_values.max(axis=1, keepdims=True) - q_values
+        weights = np.maximum(1 - gaps / margin, 0)
+
+        marks = np.count_nonzero(self.boards[: self.n_roots], axis=1, keepdims=True)
+        is_first_move = marks < 2
+        return np.asarray(np.where(is_first_move, gaps < FIRST_MOVE_MARGIN, weights))
 
     def _add_nodes(self, boards: Boards) -> Floats:
         """Evaluate unfinished boards and store them. Return their values for their movers."""

@@ -1,5 +1,6 @@
 """Connect Four as people have it: Kaggle's ConnectX, and positions as lists of columns."""
 
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -39,6 +40,13 @@ def test_an_entry_plays_as_the_player_does_and_needs_only_numpy(name):
     assert (ttt.load(entry, board=FOUR)(boards) == player(boards)).all()
     alone = "import runpy, sys; sys.modules['ttt_data'] = None; runpy.run_path('entry.py')"
     subprocess.run([sys.executable, "-c", alone], check=True)
+
+
+def test_an_entry_of_hard_varies_as_hard_does():
+    hard = ttt.load("hard", board=FOUR)
+    [entry] = ttt.export(hard, "entry.py")
+    model = runpy.run_path(entry)["MODEL"]
+    assert (model.simulations, model.margin) == (hard.lookahead, hard.model.margin)
 
 
 def test_an_entry_replaces_no_other_code():

@@ -157,7 +157,8 @@ def _model_code(player: Player) -> str:
         value_variable = "VALUE_NETWORK"
         statements.append(_network_code(value_variable, network.value_network))
     statements.append(_network_code("POLICY_NETWORK", network, value_variable))
-    statements.append(f"MODEL = Lookahead(POLICY_NETWORK, simulations={player.lookahead})")
+    settings = f"simulations={player.lookahead}, margin={float(player.model.margin)}"
+    statements.append(f"MODEL = Lookahead(POLICY_NETWORK, {settings})")
     return "\n".join(statements)
 
 

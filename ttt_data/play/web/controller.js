@@ -5,29 +5,21 @@ const SEARCH_SLICE_MS = 20; // how long a search runs before the page may answer
 
 /** The link between the games, the elements that show them and the storage that keeps them. */
 class Controller {
-  /** Load the stored games. `channel` names the event that announces each finished game. */
-  constructor(setup, elements, storage, channel) {
+  /** Load the stored games. */
+  constructor(setup, elements, storage, scoreboard) {
     this.setup = setup;
     this.elements = elements;
     this.storage = storage;
-    this.channel = channel;
+    this.scoreboard = scoreboard;
 
     this.rng = makeRng(setup.seed);
     this.minimaxCache = new Map();
     this.strengthCache = new Map();
     this.inside = new InsideView(setup, elements);
     this.timer = undefined; // for the next slice of the search, or for the opponent's move
-    this.visitCounts = null; // of the search on the present board, once that has ended
+    this.searchWeights = null; // of the search on the present board, once that has ended
     this.warning = ""; // about the human's last click
-
-    this.games = setup.opponents.map((opponent, index) => {
-      const game = new GameState(setup.rules, opponent, setup.firstSeat);
-      const stored = storage.load(GAME_STATE_KEY_PREFIX + index);
-      if (stored) {
-        game.restore(stored);
-      }
-      return game;
-    });
+    this.games = loadGames(setup, storage);
   }
 
   // What the menus have chosen.
@@ -59,7 +51,7 @@ class Controller {
     return this.elements.gameMenu.value === "scrabble";
   }
 
-  /** Return the side that the human has chosen in the menu: X or O. */
+  /** Return the side that the human has chosen for new games: X or O. */
   get chosenSeat() {
     return Number(this.elements.seatMenu.value);
   }
@@ -95,9 +87,13 @@ class Controller {
       return;
     }
     if (game.hasHumanMoved() && game.position().isOver && game.countsForScore()) {
-      this.deleteRecord();
+      this.scoreboard.delete(game.recordId);
     }
+    const seatBefore = game.seat;
     game.undo();
+    if (game.seat !== seatBefore) {
+      this.elements.seatMenu.value = game.seat; // the change of seat is undone too
+    }
     this.startTurn();
   }
 
@@ -136,11 +132,13 @@ class Controller {
     this.startTurn();
   }
 
-  /** Download the finished games, if there are any. */
-  saveGames() {
-    const games = this.storage.finishedGames();
-    if (games.length > 0) {
-      downloadGames(this.setup, games);
+  /** Delete all finished and unfinished games, if the human confirms it. */
+  clearGames() {
+    const count = this.storage.finishedGames().length;
+    if (count > 0 && window.confirm(clearQuestionText(count))) {
+      this.storage.clearGames(this.games.length);
+      this.games = loadGames(this.setup, this.storage);
+      this.newGame();
     }
   }
 
@@ -151,7 +149,7 @@ class Controller {
     this.game.play(cell);
     const { isOver, result } = this.game.position();
     if (isOver && this.game.countsForScore()) {
-      this.addRecord(result);
+      this.game.recordId = this.scoreboard.add(this.opponentIndex, this.game, result);
     }
     this.startTurn();
   }
@@ -159,7 +157,7 @@ class Controller {
   /** Start the present turn afresh, after any change to the game or to its settings. */
   startTurn() {
     this.stop();
-    this.visitCounts = null;
+    this.searchWeights = null;
     this.warning = "";
 
     const { board, isOver, isHumansTurn } = this.game.position();
@@ -182,7 +180,7 @@ class Controller {
     }
 
     if (search.isFinished()) {
-      this.visitCounts = search.visitCounts();
+      this.searchWeights = search.weights();
       this.scheduleReply(replyTime);
       this.draw();
     } else {
@@ -198,7 +196,7 @@ class Controller {
     }
     const delay = Math.max(0, replyTime - performance.now());
     this.timer = setTimeout(() => {
-      const chances = moveProbabilities(this.player, board, this.visitCounts);
+      const chances = moveProbabilities(this.player, board, this.searchWeights);
       this.play(sample(chances, this.rng));
     }, delay);
   }
@@ -206,30 +204,6 @@ class Controller {
   /** Cancel the search, or the move that the opponent is about to make. */
   stop() {
     clearTimeout(this.timer);
-  }
-
-  // The record of finished games.
-
-  /** Record the game that has just ended. `result` is the human's. */
-  addRecord(result) {
-    const id = `${Date.now()}-${Math.random()}`;
-    this.game.recordId = id;
-
-    const { seat, moves } = this.game;
-    const finishedGame = { id, opponent: this.opponentIndex, seat, moves: moves.slice(), result };
-    this.storage.addFinishedGame(finishedGame);
-    this.announce(id, recordRow(this.setup, finishedGame));
-  }
-
-  /** Delete the record of the game that has just ended, because its last move is taken back. */
-  deleteRecord() {
-    this.storage.deleteFinishedGame(this.game.recordId);
-    this.announce(this.game.recordId, false);
-  }
-
-  /** Tell widget.js of a finished game's row, or with `false` that the game was taken back. */
-  announce(id, row) {
-    window.dispatchEvent(new CustomEvent(this.channel, { detail: { id, row } }));
   }
 
   // Drawing.
@@ -241,13 +215,14 @@ class Controller {
     const damagedStrength = this.damagedStrength();
     drawBoard(elements, this.setup, scene);
     drawPanel(elements, opponent, game, damagedStrength);
+    drawLevels(elements, opponentIndex);
     drawDamage(elements, game.unitsOff, damagedStrength);
     this.inside.draw(opponent, player, game, scene);
 
     const allGames = storage.finishedGames();
     const againstOpponent = allGames.filter((finished) => finished.opponent === opponentIndex);
     drawScore(elements, againstOpponent);
-    drawButtons(elements, { canUndo: game.canUndo(), canSave: allGames.length > 0 });
+    drawButtons(elements, { canUndo: game.canUndo(), hasGames: allGames.length > 0 });
 
     storage.save(GAME_STATE_KEY_PREFIX + opponentIndex, game.toStored());
     storage.save(SETTINGS_KEY, readSettings(elements));
@@ -280,9 +255,9 @@ class Controller {
       hints: null,
     };
 
-    const awaitsSearch = player.search && !this.visitCounts;
+    const awaitsSearch = player.search && !this.searchWeights;
     if (game.showsProbabilities && !scene.isOver && !awaitsSearch) {
-      scene.chances = moveProbabilities(player, scene.board, this.visitCounts);
+      scene.chances = moveProbabilities(player, scene.board, this.searchWeights);
       if (player.holds === "values") {
         scene.values = modelOutputs(player, scene.board);
       }

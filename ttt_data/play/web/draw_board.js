@@ -44,6 +44,9 @@ function drawBoard(elements, setup, scene) {
   }
 
   elements.title.textContent = titleText(setup, scene);
+  if (elements.isWholePage) {
+    document.title = titleText(setup, scene);
+  }
   elements.goal.textContent = goalText(setup, scene);
   elements.caption.textContent = captionText(scene);
   elements.keyHelp.textContent = keyHelpText(setup, scene);

@@ -25,8 +25,17 @@ function drawPanel(elements, opponent, game, damagedStrength) {
   elements.gammaSlider.setAttribute("aria-valuetext", gammaText);
   elements.resetGamma.hidden = game.gammaIndex === opponent.ownGammaIndex;
 
-  elements.seatMenu.value = game.seat;
+  // A game that is under way keeps its seat, whichever has been chosen since.
+  elements.seatNote.hidden = game.seat === Number(elements.seatMenu.value);
+  elements.seatNote.textContent = `You are ${letterOf(game.seat)} until you start a new game.`;
   elements.probabilitiesSwitch.checked = game.showsProbabilities;
+}
+
+/** Mark the button of the chosen opponent, if it is a level. */
+function drawLevels(elements, opponentIndex) {
+  for (const button of elements.levels.children) {
+    button.setAttribute("aria-pressed", Number(button.value) === opponentIndex);
+  }
 }
 
 /** Return a row of the table of the opponent's strength. */
@@ -48,7 +57,8 @@ function drawScore(elements, games) {
 }
 
 /** Grey out the buttons that have nothing to do. */
-function drawButtons(elements, { canUndo, canSave }) {
+function drawButtons(elements, { canUndo, hasGames }) {
   elements.undo.setAttribute("aria-disabled", !canUndo);
-  elements.saveGames.setAttribute("aria-disabled", !canSave);
+  elements.saveGames.setAttribute("aria-disabled", !hasGames);
+  elements.clearGames.setAttribute("aria-disabled", !hasGames);
 }

@@ -31,10 +31,43 @@ const INSIDE_MARKUP = `
   </div>
 </details>`;
 
+const MORE_MARKUP = `
+<details class="ttt-card ttt-more" data-part="more">
+  <summary>Opponents and their settings</summary>
+  <div class="ttt-panel">
+    <label>Opponent <select data-part="opponentMenu"></select></label>
+    <p class="ttt-quiet" data-part="about"></p>
+    <table>
+      <thead>
+        <tr>
+          <th scope="col">Its strength</th>
+          <th scope="col">as X</th>
+          <th scope="col">as O</th>
+        </tr>
+      </thead>
+      <tbody data-part="strength"></tbody>
+    </table>
+    <p class="ttt-quiet" data-part="method"></p>
+    <label>
+      <span>Gamma <b data-part="gammaText"></b></span>
+      <input type="range" min="0" data-part="gammaSlider">
+    </label>
+    <p class="ttt-quiet">
+      How much it trusts itself: 0 moves at random, ∞ always plays its favourite.
+      <button type="button" class="ttt-link" data-part="resetGamma">Reset gamma</button>
+    </p>
+    <label class="ttt-switch">
+      <input type="checkbox" role="switch" data-part="probabilitiesSwitch">
+      Show what the opponent would play
+    </label>
+  </div>
+</details>`;
+
 const MARKUP = `
 <section class="ttt-play">
   <h1 data-part="title"></h1>
   <p class="ttt-quiet" data-part="goal"></p>
+  <div class="ttt-actions ttt-levels" role="group" aria-label="Level" data-part="levels"></div>
   <div class="ttt-board" role="group" aria-label="Board" data-part="board">
     <span class="ttt-hand ttt-theirs" data-part="opponentsHand" aria-hidden="true"></span>
     <span class="ttt-hand ttt-yours" aria-hidden="true">Your cards</span>
@@ -43,9 +76,18 @@ const MARKUP = `
   <div class="ttt-actions">
     <button type="button" class="ttt-main" data-part="newGame">New game</button>
     <button type="button" data-part="undo">Undo</button>
-    <button type="button" data-part="saveGames">Save games</button>
   </div>
-  <p class="ttt-quiet ttt-caption" data-part="score"></p>
+  <label class="ttt-switch ttt-caption" data-part="revealLabel">
+    <input type="checkbox" role="switch" data-part="revealSwitch">
+    Reveal the magic square
+  </label>
+  <p class="ttt-quiet ttt-caption ttt-score">
+    <span data-part="score"></span>
+    <span class="ttt-links">
+      <button type="button" class="ttt-link" data-part="saveGames">Save games</button>
+      <button type="button" class="ttt-link" data-part="clearGames">Clear games</button>
+    </span>
+  </p>
   <p class="ttt-quiet ttt-caption" aria-live="polite" data-part="recordNote" hidden></p>
   <p class="ttt-quiet ttt-caption" data-part="uncounted">
     A game against a damaged player is not counted or saved.
@@ -53,7 +95,6 @@ const MARKUP = `
   <p class="ttt-quiet ttt-caption" data-part="caption"></p>
 </section>
 <div class="ttt-side">
-${INSIDE_MARKUP}
 <section class="ttt-card ttt-panel" aria-label="Settings">
   <div class="ttt-pair">
     <label data-part="gameLabel">Game <select data-part="gameMenu">
@@ -65,41 +106,15 @@ ${INSIDE_MARKUP}
       <option value="${O}">O, second</option>
     </select></label>
   </div>
-  <label>Opponent <select data-part="opponentMenu"></select></label>
-  <p class="ttt-quiet" data-part="about"></p>
-  <table>
-    <thead>
-      <tr>
-        <th scope="col">Its strength</th>
-        <th scope="col">as X</th>
-        <th scope="col">as O</th>
-      </tr>
-    </thead>
-    <tbody data-part="strength"></tbody>
-  </table>
-  <p class="ttt-quiet" data-part="method"></p>
-  <label>
-    <span>Gamma <b data-part="gammaText"></b></span>
-    <input type="range" min="0" data-part="gammaSlider">
-  </label>
-  <p class="ttt-quiet">
-    How much it trusts itself: 0 moves at random, ∞ always plays its favourite.
-    <button type="button" class="ttt-link" data-part="resetGamma">Reset gamma</button>
-  </p>
-  <label class="ttt-switch">
-    <input type="checkbox" role="switch" data-part="probabilitiesSwitch">
-    Show what the opponent would play
-  </label>
+  <p class="ttt-quiet" data-part="seatNote"></p>
   <label class="ttt-switch" data-part="hintLabel">
     <input type="checkbox" role="switch" data-part="hintSwitch">
     Hint: which moves win, draw or lose
   </label>
-  <label class="ttt-switch" data-part="revealLabel">
-    <input type="checkbox" role="switch" data-part="revealSwitch">
-    Reveal the magic square
-  </label>
   <p class="ttt-quiet ttt-keys" data-part="keyHelp"></p>
 </section>
+${INSIDE_MARKUP}
+${MORE_MARKUP}
 </div>`;
 
 /** Return a new element with this class and text. */
@@ -130,20 +145,34 @@ function createCellButton(cell) {
   return button;
 }
 
+/** Return a button for each opponent that is a level, easiest first. Its value is the index. */
+function createLevelButtons(opponents) {
+  const levels = opponents.filter((opponent) => opponent.difficulty !== null);
+  levels.sort((first, second) => first.difficulty - second.difficulty);
+  return levels.map((level) => {
+    const button = createElement("button", { text: level.player.name });
+    button.type = "button";
+    button.value = opponents.indexOf(level);
+    return button;
+  });
+}
+
 /**
  * Build the elements inside `host`, and return them by the names in their data-part attributes.
  *
- * The result also has `root`, which holds them all, and `cells`, with a button for each cell.
+ * The result also has `root`, which holds them all, `cells`, with a button for each cell, and
+ * `isWholePage`.
  */
-function buildElements(host, setup) {
+function buildElements(host, setup, isWholePage) {
   const { rows, columns, gravity } = setup.rules;
   const root = createElement("div", { className: "ttt" });
   root.innerHTML = MARKUP;
   root.dataset.gravity = gravity;
+  root.dataset.wholePage = isWholePage;
   root.tabIndex = -1; // so that a click anywhere in it sends the keys here
   root.style.setProperty("--shape", columns / rows);
 
-  const elements = { root, cells: [] };
+  const elements = { root, isWholePage, cells: [] };
   for (const element of root.querySelectorAll("[data-part]")) {
     elements[element.dataset.part] = element;
   }
@@ -153,7 +182,10 @@ function buildElements(host, setup) {
   for (const [index, opponent] of setup.opponents.entries()) {
     elements.opponentMenu.append(new Option(opponent.label, index));
   }
+  elements.levels.append(...createLevelButtons(setup.opponents));
 
+  elements.levels.hidden = elements.levels.children.length < 2;
+  elements.clearGames.hidden = !isWholePage; // in a notebook, running the cell again does that
   elements.gameLabel.hidden = !setup.cards;
   elements.hintLabel.hidden = !setup.offersHints;
   elements.inside.hidden = !setup.opponents.some(({ player }) => canLookInside(player));
@@ -168,10 +200,11 @@ function readSettings(elements) {
     switches: [elements.hintSwitch.checked, elements.revealSwitch.checked],
     opponent: elements.opponentMenu.value,
     game: elements.gameMenu.value,
+    seat: elements.seatMenu.value,
   };
 }
 
-/** Set the switches and menus to the choices that `readSettings` returned. */
+/** Set the switches, the opponent and the game to the choices that `readSettings` returned. */
 function applySettings(elements, settings) {
   const [showsHints, revealsSquare] = settings.switches;
   elements.hintSwitch.checked = showsHints;

@@ -23,7 +23,7 @@ class GameState {
     this.showsProbabilities = opponent.showsProbabilities;
     this.unitsOff = []; // the opponent's hidden units that are switched off, in ascending order
     this.damagedPlies = []; // the plies at which it moved with some unit off
-    this.recordId = undefined; // of the last finished game, so that Undo can delete its record
+    this.recordId = undefined; // of the last game that ended here, so that Undo can delete it
     this.abandonedGame = undefined; // a game that was left unfinished
   }
 
@@ -91,6 +91,10 @@ class GameState {
 
   /** Return whether there is a move to take back, or an abandoned game to bring back. */
   canUndo() {
+    // A result that was loaded from storage may be another tab's, so it is final.
+    if (this.position().isOver && this.countsForScore() && !this.recordId) {
+      return false;
+    }
     return this.hasHumanMoved() || Boolean(this.abandonedGame);
   }
 
@@ -125,7 +129,6 @@ class GameState {
       seat: this.seat,
       level: this.gammaIndex,
       thinks: this.showsProbabilities,
-      id: this.recordId,
       dropped: this.abandonedGame,
       unitsOff: this.unitsOff,
       damagedPlies: this.damagedPlies,
@@ -138,9 +141,20 @@ class GameState {
     this.seat = stored.seat;
     this.gammaIndex = stored.level;
     this.showsProbabilities = stored.thinks;
-    this.recordId = stored.id;
     this.abandonedGame = stored.dropped;
     this.unitsOff = stored.unitsOff ?? []; // an older page stored neither of these
     this.damagedPlies = stored.damagedPlies ?? [];
   }
+}
+
+/** Return a GameState for each opponent: the stored one, or else a new one. */
+function loadGames(setup, storage) {
+  return setup.opponents.map((opponent, index) => {
+    const game = new GameState(setup.rules, opponent, setup.firstSeat);
+    const stored = storage.load(GAME_STATE_KEY_PREFIX + index);
+    if (stored) {
+      game.restore(stored);
+    }
+    return game;
+  });
 }

@@ -8,6 +8,7 @@ const ARROW_DIRECTIONS = new Map([
 ]);
 const SAME_PLACE_PERCENT = 1; // of the board: cells that are closer count as being in line
 const SIDEWAYS_COST = 3; // how many times more a step aside counts than a step ahead
+const MAX_TAB_STOPS = 9; // on a board
 
 /** Act on a key that was pressed, if it is one of ours. */
 function handleKey(controller, event) {
@@ -28,6 +29,24 @@ function handleKey(controller, event) {
 
   event.preventDefault();
   event.stopPropagation();
+}
+
+/** On a large board, let Tab stop only at the cell that last had the focus. Arrows do the rest. */
+function shareOneTabStop(cells) {
+  if (cells.length <= MAX_TAB_STOPS) {
+    return;
+  }
+
+  function moveTabStop(chosen) {
+    for (const button of cells) {
+      button.tabIndex = button === chosen ? 0 : -1;
+    }
+  }
+
+  moveTabStop(cells[0]);
+  for (const button of cells) {
+    button.onfocus = () => moveTabStop(button);
+  }
 }
 
 /** Return whether a key belongs to the browser or the notebook, as Ctrl+S and Shift+Enter do. */

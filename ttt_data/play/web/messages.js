@@ -7,11 +7,7 @@ function shownNumber(setup, isScrabble, cell) {
 
 /** Return the name of the game. */
 function titleText(setup, scene) {
-  if (scene.isScrabble) {
-    return "Number Scrabble";
-  }
-  const { rows, columns, line } = setup.rules;
-  return setup.title ?? `${rows} × ${columns}, ${line} in a row`;
+  return scene.isScrabble ? "Number Scrabble" : setup.title;
 }
 
 /** Return the line under the title, which says how the game is won. */
@@ -96,6 +92,12 @@ function captionText(scene) {
     caption += " A value is the result that it expects: 1 wins, -1 loses.";
   }
   return caption;
+}
+
+/** Return the question that is asked before so many finished games are cleared. */
+function clearQuestionText(count) {
+  const games = count === 1 ? "1 finished game" : `${count} finished games`;
+  return `Delete ${games}, the scores against all opponents, and any unfinished games?`;
 }
 
 /** Return the sentences that explain the keyboard. */

@@ -13,14 +13,17 @@
  */
 async function mount(host, data, { isWholePage = false, channel = "ttt-game", hasRecord = false }) {
   const setup = await loadSetup(data);
-  const elements = buildElements(host, setup);
+  const elements = buildElements(host, setup, isWholePage);
   const storage = new PageStorage(isWholePage ? `ttt-${setup.id}-` : null);
-  const controller = new Controller(setup, elements, storage, channel);
+  const scoreboard = new Scoreboard(setup, storage, channel);
+  const controller = new Controller(setup, elements, storage, scoreboard);
 
   const settings = storage.load(SETTINGS_KEY);
   if (settings) {
     applySettings(elements, settings);
   }
+  elements.seatMenu.value = settings?.seat ?? controller.game.seat; // an older page stored none
+  elements.more.open = !isPlainLevel(controller.opponent, controller.game);
 
   connectBoard(controller);
   connectControls(controller);
@@ -29,7 +32,8 @@ async function mount(host, data, { isWholePage = false, channel = "ttt-game", ha
   if (isWholePage) {
     storage.watchFinishedGames(() => controller.draw());
   } else {
-    connectLateWidget(controller);
+    // A game can end before widget.js has loaded, so repeat the news once it listens.
+    window.addEventListener(`${channel}-listening`, () => scoreboard.announceAll());
   }
   if (hasRecord) {
     connectRecordNote(elements.recordNote, channel);
@@ -39,13 +43,9 @@ async function mount(host, data, { isWholePage = false, channel = "ttt-game", ha
   return () => controller.stop();
 }
 
-/** Announce the games again once widget.js listens. A game can end before it has loaded. */
-function connectLateWidget(controller) {
-  window.addEventListener(`${controller.channel}-listening`, () => {
-    for (const game of controller.storage.finishedGames()) {
-      controller.announce(game.id, recordRow(controller.setup, game));
-    }
-  });
+/** Return whether an opponent is a level at its own gamma, so that it needs no explaining. */
+function isPlainLevel(opponent, game) {
+  return opponent.difficulty !== null && game.gammaIndex === opponent.ownGammaIndex;
 }
 
 /** Let clicks on the board make moves. */
@@ -71,11 +71,18 @@ function connectControls(controller) {
   const { elements } = controller;
   elements.newGame.onclick = () => controller.newGame();
   elements.undo.onclick = () => controller.undo();
-  elements.saveGames.onclick = () => controller.saveGames();
+  elements.saveGames.onclick = () => controller.scoreboard.download();
+  elements.clearGames.onclick = () => controller.clearGames();
 
   elements.gameMenu.onchange = () => showChosenGame(controller);
   elements.seatMenu.onchange = () => controller.newGame();
   elements.opponentMenu.onchange = () => controller.changeOpponent();
+  for (const button of elements.levels.children) {
+    button.onclick = () => {
+      elements.opponentMenu.value = button.value;
+      controller.changeOpponent();
+    };
+  }
 
   elements.gammaSlider.oninput = () => controller.setGammaIndex(Number(elements.gammaSlider.value));
   elements.resetGamma.onclick = () => controller.setGammaIndex(controller.opponent.ownGammaIndex);
@@ -84,7 +91,10 @@ function connectControls(controller) {
     controller.setShowsProbabilities(elements.probabilitiesSwitch.checked);
   };
   elements.hintSwitch.onchange = () => controller.draw();
-  elements.revealSwitch.onchange = () => controller.draw();
+  elements.revealSwitch.onchange = () => {
+    controller.draw();
+    elements.board.scrollIntoView({ block: "nearest" });
+  };
 }
 
 /** Give the controls of "Look inside" their actions. */
@@ -104,6 +114,7 @@ function connectInside(controller) {
 
 /** Listen to the keys that are pressed inside `area`. */
 function connectKeyboard(controller, area) {
+  shareOneTabStop(controller.elements.cells);
   area.addEventListener("keydown", (event) => handleKey(controller, event));
   // A capturing listener on the window runs before anything else sees the key.
   window.addEventListener("keydown", claimPlainKeys, { capture: true });

@@ -34,7 +34,7 @@ function loadPlayer(saved, setup) {
   };
 
   if (saved.search) {
-    player.search = { ...saved.search, simulations: saved.lookahead };
+    player.search = { ...saved.search, simulations: saved.lookahead, margin: saved.margin ?? 0 };
   }
   return player;
 }
@@ -63,12 +63,12 @@ function outputsToLogits(player, outputs) {
 /**
  * Return the probability that the player moves to each cell.
  *
- * A player with a search goes by that search's `visitCounts`. Give them if it has run already.
+ * A player with a search goes by that search's weights. Give them if it has run already.
  */
-function moveProbabilities(player, board, visitCounts = null) {
+function moveProbabilities(player, board, searchWeights = null) {
   let logits;
   if (player.search) {
-    logits = toLogits(visitCounts ?? runSearch(player, board));
+    logits = toLogits(searchWeights ?? runSearch(player, board));
   } else {
     logits = outputsToLogits(player, modelOutputs(player, board));
   }

@@ -5,7 +5,7 @@
  * @property {string} id A hash of all the data. The page's saved games are kept under it.
  * @property {Rules} rules
  * @property {Opponent[]} opponents
- * @property {?string} title The name of the game, if it has a well-known one.
+ * @property {string} title The name of the game.
  * @property {?number[]} cards The Number Scrabble card on each cell, if the rules allow that game.
  * @property {boolean} offersHints Whether the board is small enough for minimax.
  * @property {boolean} hasDigitKeys Whether one digit is enough to name any move.
@@ -19,13 +19,14 @@
  * @typedef {object} Opponent
  * @property {Player} player
  * @property {string} label Its entry in the menu of opponents.
+ * @property {?number} difficulty If it is a level: 0 for easy, 1 for medium or 2 for hard.
  * @property {boolean} showsProbabilities Whether its probabilities are shown at first.
  * @property {GammaStop[]} gammaStops The stops of the gamma slider.
  * @property {number} ownGammaIndex Which of those stops is the player's own gamma.
  */
 
 /**
- * @typedef {object} GammaStop An opponent at one gamma, as introductions.py describes it.
+ * @typedef {object} GammaStop An opponent at one gamma, as opponent_descriptions.py has it.
  * @property {number | "inf"} gamma
  * @property {string} about Who it is.
  * @property {string[][]} rows How strong it is: a measure, its value as X, and its value as O.
@@ -46,6 +47,7 @@ async function loadSetup(data) {
   const opponents = saved.players.map((savedPlayer) => ({
     player: loadPlayer(savedPlayer, saved),
     label: savedPlayer.label,
+    difficulty: savedPlayer.difficulty,
     showsProbabilities: savedPlayer.thinks,
     gammaStops: savedPlayer.levels,
     ownGammaIndex: savedPlayer.level,

@@ -94,6 +94,15 @@ class PageStorage {
     this.allTabs.write(FINISHED_GAMES_KEY, others);
   }
 
+  /** Delete every finished game, and the current game against each of so many opponents. */
+  clearGames(opponentCount) {
+    this.allTabs.write(FINISHED_GAMES_KEY, []);
+    for (let index = 0; index < opponentCount; index++) {
+      this.thisTab.write(GAME_STATE_KEY_PREFIX + index, null);
+      this.allTabs.write(GAME_STATE_KEY_PREFIX + index, null);
+    }
+  }
+
   /** Call `listener` whenever another tab changes the finished games. */
   watchFinishedGames(listener) {
     window.addEventListener("storage", (event) => {

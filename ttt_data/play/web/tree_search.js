@@ -8,6 +8,8 @@
  * @property {number} simulations The most simulations that it runs for one move.
  * @property {number} cPuct How strongly it explores the moves that it has seldom tried.
  * @property {number} discount Shrinks a value with each move, so that a quick win is the best.
+ * @property {number} margin If not 0, it plays the moves whose values are this close to the best.
+ * @property {number} firstMoveMargin Takes that margin's place on each side's first move.
  * @property {number} priorGamma Flattens the model's probabilities, which are too confident.
  */
 
@@ -38,6 +40,13 @@ class TreeSearch {
     this.root = makeNode(player, board);
     this.simulationsRun = 0;
 
+    if (player.search.margin) {
+      // Equal priors, so that each good move is tried enough to be valued.
+      for (const edge of this.root.edges) {
+        edge.prior = 1 / this.root.edges.length;
+      }
+    }
+
     // Prove the wins in one move at once, so that none is ever passed up.
     const wins = winningMask(player.rules, board, moverOf(board));
     for (const edge of this.root.edges) {
@@ -59,26 +68,41 @@ class TreeSearch {
     this.simulationsRun += 1;
   }
 
-  /** Return the visits to each cell, with 0 for the moves that a proof shows to be worse. */
-  visitCounts() {
-    const bestValue = Math.max(...this.root.edges.map(provedValue));
-    const counts = this.root.board.map(() => 0);
-    for (const edge of this.root.edges) {
-      if (provedValue(edge) === bestValue) {
-        counts[edge.cell] = edge.visitCount + edge.prior + MIN_VISIT_WEIGHT; // priors break ties
+  /**
+   * Return a weight for each cell, with 0 for the moves that a proof shows to be worse.
+   *
+   * A weight is about the number of visits. With a margin, it falls instead from 1 for the best
+   * value to 0 at that margin below. On a side's first move, all the good moves weigh the same.
+   */
+  weights() {
+    const { margin, firstMoveMargin } = this.player.search;
+    const bestProved = Math.max(...this.root.edges.map(provedValue));
+    const allowed = this.root.edges.filter((edge) => provedValue(edge) === bestProved);
+    const bestValue = Math.max(...allowed.map((edge) => edge.meanValue));
+    const isFirstMove = this.root.board.filter((mark) => mark !== EMPTY).length < 2;
+
+    const weights = this.root.board.map(() => 0);
+    for (const edge of allowed) {
+      const gap = bestValue - edge.meanValue;
+      if (margin && isFirstMove) {
+        weights[edge.cell] = gap < firstMoveMargin ? 1 : 0;
+      } else if (margin) {
+        weights[edge.cell] = Math.max(1 - gap / margin, 0);
+      } else {
+        weights[edge.cell] = edge.visitCount + edge.prior + MIN_VISIT_WEIGHT; // priors break ties
       }
     }
-    return counts;
+    return weights;
   }
 }
 
-/** Run a whole search without a pause, and return its visit counts. */
+/** Run a whole search without a pause, and return its weight for each cell. */
 function runSearch(player, board) {
   const search = new TreeSearch(player, board);
   while (!search.isFinished()) {
     search.step();
   }
-  return search.visitCounts();
+  return search.weights();
 }
 
 /** Go down from a node to a leaf, back up the value found there, and return that value. */
