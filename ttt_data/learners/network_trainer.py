@@ -25,6 +25,7 @@ class NetworkTrainer:
         self, network: Network, learning_rate: float, batch_size: int, **mlp_options: Any
     ) -> None:
         self.network = network
+        self.total_loss = 0.0  # the sum over all rows that were fitted, each just before its step
         self._mlp = mlp_from_network(
             network,
             learning_rate_init=learning_rate,
@@ -49,11 +50,7 @@ class NetworkTrainer:
                 inputs = self.network.inputs(boards[rows])
                 weights = None if sample_weights is None else sample_weights[rows]
                 self._mlp.partial_fit(inputs, targets[rows], sample_weight=weights)
+                self.total_loss += float(self._mlp.loss_) * len(inputs)
 
         self.network = with_weights_of(self._mlp, self.network)
         return self.network
-
-    @property
-    def loss(self) -> float:
-        """The training loss on the last chunk of rows that was fitted."""
-        return float(self._mlp.loss_)

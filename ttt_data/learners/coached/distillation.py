@@ -6,6 +6,7 @@ import numpy as np
 
 from ttt_data.learners.coached.examples import Examples
 from ttt_data.learners.network_trainer import NetworkTrainer
+from ttt_data.players.estimators import NEVER_CHOSEN_LOGIT
 from ttt_data.players.network import Network
 from ttt_data.policy import softmax
 
@@ -23,7 +24,8 @@ def distil(
     """Return the policy network after one pass over the examples, mostly those it gets wrong."""
     values = examples.move_values  # (positions, choices)
     legal = np.isfinite(values)
-    logits = policy_network.outputs(examples.boards, np.float32)
+    n_choices = policy_network.rules.choices
+    logits = policy_network.outputs(examples.boards, np.float32)[:, :n_choices]
     probabilities = softmax(logits, legal)
 
     # 1. Choose the positions to fit, by how much value the policy is expected to lose there.
@@ -49,8 +51,14 @@ def one_output_per_choice(network: Network) -> Network:
     """
     *hidden_layers, (weights, biases) = network.layers
     n_choices = network.rules.choices
-    output_layer = (weights[:, :n_choices], biases[:n_choices])
-    return replace(network, layers=(*hidden_layers, output_layer))
+    weights = weights[:, :n_choices]
+    biases = biases[:n_choices]
+
+    # scikit-learn uses a softmax only from three classes up, so add one that is never chosen.
+    if n_choices == 2:
+        weights = np.pad(weights, [(0, 0), (0, 1)])
+        biases = np.pad(biases, (0, 1), constant_values=NEVER_CHOSEN_LOGIT)
+    return replace(network, layers=(*hidden_layers, (weights, biases)))
 
 
 def one_output_per_cell(network: Network) -> Network:
@@ -60,5 +68,6 @@ def one_output_per_cell(network: Network) -> Network:
     """
     *hidden_layers, (weights, biases) = network.layers
     rules = network.rules
-    output_layer = (rules.per_cell(weights), rules.per_cell(biases))
-    return replace(network, layers=(*hidden_layers, output_layer))
+    weights = rules.per_cell(weights[:, : rules.choices])
+    biases = rules.per_cell(biases[: rules.choices])
+    return replace(network, layers=(*hidden_layers, (weights, biases)))

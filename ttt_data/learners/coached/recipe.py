@@ -83,10 +83,12 @@ class Coached(Settings):
 
 
 def learn(settings: Coached, start: Start) -> Iterator[Generation]:
-    """Yield P after each generation's games."""
+    """Yield P after each generation's games, with the value network's mean loss on them."""
     policy_network, value_network = initial_networks(settings, start)
     fit_rng, play_rng, fine_tuning_rng = start.rng.spawn(3)
     games_played = 0
+    n_examples = 0
+    total_loss = 0.0
 
     def self_play_task(batch: Batch) -> Callable[[], Examples]:
         """Return the job of playing this batch, with the value network as it is right now."""
@@ -104,6 +106,8 @@ def learn(settings: Coached, start: Start) -> Iterator[Generation]:
         #    needs no weight decay (alpha).
         value_trainer = NetworkTrainer(value_network, learning_rate, batch_size=256, alpha=0)
         value_network = value_trainer.fit(examples.boards, examples.value_targets)
+        n_examples += len(examples.boards)
+        total_loss += value_trainer.total_loss
 
         # 3. Fit the policy network on the moves that the value network rated highest.
         policy_network = distil(policy_network, examples, learning_rate, fit_rng)
@@ -116,8 +120,10 @@ def learn(settings: Coached, start: Start) -> Iterator[Generation]:
 
         if batch.ends_generation:
             player = make_player(policy_network, value_network)
-            yield Generation(player, {"training_loss": value_trainer.loss}, games=games_played)
+            yield Generation(player, {"training_loss": total_loss / n_examples}, games=games_played)
             games_played = 0
+            n_examples = 0
+            total_loss = 0.0
 
 
 def initial_networks(settings: Coached, start: Start) -> tuple[Network, Network]:
