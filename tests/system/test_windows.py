@@ -99,7 +99,7 @@ def test_training_goes_round_files_that_are_opened_meanwhile(hold):
 
 def test_a_sweep_goes_round_a_table_that_is_opened_meanwhile(hold, run, monkeypatch):
     table = earlier("run/sweep.csv")
-    before(monkeypatch, sweeps, "sweep", lambda: hold(table))
+    before(monkeypatch, sweeps, "_scores_of_all_runs", lambda: hold(table))
     assert "sweep-2.csv" in run(*SWEEP.split())
     assert table.read_text() == "earlier" and len(pd.read_csv("run/sweep-2.csv")) == 1
 

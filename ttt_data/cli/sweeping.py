@@ -1,6 +1,8 @@
 """The command `ttt sweep`, which trains over a grid of settings and compares the results."""
 
 import sys
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,9 +10,10 @@ import pandas as pd
 from typer import Argument, Option, Typer
 
 from ttt_data.cli.options import AGENT_OPTIONS, Force, Out, output_folder, with_options
-from ttt_data.experiments import sweeps
 from ttt_data.experiments.charts import plot_sweep
-from ttt_data.experiments.recipes import RECIPES
+from ttt_data.experiments.grid import Labels, plan_runs
+from ttt_data.experiments.recipes import RECIPES, Plan
+from ttt_data.experiments.sweeps import run_plans
 from ttt_data.judge.comparisons import (
     DEFAULT_MEASURES,
     compare,
@@ -20,7 +23,7 @@ from ttt_data.judge.comparisons import (
     swept_settings,
 )
 from ttt_data.opponents.catalog import load
-from ttt_data.system.plain_text import to_csv
+from ttt_data.system.plain_text import printable, to_csv
 from ttt_data.system.storage import check_closed, locked_folder, write_atomically
 
 
@@ -51,7 +54,9 @@ def sweep(
     grid = _parse_grid(settings or [])
     has_agent_options = any(value is not None for value in agent_options.values())
     if "opponent" in grid and has_agent_options:
-        grid["opponent"] = _load_opponents(grid, agent_options)
+        labels, plans = _plan_runs_against_agents(recipe, grid, seeds, agent_options)
+    else:
+        labels, plans = plan_runs(recipe, grid, seeds, fixed={})
 
     with output_folder(out, f"sweep-{recipe}") as folder, locked_folder(folder):
         table_file = folder / "sweep.csv"
@@ -62,15 +67,7 @@ def sweep(
             )
         check_closed([table_file, chart_file])
 
-        table = sweeps.sweep(
-            recipe,
-            grid,
-            seeds=seeds,
-            judge_gamma=judge_gamma,
-            cache=cache,
-            jobs=jobs,
-            scheduler=scheduler,
-        )
+        table = run_plans(labels, plans, judge_gamma, cache, jobs, scheduler)
         _print_failures(table)
         write_atomically({table_file: to_csv(table), chart_file: plot_sweep(table).png()})
 
@@ -108,23 +105,26 @@ def _parse_labels(values: list[str]) -> dict[str, str] | list[str]:
     return labelled
 
 
-def _load_opponents(grid: dict[str, Any], agent_options: dict[str, Any]) -> dict[str, Any]:
-    """Return the grid's opponents by label, loaded here because `sweep` takes no agent options."""
+def _plan_runs_against_agents(
+    recipe: str, grid: dict[str, Any], seeds: int, agent_options: dict[str, Any]
+) -> tuple[list[Labels], list[Plan]]:
+    """Plan the runs, and load each one's opponent with the agent options, for that run's board."""
     sources = grid["opponent"]
     if not isinstance(sources, dict):
         sources = {source: source for source in sources}
-    boards = grid.get("board", [])
-    if isinstance(boards, dict):  # they have labels
-        boards = list(boards.values())
-    first_board = boards[0] if boards else None
+    sources = {printable(label): source for label, source in sources.items()}  # as in `labels`
 
-    opponents: dict[str, Any] = {}
-    for label, source in sources.items():
-        if source == "self":
-            opponents[label] = source
-        else:
-            opponents[label] = load(source, board=first_board, **agent_options)
-    return opponents
+    # Only its plan tells a run's board. Until then U stands in, as it plays on any board.
+    stand_ins = {label: "self" if source == "self" else "U" for label, source in sources.items()}
+    labels, plans = plan_runs(recipe, grid | {"opponent": stand_ins}, seeds, fixed={})
+
+    load_once = lru_cache(load)
+    for index, plan in enumerate(plans):
+        source = sources[labels[index]["opponent"]]
+        if source != "self":
+            opponent = load_once(source, board=plan.settings.rules, **agent_options)
+            plans[index] = replace(plan, inputs=plan.inputs | {"opponent": opponent})
+    return labels, plans
 
 
 def _print_failures(table: pd.DataFrame) -> None:

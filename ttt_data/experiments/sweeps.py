@@ -19,7 +19,7 @@ from ttt_data.experiments.cache import (
     read_cached,
     write_cached,
 )
-from ttt_data.experiments.grid import plan_runs
+from ttt_data.experiments.grid import Labels, plan_runs
 from ttt_data.experiments.recipes import Plan
 from ttt_data.experiments.runs import score_generation
 from ttt_data.policy import check_gamma
@@ -99,8 +99,20 @@ def sweep(
     2    100     0           1      Q
     3    100     1           1      Q
     """
-    _check_options(judge_gamma, jobs, scheduler)
     labels, plans = plan_runs(recipe, grid, seeds, fixed)
+    return run_plans(labels, plans, judge_gamma, cache, jobs, scheduler)
+
+
+def run_plans(
+    labels: list[Labels],
+    plans: list[Plan],
+    judge_gamma: float | None,
+    cache: PathLike | None,
+    jobs: int,
+    scheduler: str | None,
+) -> pd.DataFrame:
+    """Do the runs that `plan_runs` returned, and return the table that `sweep` describes."""
+    _check_options(judge_gamma, jobs, scheduler)
     scores = _scores_of_all_runs(plans, judge_gamma, cache, jobs, scheduler)
 
     table = []
