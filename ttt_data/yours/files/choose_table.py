@@ -8,7 +8,7 @@ import pandas as pd
 
 from ttt_data.game.rules import Rules
 from ttt_data.system.storage import PathLike, as_path
-from ttt_data.yours.files.find_header import is_data_row, take_sample
+from ttt_data.yours.files.find_header import is_data_row, repeats_header, take_sample
 from ttt_data.yours.files.guess_columns import Evidence, guess_columns
 from ttt_data.yours.files.layout import ColumnsByRole, overrule_columns, parse_columns_option
 from ttt_data.yours.files.open_file import open_file
@@ -60,6 +60,7 @@ def choose_table(
         best, columns = _best_candidate(candidates, name, rules, columns_option)
         table = table_from_text(content[best.sheet], best.separator).loc[best.sample.first_line :]
         _check_for_stray_quotes(table, best, rules)
+    table = table[~repeats_header(table, best.sample.header)]
 
     # With no header, games further down may be longer than any in the sample.
     moves = columns.get("moves", [])
@@ -96,8 +97,11 @@ def _candidates_in_sheets(
                 if _is_likely_separator(separator, top):
                     raise  # this is the file's own fault, and not that of a wrong separator
                 continue
-            if sample is not None:
-                candidates.append(_Candidate(sample, sheet, separator))
+            if sample is None:
+                continue
+            candidates.append(_Candidate(sample, sheet, separator))
+            if separator != " " and len(sample.column_named) > 1:
+                break  # the header shows the separator, and any other would take it for a title
     return candidates
 
 

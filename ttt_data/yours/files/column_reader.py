@@ -63,6 +63,7 @@ class ColumnReader:
         # If only the boards said who moves: each row's mover, and its side with more marks.
         self.inferred: tuple[Boards, Boards] | None = None
         self.mover_is_open = False  # whether that was only a guess
+        self.is_record = False  # whether it has the header of the games that we save
 
         board_columns = self.columns.get("board", [])
         self.is_one_hot = len(board_columns) == 2 * rules.cells
@@ -192,11 +193,11 @@ class ColumnReader:
         """
         rules = self.rules
         holds_pair = numbers >= PAIR_OFFSET
-        pairs = np.column_stack(np.divmod(numbers[holds_pair] - PAIR_OFFSET, 10))  # (pairs, 2)
+        pairs = _pairs_among(numbers)
 
         first = self.layout.count_from
         if first is None:
-            first = self._infer_count_from(numbers, pairs)
+            first = self._infer_count_from(numbers)
         if rules.gravity and len(pairs) > 0:
             self.notes.append("A mark falls, so of each row and column only the column is used.")
 
@@ -213,20 +214,25 @@ class ColumnReader:
         )
         return np.where((numbers == BLANK) | is_wrong, BLANK, choices)
 
-    def _infer_count_from(self, numbers: Integers, pairs: Integers) -> int:
+    def _infer_count_from(self, numbers: Integers) -> int:
         """Return 0 or 1 by a vote: on 3x3, each move 0 votes for 0, and each move 9 for 1."""
         rules = self.rules
+        if self.is_record:  # its games of other boards have been rejected, and must not vote
+            numbers = numbers[self.rejections.is_accepted]
+        pairs = _pairs_among(numbers)
         for_zero = (numbers == 0).sum() + (pairs == 0).sum()
         for_one = (numbers == rules.choices).sum() + (pairs == (rules.rows, rules.columns)).sum()
+        count_from = 1 if for_one > for_zero else 0
 
         # A few stray votes do not leave it open: they are errors in their rows.
         is_clear = max(for_zero, for_one) > _CLEAR_MAJORITY * min(for_zero, for_one)
-        if not is_clear and self.rejections.is_accepted.any():
+        if self.is_record and for_zero == 0:
+            count_from = 1  # as we write them
+        elif not is_clear and self.rejections.is_accepted.any():
             self.questions.append(
                 f"does not say where {rules.noun}s start: pass --count-from 0 or --count-from 1"
             )
 
-        count_from = 1 if for_one > for_zero else 0
         self.layout = replace(self.layout, count_from=count_from)
         return count_from
 
@@ -237,13 +243,15 @@ class ColumnReader:
         [column] = self.columns["winner"]
         as_words = self.read([column], parse_result)[:, 0]
 
-        # Under the heading "winner", numbers may be the winner's mark.
+        # Under the heading "winner", a number is the winner's mark, unless --result-of says that it
+        # is one side's result. Among letters it is neither, as a 0 may be a mistyped O.
         names = self.sample.names
-        if column < len(names) and names[column] == "winner":
+        if column < len(names) and names[column] == "winner" and not self.layout.result_of:
             custom_marks = self.layout.custom_marks
             as_marks = self._read_marks("winner", custom_marks or NUMBER_MARKS)
-            if custom_marks or self.marks_are_numbers or (as_marks == O).any():
-                return np.where(as_marks == BAD, as_words, as_marks)
+            is_mark = as_marks != BAD
+            if custom_marks or is_mark.sum() > _is_side(as_words).sum():
+                return np.where(is_mark, as_marks, as_words)
 
         # Otherwise they are 1, 0 and -1 for a win, a draw and a loss; or 1 and 0 for won and not.
         signs = self._read_marks("winner", NUMBER_MARKS)
@@ -275,6 +283,11 @@ class ColumnReader:
         """Tell the user why the results are not used, and return UNKNOWN_WINNER for every row."""
         self.notes.append(f"Its results {why}, so they are not used.")
         return np.full(len(self.table), UNKNOWN_WINNER, dtype=np.int8)
+
+
+def _pairs_among(numbers: Integers) -> Integers:
+    """Return the row and the column of each move that is a pair, of shape (pairs, 2)."""
+    return np.column_stack(np.divmod(numbers[numbers >= PAIR_OFFSET] - PAIR_OFFSET, 10))
 
 
 def _is_side(marks: Integers) -> Flags:

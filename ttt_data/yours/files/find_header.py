@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import compress, pairwise
 
+import numpy as np
 import pandas as pd
 
-from ttt_data.game.rules import EMPTY, O, X
+from ttt_data.game.rules import EMPTY, Flags, O, X
 from ttt_data.yours.files.parse_values import (
     BAD,
     Marks,
@@ -45,25 +46,31 @@ def take_sample(
         tidied = [tidy(text, n_cells) for text in row]
         rows.append([_in_usual_marks(text, n_cells, custom_marks) for text in tidied])
 
-    if header is not None and rows:
-        names = normalise_names(header)
-        return Sample(rows, names, int(table.index[0]), table.shape[1], _by_name(header))
-
-    start = _first_data_row(rows, n_cells)
+    start = 0 if header is not None else _first_data_row(rows, n_cells)
     if start >= len(rows):
         return None
+    first_line = int(table.index[start])
     data_rows = rows[start:]
-    [(usual_length, _)] = Counter(map(row_length, data_rows)).most_common(1)
 
-    names = _column_names(rows[start - 1], data_rows, usual_length) if start > 0 else []
-    width = max(usual_length, row_length(names))
-    headings = _by_name(table.iloc[start - 1].tolist()) if names else {}
-    return Sample(data_rows, names[:width], int(table.index[start]), width, headings)
+    if header is not None:
+        names = normalise_names(header)
+        width = table.shape[1]
+    else:
+        [(usual_length, _)] = Counter(map(row_length, data_rows)).most_common(1)
+        names = _column_names(rows[start - 1], data_rows, usual_length) if start > 0 else []
+        width = max(usual_length, row_length(names))
+        header = table.iloc[start - 1].tolist() if names else []
+
+    data_rows = list(compress(data_rows, ~repeats_header(table.iloc[start:], header)))
+    return Sample(data_rows, names[:width], first_line, width, header) if data_rows else None
 
 
-def _by_name(header: Row) -> dict[str, str]:
-    """Return each heading under the name that `normalise_names` makes of it."""
-    return dict(zip(normalise_names(header), map(str.strip, header), strict=True))
+def repeats_header(table: pd.DataFrame, header: Row) -> Flags:
+    """Return for each row whether it is the header again, as where two files were joined."""
+    is_header = np.full(len(table), bool(header))
+    for column, heading in zip(table, header, strict=False):
+        is_header &= (table[column] == heading).to_numpy()
+    return is_header
 
 
 def is_data_row(row: Row, n_cells: int) -> bool:

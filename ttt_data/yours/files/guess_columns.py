@@ -77,17 +77,18 @@ def _evidence(sample: Sample, guess: Guess) -> Evidence:
 
 def _guess(sample: Sample, free: list[int], n_cells: int) -> Guess | None:
     """Try the one-hot layout, then a board and a move, and then whole games."""
-    inputs = _columns_called(sample, input_columns(n_cells))
+    inputs = _columns_called(sample, input_columns(n_cells)) or _x_and_o_columns(sample, n_cells)
     outputs = _columns_called(sample, output_columns(n_cells))
     if inputs and outputs:
         return Guess({"board": inputs, "move": outputs}, fit=1)
 
-    if len(free) == 3 * n_cells:  # perhaps X's flags, O's flags and the move's flags
-        fit = sample.share(free, is_flag)
+    flags = _without_spare_scores(sample, free, 3 * n_cells)
+    if not inputs and len(flags) == 3 * n_cells:  # perhaps X's flags, O's and the move's
+        fit = sample.share(flags, is_flag)
         if fit > _MIN_ONE_HOT_FIT:
             if "x1" in sample.names and "y1" in sample.names:
                 return None  # with only some of the standard names, their order cannot be assumed
-            return Guess({"board": free[: 2 * n_cells], "move": free[2 * n_cells :]}, fit)
+            return Guess({"board": flags[: 2 * n_cells], "move": flags[2 * n_cells :]}, fit)
 
     board, fit = (inputs, 1.0) if inputs else _guess_board(sample, free, n_cells)
     if board:
@@ -106,6 +107,22 @@ def _columns_called(sample: Sample, names: list[str]) -> list[int]:
     if not set(names) <= set(sample.names):
         return []
     return [sample.names.index(name) for name in names]
+
+
+def _x_and_o_columns(sample: Sample, n_cells: int) -> list[int]:
+    """Return the columns x1, x2, ... and o1, o2, ..., which may also count from 0; or none."""
+    for first in (0, 1):
+        names = [f"{mark}{first + cell}" for mark in "xo" for cell in range(n_cells)]
+        if columns := _columns_called(sample, names):
+            return columns
+    return []
+
+
+def _without_spare_scores(sample: Sample, columns: list[int], n_wanted: int) -> list[int]:
+    """If there are too many columns, leave out those named like a score, which may be 0 or 1."""
+    if len(columns) <= n_wanted:
+        return columns
+    return [column for column in columns if not sample.is_named_like_a_score(column)]
 
 
 def _guess_board(sample: Sample, free: list[int], n_cells: int) -> tuple[list[int], float]:
@@ -151,7 +168,7 @@ def _guess_move_or_result(sample: Sample, rest: list[int], n_cells: int) -> Colu
         return {"row": [named["row"]], "col": [named["col"]]}
 
     has_header = bool(sample.names)
-    flags = sample.columns_mostly(rest, is_flag)
+    flags = _without_spare_scores(sample, sample.columns_mostly(rest, is_flag), n_cells)
     if len(flags) == n_cells and (has_header or flags == rest):
         return {"move": _in_numbered_order(flags, sample.names)}
 

@@ -23,6 +23,7 @@ MAX_LINES = 3_000_000
 _BYTES_PER_MB = 10**6
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _ZIP_SIGNATURE = b"PK\x03\x04"  # an .xlsx workbook is a zip file
+_BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = "\x1a"
 
 # How far into a file to look for the signs of each format.
@@ -43,11 +44,10 @@ def open_file(path: Path) -> dict[str, str] | pd.DataFrame:
 
     is_json = _looks_like_json(content)
     _check_size(content, path, is_json)
-    text = _decode(content)
-    _check_is_text(text, path)
+    text = _decode(content, path)
 
     if is_json:
-        return _read_json_records(text, path)
+        return _read_json(text, path)
     return {"": _arff_to_csv(text)}
 
 
@@ -95,16 +95,24 @@ def _has_very_long_line(content: bytes) -> bool:
     return False
 
 
-def _decode(content: bytes) -> str:
-    """Return the content as text, with Unix line ends."""
-    # Go by the byte-order mark, or else assume UTF-8. A wrong guess does little harm: all that
-    # matters is ASCII, and the rest is names and titles.
-    encoding = json.detect_encoding(content)
-    text = content.decode(encoding, errors="replace")
+def _decode(content: bytes, path: Path) -> str:
+    """Return the content as text, with Unix line ends. It must be UTF-8, or another UTF."""
+    try:
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        _check_is_text(content.decode(error.encoding, errors="replace"), path)
+        line = len(error.object[: error.start + 1].splitlines())
+        raise ValueError(
+            f"{path} is not in the encoding UTF-8, as line {line} shows. Excel's plain CSV has "
+            'another, such as cp1252. Save it as "CSV UTF-8", or as .xlsx.'
+        ) from None
 
     for line_end in ("\r\r\n", "\r\n", "\r"):
         text = text.replace(line_end, "\n")
-    return text.rstrip(_DOS_END_OF_FILE)
+    text = text.replace(_BYTE_ORDER_MARK, "")  # files that were joined have one each
+    text = text.rstrip(_DOS_END_OF_FILE)
+    _check_is_text(text, path)
+    return text
 
 
 def _check_is_text(text: str, path: Path) -> None:
@@ -116,27 +124,43 @@ def _check_is_text(text: str, path: Path) -> None:
         raise ValueError(f"{path} is empty.")
 
 
-def _read_json_records(text: str, path: Path) -> pd.DataFrame:
-    """Read a JSON list of records, indexed from 1; or JSON Lines, indexed by line number."""
+def _read_json(text: str, path: Path) -> pd.DataFrame:
+    """Read JSON as a table whose index counts the records from 1, or for JSON Lines the lines."""
     try:
-        if text.lstrip().startswith("["):
-            records = json.loads(text)
-            index: Any = range(1, len(records) + 1)
-        else:
-            numbered_lines = enumerate(text.split("\n"), start=1)
-            lines = {number: line for number, line in numbered_lines if line.strip()}
-            records = json.loads(f"[{','.join(lines.values())}]")
-            index = list(lines)
-
-        if all(isinstance(record, dict) and len(record) <= MAX_COLUMNS for record in records):
-            return pd.DataFrame(records, index=index, dtype=object)
+        records = _json_records(text)
     except (ValueError, RecursionError):
-        pass  # broken JSON gets the same advice as JSON of another shape
+        records = {}  # broken JSON gets the same advice as JSON of another shape
 
-    raise ValueError(
-        f"{path} looks like JSON, but is neither a list of records nor a record per line. Make a "
-        "DataFrame of it with a row per move, and give that to read_moves."
-    )
+    rows = list(records.values())
+    if not rows or not all(isinstance(row, dict) and len(row) <= MAX_COLUMNS for row in rows):
+        raise ValueError(
+            f"{path} looks like JSON, but is neither a list of records nor a record per line. Save "
+            'it with to_json(orient="records"), or give read_moves a DataFrame with a row per move.'
+        )
+    return pd.DataFrame(rows, index=list(records), dtype=object)
+
+
+def _json_records(text: str) -> dict[int, Any]:
+    """Return each record of a JSON text under its number; none if it has another shape."""
+    try:
+        whole = json.loads(text)
+    except json.JSONDecodeError:
+        numbered_lines = enumerate(text.split("\n"), start=1)
+        return {number: json.loads(line) for number, line in numbered_lines if line.strip()}
+
+    if isinstance(whole, list):
+        return dict(enumerate(whole, start=1))
+    if all(map(_is_pandas_column, whole.values())):
+        return dict(enumerate(pd.DataFrame(whole, dtype=object).to_dict("records"), start=1))
+
+    # One object is a record, unless it is a whole table that is nested in some other way.
+    is_nested = len(whole) > 1 and all(isinstance(each, dict | list) for each in whole.values())
+    return {} if is_nested else {1: whole}
+
+
+def _is_pandas_column(value: Any) -> bool:
+    """Return whether this is a column as a plain to_json() writes it: {"0": ..., "1": ...}."""
+    return isinstance(value, dict) and all(map(str.isdigit, value))
 
 
 def _arff_to_csv(text: str) -> str:

@@ -5,6 +5,7 @@ fits in a NumPy array, and they return BAD for nonsense, so that only its row is
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from ttt_data.datasets.frames import UNKNOWN_WINNER
@@ -59,14 +60,14 @@ def tidy(text: str, n_cells: int) -> str:
 
     In a board, spaces are empty squares. They become dots, so that trimming does not lose them.
     """
-    text = text.lower()
+    text = unicodedata.normalize("NFKC", text).lower()  # an é may be one character, or two
     if "np." in text:  # a list of NumPy's numbers prints as [np.int64(4), ...]
         text = re.sub(r"np\.\w+\(([^)]*)\)", r"\1", text)
 
     if " " in text and re.fullmatch(rf"(?:[xo ][/|]?){{{n_cells}}}", text):
         return text.replace(" ", ".")
 
-    text = text.strip().strip("\N{REPLACEMENT CHARACTER}")
+    text = text.strip()
     if text.startswith(("'", "b'")):
         return text.removeprefix("b").strip("' ")
     return text
@@ -97,7 +98,7 @@ def parse_number(text: str) -> int:
 
 def parse_count(text: str) -> int:
     """Parse a number whose thousands may be set apart, as in 2,000 or 2.000."""
-    if re.fullmatch(r"[0-9]{1,3}([,.' \xa0][0-9]{3})+", text):
+    if re.fullmatch(r"[0-9]{1,3}([,.' ][0-9]{3})+", text):
         text = re.sub(r"\D", "", text)
     return parse_number(text)
 

@@ -1,9 +1,11 @@
 """Read a table in which each row is a board: with a move, or finished and with its result."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ttt_data.datasets.frames import UNKNOWN_WINNER, build_frame
 from ttt_data.game.rules import EMPTY, SEAT_NAMES, Boards, Flags, Integers, O, X, in_batches, place
@@ -29,12 +31,13 @@ def read_boards_and_moves(reader: ColumnReader) -> pd.DataFrame:
 
     marks = reader.read_boards()
     moves_are_flags = _moves_are_flags(reader)
-    chosen = _read_flagged_moves(reader) if moves_are_flags else _read_numbered_moves(reader)
+    chosen = reader.read_flags("move") if moves_are_flags else _read_numbered_moves(reader)
 
     known_movers = _take_back_moves(reader, marks, chosen) if reader.layout.board_after else None
     leaders = np.sign(marks.sum(axis=1)).astype(np.int8)
     movers = reader.read_movers(leaders, known_movers)
-    winners = reader.to_winners(reader.read_results(), movers)
+    results = reader.read_results()
+    winners = reader.to_winners(results, movers)
 
     # Whoever began becomes X. Since O is -X, multiplying by the first mover swaps where needed.
     first = first_movers(marks, movers, rules)
@@ -52,11 +55,48 @@ def read_boards_and_moves(reader: ColumnReader) -> pd.DataFrame:
     rejections.add(is_illegal, no_room)
 
     # If a row's only move ends the game, the result that it states can be checked.
-    stated_winners = np.where(played.sum(axis=1) == 1, winners, UNKNOWN_WINNER)
-    check_winners(place(boards, played.argmax(axis=1)), stated_winners, rules, rejections)
+    has_one_move = played.sum(axis=1) == 1
+    boards_after = place(boards, played.argmax(axis=1))
+    check_winners(boards_after, np.where(has_one_move, winners, UNKNOWN_WINNER), rules, rejections)
+
+    is_unknown = winners == UNKNOWN_WINNER
+    if "game" in reader.columns and is_unknown.any():
+        is_end = has_one_move & in_batches(rules.finished, boards_after)
+        if "winner" in reader.columns:  # --moves-of empties it on purpose, so that all moves train
+            is_end &= results != UNKNOWN_WINNER
+        winners = np.where(is_unknown, _winners_of_games(reader, boards_after, is_end), winners)
 
     rows, cells = np.nonzero(played & rejections.is_accepted[:, None])
     return build_frame(rows, boards[rows], cells, winners[rows])
+
+
+def _winners_of_games(reader: ColumnReader, boards_after: Boards, is_end: Flags) -> Integers:
+    """Return the winner of each row's game, if its moves lead to an end; or else UNKNOWN_WINNER."""
+    names = reader.read(reader.columns["game"], parse=str, dtype=object)[:, 0]
+    rows = np.flatnonzero(reader.rejections.is_accepted & (names != ""))
+    boards = boards_after[rows]
+    games = _number_games(names[rows], n_marks=np.count_nonzero(boards, axis=1))
+
+    last_boards = reader.rules.empty(len(rows))  # by the game's number; empty if it has no end
+    last_boards[games[is_end[rows]]] = boards[is_end[rows]]
+    last_boards = last_boards[games]
+
+    # A mark that the last board lacks was never played: such a table holds advice, not games.
+    is_astray = ((boards != EMPTY) & (boards != last_boards)).any(axis=1)
+    is_played_out = ~np.isin(games, games[is_astray])
+
+    winners = np.full(len(boards_after), UNKNOWN_WINNER)
+    winners[rows[is_played_out]] = in_batches(reader.rules.winners, last_boards)[is_played_out]
+    return winners
+
+
+def _number_games(names: NDArray[Any], n_marks: Integers) -> Integers:
+    """Return the game of each move, from 0. In joined files, several games may share a name."""
+    moves = pd.DataFrame({"name": pd.factorize(names)[0], "n_marks": n_marks})
+    is_shared = moves.duplicated().groupby(moves["name"]).transform("any")
+    starts_anew = is_shared & (moves.groupby("name")["n_marks"].diff() <= 0)
+    n_earlier_games = starts_anew.groupby(moves["name"]).cumsum()
+    return moves.groupby([moves["name"], n_earlier_games]).ngroup().to_numpy()
 
 
 def _moves_are_flags(reader: ColumnReader) -> bool:
@@ -64,14 +104,6 @@ def _moves_are_flags(reader: ColumnReader) -> bool:
     columns = reader.columns.get("move", [])
     has_a_value_per_cell = partial(is_board, n_cells=reader.rules.cells)
     return len(columns) > 1 or reader.sample.share(columns, has_a_value_per_cell) > 0.5
-
-
-def _read_flagged_moves(reader: ColumnReader) -> Flags:
-    """Return the cells that each row flags, of shape (rows, cells)."""
-    flags = reader.read_flags("move")
-    if reader.is_one_hot:
-        reader.rejections.add(flags.sum(axis=1) > 1, "more than one move is marked")
-    return flags
 
 
 def _read_numbered_moves(reader: ColumnReader) -> Flags:

@@ -58,7 +58,8 @@ def read_moves(
         The number of the first square, row or column. By default the moves must show it: on 3x3,
         by a 0 or a 9.
     result_of : {"x", "o", "mover"}, default=None
-        Whose a bare result such as "win" or "loss" is. By default such results are not used.
+        Whose a bare result such as "win" or "loss" is. By default such results are not used, and
+        a number in a column named `winner` is the winner's mark.
     skip_bad_rows : bool, default=False
         Whether to leave out wrong rows with a warning, instead of raising an error.
     board : str or Rules, default="3x3x3"

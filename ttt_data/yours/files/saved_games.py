@@ -1,8 +1,5 @@
 """What is special about the games that we save ourselves: each row names its rules and players."""
 
-import unicodedata
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -39,34 +36,28 @@ def stated_rules(chosen: ChosenTable, name: str) -> Rules:
 
 
 def apply_record_format(reader: ColumnReader) -> None:
-    """If the table holds saved games, count from 1, and reject the games of other rules."""
+    """If the table holds saved games, tell the reader, and reject the games of other rules."""
     if not _holds_saved_games(reader.sample):
         return
 
-    def is_other(text: str) -> bool:
-        return _parse_rules(text) != reader.rules
-
     rules_column = reader.sample.column_named["rules"]
-    has_other_rules = reader.read([rules_column], is_other, dtype=bool)[:, 0]
+    stated = reader.read([rules_column], _parse_rules, dtype=object)[:, 0]
+    reader.rejections.add(pd.isna(stated), "the rules cannot be read")
     reason = f"not a {reader.rules} game: choose its board with --board"
-    reader.rejections.add(has_other_rules, reason)
-
-    if reader.layout.count_from is None:
-        reader.layout = replace(reader.layout, count_from=1)
+    reader.rejections.add(stated != reader.rules, reason)
+    reader.is_record = True
 
 
 def keep_one_player(reader: ColumnReader, moves: pd.DataFrame) -> pd.DataFrame:
     """Return the moves of the player that --moves-of gives: by name, or else by seat."""
-    wanted = _plain_name(tidy(str(reader.layout.moves_of), reader.rules.cells))
+    wanted = tidy(str(reader.layout.moves_of), reader.rules.cells)
     moved_by = moves["player"].str.lower().to_numpy()
     choices = {"X", "O"}
 
     header = reader.sample.names
     if set(PLAYER_NAME_COLUMNS) <= set(header):
         name_columns = [header.index(name) for name in PLAYER_NAME_COLUMNS]
-        names = reader.read(
-            name_columns, parse=_plain_name, dtype=object
-        )  # (games, 2): X's and O's
+        names = reader.read(name_columns, parse=str, dtype=object)  # (games, 2): X's and O's
         choices |= set(names.ravel())
         if wanted in names:
             seats = np.where(moves["player"] == "X", 0, 1)
@@ -91,8 +82,3 @@ def _parse_rules(text: str) -> Rules | None:
         return Rules.parse(text)
     except ValueError:
         return None
-
-
-def _plain_name(name: str) -> str:
-    """Return one spelling for names that read alike. An é may be one character, or two."""
-    return unicodedata.normalize("NFKC", name).lower()

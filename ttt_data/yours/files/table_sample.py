@@ -42,7 +42,7 @@ class Sample:
     names: Row  # empty if there is no header
     first_line: int  # the line number of the first row of data
     width: int  # the columns that count; a longer row has too many values
-    headings: dict[str, str]  # each of the names, as the table writes it
+    header: Row  # as the table writes it; empty if there is none
 
     @cached_property
     def column_named(self) -> dict[str, int]:
@@ -56,7 +56,8 @@ class Sample:
 
     def heading_of(self, column: int) -> str:
         """Return a column's name as the table writes it, or "" if it has none."""
-        return self.headings.get(self._name_of(column), "")
+        headings = dict(zip(normalise_names(self.header), self.header, strict=True))
+        return headings.get(self._name_of(column), "").strip()
 
     def is_ignored(self, column: int) -> bool:
         """Return whether a column's name says that it holds nothing of use, as `id` does."""
