@@ -14,7 +14,6 @@ handout: .venv/ready  # write the folder to give to students
 	$(BIN)/python notebooks/handout.py handout
 
 site: .venv/site  # write the course as web pages, for any static host
-	rm -rf site
 	$(BIN)/python docs/site/build.py site
 
 test: .venv/ready

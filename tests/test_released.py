@@ -15,6 +15,9 @@ from ttt_data.experiments.recipes import RECIPES
 RELEASED = Path(__file__).parent / "released"
 INTERFACES = [json.loads(path.read_bytes()) for path in sorted(RELEASED.glob("*/interface.json"))]
 
+# The defaults that have changed since. CHANGELOG.md says why.
+NEW_DEFAULTS = {("fit", "weights"): "None", ("scorer", "gamma"): "None"}
+
 
 def pinned(part):
     """Each name with what was released under it, for every release."""
@@ -37,6 +40,7 @@ def test_every_call_takes_its_released_arguments(name, released):
     now = parameters(function)
     # A dataclass shows a default of {} as "<factory>". Written out by hand, that default is None.
     released = [[*each[:2], "None"] if each[2] == "<factory>" else each for each in released]
+    released = [[*each[:2], NEW_DEFAULTS.get((name, each[0]), each[2])] for each in released]
     by_place = [each for each in released if each[1] == "POSITIONAL_OR_KEYWORD"]
     assert now[: len(by_place)] == by_place
     assert [each for each in released if each not in now] == []

@@ -3,6 +3,8 @@
 import io
 import re
 import shutil
+import subprocess
+import sys
 import threading
 import zipfile
 from functools import partial
@@ -200,3 +202,13 @@ def test_each_game_can_be_played(game, noun, phone, address):
     status(phone, "Your move")
     phone.get_by_role("button", name=f"{noun} 5").first.click()
     status(phone, "easy took")
+
+
+def test_building_again_leaves_a_hosts_own_files(site):
+    shutil.copytree(site, "mine")
+    Path("mine/.git").mkdir()
+    Path("mine/CNAME").write_text("example.org")
+    Path("mine/index.html").write_text("old")
+    subprocess.run([sys.executable, ROOT / "docs/site/build.py", "mine"], check=True)
+    assert Path("mine/CNAME").read_text() == "example.org" and Path("mine/.git").is_dir()
+    assert Path("mine/index.html").read_text("utf-8") != "old"

@@ -48,7 +48,7 @@ CALLS = [
     (ttt.read_moves, {"path": MOVES, "to_move": None, "count_from": None, "result_of": None}),
     (ttt.train, QUICK | {"games": 5, "resume": None, "opponent": None, "report": None}),
     (
-        lambda **more: ttt.train("classic", games=9, layers=2, epochs=1, generations=1, **more),
+        lambda **more: ttt.train("classic", games=9, layers=2, epochs=1, **more),
         {"data": MOVES, "classifier": "mlp", "encoding": "x-o"},
     ),
     (

@@ -33,8 +33,8 @@ fit any scikit-learn classifier to them:
 >>> from sklearn.tree import DecisionTreeClassifier
 >>> games = ttt.play_games("U", "U", n_games=5000, seed=0)
 >>> moves = ttt.winning_moves(ttt.to_frame(games))
->>> inputs, cells, weights = ttt.training_set(moves)
->>> tree = ttt.fit(DecisionTreeClassifier(random_state=0), inputs, cells, weights)
+>>> inputs, cells, _ = ttt.training_set(moves)
+>>> tree = ttt.fit(DecisionTreeClassifier(random_state=0), inputs, cells)
 >>> player = ttt.as_player(tree, "tree")
 
 Score it against U. As X, it wins more often than U itself does, but it can still be beaten:

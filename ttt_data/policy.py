@@ -63,6 +63,20 @@ def softmax(logits: Floats, legal: Flags) -> Floats:
     return normalise(np.exp(logits - largest))
 
 
+def weights_of_scores(scores: Floats, legal: Flags) -> Floats:
+    """Return `softmax`, but with the weight 2 on an illegal move that outscores every legal one.
+
+    Masking takes that weight away again. Until then, it shows what the model would have chosen.
+    """
+    return np.where(is_illegal_favourite(scores, legal), 2.0, softmax(scores, legal))
+
+
+def is_illegal_favourite(outputs: Floats, legal: Flags) -> Flags:
+    """Return which moves are illegal, and yet have a higher output than every legal move."""
+    best_legal = np.where(legal, outputs, -np.inf).max(axis=1, keepdims=True)
+    return np.asarray(outputs > best_legal)
+
+
 def sharpen(probabilities: Floats, gamma: float) -> Floats:
     """Raise the probabilities to the power gamma, which is above 0, and renormalise.
 

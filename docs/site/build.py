@@ -41,9 +41,7 @@ def write_play_page(path, rules, scrabble=False):
 
 
 def write_site(folder):
-    if folder.exists() and any(folder.iterdir()):
-        raise OSError(f"{folder} is not empty. Delete it, or name another folder.")
-
+    """Write the pages into the folder once all are built. Its other files, such as CNAME, stay."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         sources = scratch / "sources"
@@ -65,7 +63,7 @@ def write_site(folder):
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("folder", metavar="FOLDER", type=Path, help="A new or empty folder.")
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="Where the pages go.")
     try:
         write_site(parser.parse_args().folder)
     except OSError as error:

@@ -24,6 +24,7 @@ GUIDES = {
         "docs/connect-four",
         "docs/small-networks",
         "docs/troubleshooting",
+        "CHANGELOG",
     ],
     "For teachers": ["docs/teaching", "docs/grading"],
     "For app builders": ["docs/your-app", "docs/your-agents", "docs/your-data"],
@@ -53,7 +54,7 @@ def write_sources(folder):
     """Fill a new folder with all that Sphinx reads."""
     shutil.copytree(ROOT / "docs/site/pages", folder)
 
-    pages = [ROOT / "README.md", ROOT / "data/README.md", ROOT / "models/README.md"]
+    pages = [*ROOT.glob("*.md"), ROOT / "data/README.md", ROOT / "models/README.md"]
     pages += [*ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.md")]
     for page in pages:
         text = with_site_links(page.read_text(encoding="utf-8"), page, folder)

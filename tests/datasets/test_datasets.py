@@ -42,17 +42,22 @@ def test_folding_keeps_every_count(moves):
     )
     expected = 2 * moves.groupby(list(moves)[1:], observed=True).size()
     assert folded.set_index(list(moves)[1:])["count"].to_dict() == expected.to_dict()
-    for once, twice in zip(ttt.training_set(moves), ttt.training_set(folded), strict=True):
-        assert np.allclose(once, twice)
+    assert ttt.training_set(folded)[2].tolist() == folded["count"].tolist()
 
 
-def test_the_weights_of_a_training_set_keep_every_rows_share(moves):
+def test_a_training_set_has_the_datasets_rows_as_they_are(moves):
     inputs, cells, weights = ttt.training_set(moves)
-    rows = pd.DataFrame(inputs).assign(cell=cells)
-    shares = pd.Series(weights / weights.sum()).groupby([rows[name] for name in rows]).sum()
-    played = moves.loc[:, "x1":"x18"].assign(cell=moves.loc[:, "y1":"y9"].to_numpy().argmax(axis=1))
-    assert shares.to_dict() == pytest.approx(played.value_counts(normalize=True).to_dict())
-    assert len(shares) < len(weights) < len(moves) and weights.max() < 5
+    assert np.array_equal(inputs, moves.loc[:, "x1":"x18"])
+    assert np.array_equal(np.eye(9)[cells], moves.loc[:, "y1":"y9"])
+    assert weights.tolist() == [1] * len(moves)
+
+
+def test_to_frame_refuses_a_table_past_its_limit(monkeypatch):
+    games = ttt.play_games("minimax", "minimax", 100)
+    size = ttt.to_frame(games).memory_usage(index=False).sum()
+    monkeypatch.setattr(frames, "MAX_FRAME_BYTES", int(0.505 * size))
+    with pytest.raises(ValueError, match="about 50 such games"):
+        ttt.to_frame(games)
 
 
 def test_symmetries_turn_the_move_with_the_board():

@@ -57,7 +57,8 @@ def test_every_network_recipe_takes_every_encoding(recipe, encoding):
 
 
 def test_the_joblib_of_another_encoding_takes_the_standard_inputs(boards):
-    player = ttt.train("classic", classifier="logistic", encoding="lines", **TINY).players["S"]
+    run = ttt.train("classic", classifier="logistic", encoding="lines", games=100, generations=1)
+    player = run.players["S"]
     ttt.export(player, "S.joblib")
     expected = player.estimator[-1].predict_proba(encode(boards, "lines", player.rules))
     assert np.allclose(joblib.load("S.joblib").predict_proba(one_hot(boards)), expected)
@@ -68,7 +69,6 @@ def test_the_joblib_of_another_encoding_takes_the_standard_inputs(boards):
     [
         make_pipeline,
         lambda mlp: make_pipeline(FunctionTransformer(), make_pipeline(mlp)),
-        lambda mlp: GridSearchCV(mlp, {"alpha": [mlp.alpha]}, cv=2),
     ],
 )
 def test_a_wrapper_trains_exactly_as_the_bare_model(wrap, boards):

@@ -1,6 +1,5 @@
 """Grading again into the same place."""
 
-import shutil
 from pathlib import Path
 
 import pytest
@@ -9,21 +8,19 @@ import ttt_data as ttt
 
 
 @pytest.mark.programs
-def test_grading_again_deletes_our_old_reports_and_nothing_else():
-    Path("class").mkdir()
-    for name in ("al", "bo & co-1", "cy"):
-        Path(f"class/{name}.py").write_text("def choose(board): return board.index('.')")
-    ttt.grade("class", board="2x2x2", out="grades.csv")
-    reports = Path("grades-reports")
-    shutil.copy(reports / "cy.html", reports / "cy-to-keep.html")
-    shutil.copy(reports / "al.html", reports / "al-2.html")  # as if al.html had been open
-    with (reports / "cy.html").open("a") as report:
-        report.write("<p>Well done!</p>")
-    (reports / "letter.html").write_bytes(b"<title>letter</title>\xff")
-    (reports / "folder.html").mkdir()
+def test_grading_another_class_sets_the_first_ones_pages_aside_and_loses_nothing():
+    for folder, name, move in [("a", "al", "index"), ("a", "bo", "index"), ("b", "al", "rindex")]:
+        Path(folder).mkdir(exist_ok=True)
+        Path(f"{folder}/{name}.py").write_text(f"def choose(board): return board.{move}('.')")
+    ttt.grade("a", board="2x2x2", out="grades.csv")
+    Path("grades-reports/notes.txt").write_text("mine")
+    pages = {file: file.read_bytes() for file in Path().rglob("*.html")}
 
-    Path("class/bo & co-1.py").unlink()
-    Path("class/cy.py").unlink()
-    ttt.grade("class", board="2x2x2", out="grades.csv")
-    left = {file.stem for file in reports.iterdir()}
-    assert left == {"al", "cy", "cy-to-keep", "letter", "folder"}
+    ttt.grade("a", board="2x2x2", out="grades.csv")
+    assert not Path("grades-reports/earlier").exists()  # nothing changed
+
+    with pytest.warns(UserWarning, match="is now"):
+        ttt.grade("b", board="2x2x2", out="grades.csv")
+    assert {file.name for file in Path("grades-reports").glob("*.*")} == {"al.html", "notes.txt"}
+    for file, content in pages.items():
+        assert ("grades-reports/earlier/1" / file).read_bytes() == content

@@ -6,6 +6,8 @@ from dataclasses import dataclass, fields
 
 import pytest
 
+import ttt_data as ttt
+from ttt_data.experiments.grid import plan_runs
 from ttt_data.learners.settings import Settings, setting, setting_type
 
 
@@ -45,3 +47,17 @@ def test_text_is_converted_to_the_type_of_its_field():
 def test_a_bad_value_is_refused(given, cause):
     with pytest.raises(ValueError, match=cause):
         Postponed.make(**given)
+
+
+def test_a_setting_that_has_no_effect_is_refused(moves):
+    with pytest.raises(ValueError, match="layers has no effect"):
+        ttt.sweep("classic", {"layers": [8, 16]}, classifier="logistic")
+    with pytest.raises(ValueError, match="epochs has no effect"):
+        ttt.train("classic", classifier="forest", epochs=3)
+    with pytest.raises(ValueError, match="games has no effect"):
+        ttt.train("monte-carlo", data=moves, generations=1, games=5)
+
+
+def test_a_sweep_may_fix_a_setting_that_only_some_of_its_arms_use():
+    _, plans = plan_runs("classic", {"classifier": ["mlp", "forest"]}, 1, {"epochs": 3})
+    assert [plan.settings.epochs for plan in plans] == [3, 3]

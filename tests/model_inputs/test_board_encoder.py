@@ -69,10 +69,30 @@ def test_each_name_says_what_its_input_means():
     }
 
 
-def test_an_invented_row_does_not_become_the_empty_board_and_others_are_refused():
-    assert ttt.BoardEncoder("lines").transform(np.ones((1, 18))).all()
-    with pytest.raises(ValueError, match="Row 0 of X is no board"):
-        ttt.BoardEncoder().transform(np.full((1, 18), 0.5))
+def test_it_says_what_is_wrong_with_rows_that_are_no_standard_inputs(moves):
+    mover_first, _, _ = ttt.training_set(moves, encoding="mover-opponent")
+    for rows, cause in [
+        (np.full((1, 18), 0.5), "Row 0 of X is no board"),
+        (np.ones((1, 18)), "Row 0 of X is no board"),
+        (moves, "whole dataset"),
+        ([[1, -1, 0, 0, 1, 0, 0, 0, 0]], r"np\.hstack\(\[X == 1, X == -1\]\)"),
+        (mover_first, "encoded already"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            ttt.BoardEncoder().fit(rows)
+
+
+def test_it_checks_column_names_as_scikit_learn_does(boards):
+    names = [f"{side}{cell}" for side in "ab" for cell in range(9)]
+    rows = pd.DataFrame(one_hot(boards[:50]), columns=names)
+    encoder = ttt.BoardEncoder().fit(rows)
+    assert np.array_equal(encoder.transform(rows), rows)
+    with pytest.raises(ValueError, match="must be in the same order"):
+        encoder.transform(rows[names[9:] + names[:9]])
+    with pytest.raises(ValueError, match="unseen at fit time"):
+        encoder.transform(rows.add_prefix("new "))
+    with pytest.raises(ValueError, match="not equal to feature_names_in_"):
+        encoder.get_feature_names_out(names[::-1])
 
 
 def test_it_is_pickled_under_its_public_name():

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pytest
-from sklearn import config_context
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import GridSearchCV, KFold, cross_validate, learning_curve
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score, learning_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
@@ -66,38 +65,26 @@ def test_every_form_of_the_boards_is_split_by_position():
         folds(frame.loc[:, "x1":"y9"])
 
 
-def test_folded_rows_score_as_raw_rows_do_where_an_ordinary_split_is_below_guessing(frame):
-    X, y, weights = ttt.training_set(frame)
-
-    def accuracy(X, y, cv, **more):
-        return cross_validate(TREE, X, y, cv=cv, **more)["test_score"].mean()
-
-    raw = accuracy(*raw_rows(frame), ttt.PositionKFold())
-    assert accuracy(X, y, KFold(shuffle=True, random_state=0)) < 0.12 < 0.2 < raw
-
-    search = GridSearchCV(TREE, {}, cv=ttt.PositionKFold()).fit(X, y, sample_weight=weights)
-    assert search.best_score_ == pytest.approx(raw, abs=0.01)
-    with config_context(enable_metadata_routing=True):
-        tree = DecisionTreeClassifier(random_state=0)
-        tree.set_fit_request(sample_weight=True).set_score_request(sample_weight=True)
-        found = cross_validate(
-            tree, X, y, cv=ttt.PositionKFold(), params={"sample_weight": weights}
-        )
-    assert found["test_score"].mean() == pytest.approx(raw, abs=0.01)
+def test_an_ordinary_split_scores_the_training_set_as_it_does_the_datasets_own_rows(frame):
+    X, y, _ = ttt.training_set(frame)
+    accuracy = cross_val_score(TREE, X, y, cv=5).mean()
+    assert accuracy == cross_val_score(TREE, *raw_rows(frame), cv=5).mean()
+    assert 0.2575 < accuracy < 0.3456  # between guessing and the best possible
 
 
 @pytest.mark.filterwarnings("ignore:The number of unique classes", "ignore:.*any legal move")
 @pytest.mark.parametrize("encoding", ["x-o", "lines"])
-def test_invented_rows_are_never_tested_and_missing_classes_break_nothing(encoding):
+def test_the_folds_are_a_partition_even_if_some_moves_never_occur(encoding):
     X, y, _ = ttt.training_set(winners_moves(2))
-    invented = set(np.flatnonzero(X.all(axis=1)))
-    assert invented
-    for train, test in ttt.PositionKFold(3).split(X):
-        assert invented <= set(train) and not invented & set(test)
+    assert len(set(y)) < 9
     model = make_pipeline(ttt.BoardEncoder(encoding), TREE)
-    scoring = {"accuracy": "accuracy", "win": ttt.scorer()}
-    found = cross_validate(model, X, y, cv=ttt.PositionKFold(3), scoring=scoring)
-    assert np.isfinite([found["test_accuracy"], found["test_win"]]).all()
+    assert cross_val_predict(model, X, y, cv=ttt.PositionKFold(3)).shape == y.shape
+
+
+def test_the_scorer_agrees_with_score_by_default(frame):
+    X, y, _ = ttt.training_set(frame)
+    tree = ttt.fit(TREE, X, y)
+    assert ttt.scorer()(tree, X, y) == ttt.score(tree).win < ttt.scorer(gamma=np.inf)(tree, X, y)
 
 
 def test_one_search_takes_accuracy_strength_and_weights():
@@ -147,6 +134,6 @@ def test_a_search_over_a_pipeline_ranks_by_strength_on_all_cores(frame):
     for depth, found in zip(depths, search.cv_results_["mean_test_score"], strict=True):
         model = clone(search.estimator).set_params(decisiontreeclassifier__max_depth=depth)
         fits = [ttt.fit(model, X[rows], y[rows], weights[rows]) for rows, _ in search.cv.split(X)]
-        wins = [ttt.score(ttt.load(fit, gamma=np.inf)).win for fit in fits]
+        wins = [ttt.score(fit).win for fit in fits]
         assert found == pytest.approx(np.mean(wins))
     assert ttt.score(search).win == ttt.score(search.best_estimator_).win

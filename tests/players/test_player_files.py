@@ -48,11 +48,34 @@ def test_the_plain_classifier_of_p_predicts_its_moves(boards):
     assert ttt.load("minimax")(boards)[np.arange(len(boards)), cells].all()
 
 
-def test_gamma_comes_from_the_json_or_is_three():
-    ttt.export("P", "P.joblib")
-    assert ttt.load("P.joblib").gamma == np.inf
-    Path("P.json").unlink()
-    assert ttt.load("P.joblib").gamma == 3
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_joblib_says_by_itself_how_it_is_played():
+    ttt.export("M", "mine.joblib")
+    Path("mine.json").unlink()
+    for player in (ttt.load("mine.joblib"), ttt.as_player(joblib.load("mine.joblib"))):
+        assert (player.name, player.gamma) == ("M", np.inf)
+        assert ttt.weaknesses(player).unbeatable
+
+
+def test_a_stale_json_never_stands_in(monkeypatch, boards):
+    ttt.export("P", "model.joblib")
+    with monkeypatch.context() as patch:
+        patch.setattr(sklearn.base, "__version__", "0.24.2")
+        joblib.dump(ttt.load("S").estimator, "model.joblib")
+    with pytest.warns(UserWarning, match="another player|It works"):
+        assert np.allclose(ttt.load("model.joblib")(boards), ttt.load("S")(boards))
+    Path("model.joblib").write_bytes(b"cut short")
+    with pytest.raises(ValueError, match=r"model\.json may hold another model"):
+        ttt.load("model.joblib")
+
+
+def test_a_twin_stands_in_for_a_joblib_that_cannot_be_read(monkeypatch, boards):
+    ttt.export("L", "L.joblib")
+    monkeypatch.setattr(joblib, "load", lambda file: __import__("sklearn.gone"))
+    with pytest.warns(UserWarning, match=r"Using L\.json"):
+        assert (ttt.load("L.joblib")(boards) == ttt.load("L")(boards)).all()
+    with pytest.warns(UserWarning, match=r"network\.json instead"):
+        assert ttt.load(FORMATS / "1" / "network.joblib").network
 
 
 def test_a_json_of_another_player_beside_a_joblib_is_not_used():
@@ -61,7 +84,7 @@ def test_a_json_of_another_player_beside_a_joblib_is_not_used():
     with pytest.warns(UserWarning, match="another player"):
         assert ttt.load("model.joblib").gamma == 3
     Path("model.json").write_text('{"accuracy": 1}')
-    assert ttt.load("model.joblib").name == "model"
+    assert ttt.load("model.joblib").name == "L"
 
 
 def test_a_joblib_from_another_scikit_learn_opens_through_its_json(monkeypatch, boards):

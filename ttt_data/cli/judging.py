@@ -21,7 +21,7 @@ from ttt_data.judge.mistakes import can_try_every_reply
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.catalog import load, load_pair
 from ttt_data.system.plain_text import to_csv
-from ttt_data.system.storage import check_writable, write_atomically
+from ttt_data.system.storage import check_writable, would_change, write_atomically
 
 # Without this flag we pass exact=None, not False, so the judge is still exact where it can be.
 Exact = Annotated[bool, Option("--exact", help="Refuse to fall back on sampled games.")]
@@ -117,7 +117,9 @@ def tournament(
     print(describe_ratings(table))
 
     if out:
-        write_atomically({out: to_csv(table), chart_file: plot_ratings(table).png()})
+        chart = {chart_file: plot_ratings(table).png()}
+        to_keep = [chart_file] if would_change(chart) else []  # the user did not name this one
+        write_atomically({out: to_csv(table), **chart}, to_keep)
         print(f"Wrote {out} and {chart_file}.")
 
 

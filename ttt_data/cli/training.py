@@ -21,7 +21,7 @@ from ttt_data.cli.options import (
     with_options,
 )
 from ttt_data.experiments.recipe_help import DEFAULTS_NOTE, INPUT_HELP, describe_settings
-from ttt_data.experiments.recipes import RECIPES, Recipe, make_plan
+from ttt_data.experiments.recipes import RECIPES, Recipe, check_settings_have_effect, make_plan
 from ttt_data.experiments.runs import run_in_folder
 from ttt_data.judge.results import RESULTS
 from ttt_data.judge.tables import unbeatable_rows
@@ -132,6 +132,8 @@ def _pop_options(given: dict[str, Any], options: Options) -> dict[str, Any]:
 
 def _train_and_report(recipe: str, given: dict[str, Any], folder: Path, *, force: bool) -> None:
     """Train into a folder, printing a line for each generation and then what was saved."""
+    plan = make_plan(recipe, **given)
+    check_settings_have_effect([plan])
     console = Console(highlight=False, markup=False, soft_wrap=True)
 
     def report(row: dict[str, Any]) -> None:
@@ -139,13 +141,7 @@ def _train_and_report(recipe: str, given: dict[str, Any], folder: Path, *, force
 
     try:
         with console.status(f"Training by the {recipe} recipe"):
-            run = run_in_folder(
-                make_plan(recipe, **given),
-                folder,
-                force=force,
-                report=report,
-                keep_generations=False,
-            )
+            run = run_in_folder(plan, folder, force=force, report=report, keep_generations=False)
     except KeyboardInterrupt:
         message = f"Stopped. Each finished generation has a checkpoint in {folder}, for --resume."
         print(message, file=sys.stderr)

@@ -189,7 +189,7 @@ class Course:
         >>> course = ttt.Course()
         >>> (course.models / "L9.json").touch()
         >>> course.set_aside_all_but([ttt.load("L")])
-        models...L9.json is from an earlier run, and is now in models...earlier.
+        models...L9.json is from an earlier run, and is now models...earlier...L9.json.
         """
         set_aside_other_generations(players, [self.data, self.models])
 

@@ -13,7 +13,7 @@ from ttt_data.datasets.frames import to_csv_gz
 from ttt_data.opponents.catalog import load
 from ttt_data.play.exports.export import export
 from ttt_data.players.player import Player
-from ttt_data.system.storage import write_atomically
+from ttt_data.system.storage import numbered_paths, write_atomically
 
 SAMPLE_ROWS = 1000
 
@@ -161,5 +161,6 @@ def set_aside_other_generations(players: Iterable[Player], folders: Iterable[Pat
 
             earlier = folder / "earlier"
             earlier.mkdir(exist_ok=True)
-            file.replace(earlier / file.name)
-            print(f"{file} is from an earlier run, and is now in {earlier}.")
+            paths = numbered_paths(earlier / file.name)
+            new_path = file.rename(next(path for path in paths if not path.exists()))
+            print(f"{file} is from an earlier run, and is now {new_path}.")

@@ -21,6 +21,7 @@ from ttt_data.selfplay.games import Games
 UNKNOWN_WINNER = 2
 # The type of the player and winner columns. Its codes 0, 1 and 2 are the marks -1, 0 and +1.
 MARK_DTYPE = pd.CategoricalDtype(["O", "draw", "X"])
+MAX_FRAME_BYTES = 2_000_000_000  # about 7 million games of tic-tac-toe
 
 
 def to_frame(games: Games) -> pd.DataFrame:
@@ -29,7 +30,8 @@ def to_frame(games: Games) -> pd.DataFrame:
     Parameters
     ----------
     games : Games
-        What `play_games` returned.
+        What `play_games` returned. Their table can take 2 GB, which is about 7 million games of
+        tic-tac-toe.
 
     Returns
     -------
@@ -58,9 +60,25 @@ def to_frame(games: Games) -> pd.DataFrame:
     """
     if not isinstance(games, Games):
         raise ValueError(f"to_frame takes what play_games gives, not {type(games).__name__}.")
+    _check_fits_memory(games)
     game, ply = np.nonzero(games.moves >= 0)  # a short game's moves are padded with -1
     boards = games.boards()[game, ply]
     return build_frame(game, boards, games.moves[game, ply], games.winners[game])
+
+
+def _check_fits_memory(games: Games) -> None:
+    """Raise a ValueError if the dataset of these games would be too large."""
+    n_games, cells = games.moves.shape
+    n_rows = np.count_nonzero(games.moves >= 0)
+    bytes_per_row = 3 * cells + 11  # the one-hot columns, and the four before them
+    n_bytes = n_rows * bytes_per_row
+    if n_bytes > MAX_FRAME_BYTES:
+        max_games = n_games * MAX_FRAME_BYTES // n_bytes
+        raise ValueError(
+            f"The table of {n_games:,} games would take {n_bytes / 1e9:.1f} GB, and the limit is "
+            f"{MAX_FRAME_BYTES / 1e9:g} GB, or about {max_games:,} such games. Play fewer, or let "
+            "ttt.train play them: it keeps only what it learns from."
+        )
 
 
 def build_frame(game: Integers, boards: Boards, moves: Integers, winners: Integers) -> pd.DataFrame:

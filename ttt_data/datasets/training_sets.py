@@ -1,5 +1,7 @@
 """From a dataset to the arrays that a classifier is fitted on."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -12,13 +14,9 @@ from ttt_data.datasets.frames import (
     output_columns,
     read_marks,
 )
-from ttt_data.game.encoding import STANDARD_ENCODING, encode
+from ttt_data.game.encoding import STANDARD_ENCODING, encode, input_names
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, Rules
 from ttt_data.game.symmetry import symmetries, unique_boards
-
-# The largest sample weight, as a multiple of the mean count of a distinct row.
-# A heavier row makes the gradient steps of a fit erratic.
-MAX_RELATIVE_WEIGHT = 3
 
 
 class NothingToLearn(ValueError):
@@ -27,20 +25,10 @@ class NothingToLearn(ValueError):
 
 def training_set(
     frame: pd.DataFrame, *, encoding: str = STANDARD_ENCODING, board: Rules | str | None = None
-) -> tuple[NDArray[np.float32], Integers, NDArray[np.float32]]:
-    """Turn a dataset into the inputs, labels and sample weights that a classifier is fitted on.
+) -> tuple[Any, Integers, NDArray[np.float32]]:
+    """Split a dataset into the inputs, labels and sample weights that a classifier is fitted on.
 
-    The rows are *folded*: those with the same board and move become one, weighted by how often it
-    occurs. That trains the same model far sooner. The commonest rows stay as several copies that
-    share their weight.
-
-    A classifier has no output for a class that it never saw. So each move that is missing from the
-    dataset gets one invented row, whose inputs are all 1, as those of no real position are.
-
-    Do not split these rows with `KFold` or `train_test_split`. After folding, a move that is held
-    out is gone from training, while the other moves on its board remain. A model that remembers
-    boards then names a wrong move every time, and scores below guessing. Use `PositionKFold`, which
-    holds out whole positions, and pass the weights on.
+    There is one row for each row of the dataset, in the same order.
 
     Parameters
     ----------
@@ -49,21 +37,22 @@ def training_set(
     encoding : {"x-o", "mover-opponent", "signed", "lines"}, default="x-o"
         How a board becomes inputs. The default is the dataset's own x columns.
     board : str or Rules, default=None
-        The dataset's board, such as "4x4x4". Only the "lines" encoding needs it, and not for 3x3x3.
+        The dataset's board, such as "4x4x4". The default encoding does not need it.
 
     Returns
     -------
-    inputs : ndarray of shape (rows, features)
-        The encoded boards, which scikit-learn calls X.
+    inputs : ndarray or DataFrame of shape (rows, features)
+        The encoded boards, which scikit-learn calls X. In any encoding but the default they are a
+        DataFrame. A model remembers the names of its columns, and so is played in that encoding.
     moves : ndarray of shape (rows,)
         The moves as cells counted from 0, which scikit-learn calls y.
     weights : ndarray of shape (rows,)
-        The sample weights. Their mean is 1.
+        The sample weights: the dataset's `count` column, or all 1 if it has none.
 
     See Also
     --------
-    fit : Fit any classifier on these three.
-    PositionKFold : Split them for cross-validation.
+    fit : Fit any classifier on these.
+    PositionKFold : Split them so that a model is tested on positions that it has not seen.
 
     Examples
     --------
@@ -71,7 +60,7 @@ def training_set(
     >>> frame = ttt.to_frame(ttt.play_games("U", "U", n_games=100, seed=0))
     >>> inputs, moves, weights = ttt.training_set(ttt.winning_moves(frame))
     >>> inputs.shape, moves.shape, weights.shape
-    ((312, 18), (312,), (312,))
+    ((351, 18), (351,), (351,))
     """
     check_is_frame(frame)
     if frame.empty:
@@ -79,29 +68,18 @@ def training_set(
             "There are no moves to learn from, as there was no decisive game. "
             "Play more games, add randomness, or keep the draws."
         )
-    boards, moves, counts = distinct_moves(frame)
-    cells = boards.shape[1]
+    boards, moves = boards_and_moves(frame)
+    weights = moves_per_row(frame).astype(np.float32)
     rules = Rules.parse(board or TIC_TAC_TOE)
-    rules_matter = board or encoding == "lines"
-    if rules_matter and cells != rules.cells:
+    rules_matter = board or encoding != STANDARD_ENCODING
+    if rules_matter and boards.shape[1] != rules.cells:
         raise ValueError(f"The data is from another board than {rules}. Give its board too.")
 
-    # Split each row that would be too heavy into copies that share its weight.
-    max_weight = MAX_RELATIVE_WEIGHT * counts.mean()
-    copies = np.ceil(counts / max_weight).astype(int)
-    inputs = encode(boards.repeat(copies, axis=0), encoding, rules)
-    labels = moves.repeat(copies)
-    weights = (counts / copies).repeat(copies)
-
-    # Add a row for each move that was never made, so that the classifier has an output for it.
-    missing_moves = np.setdiff1d(np.arange(cells), moves)
-    impossible_inputs = np.ones((len(missing_moves), inputs.shape[1]), dtype=np.float32)
-    inputs = np.concatenate([inputs, impossible_inputs])
-    labels = np.concatenate([labels, missing_moves])
-    weights = np.concatenate([weights, np.ones(len(missing_moves))])
-
-    weights /= weights.mean()
-    return inputs, labels, weights.astype(np.float32)
+    inputs = encode(boards, encoding, rules)
+    if encoding == STANDARD_ENCODING:
+        return inputs, moves, weights
+    named_inputs = pd.DataFrame(inputs, columns=input_names(encoding, rules), copy=False)
+    return named_inputs, moves, weights
 
 
 def distinct_moves(frame: pd.DataFrame) -> tuple[Boards, Integers, Integers]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from ttt_data.experiments.recipes import Plan, make_plan
+from ttt_data.experiments.recipes import Plan, check_settings_have_effect, make_plan
 from ttt_data.learners.settings import json_value
 from ttt_data.system.plain_text import printable
 
@@ -41,13 +41,13 @@ def plan_runs(
 
     labels = []
     plans = []
+    shared_plans = []
     for combination in product(*arms_by_key.values()):
         given = dict(fixed)
         for arm in combination:
             given.update(arm.settings)
-        shared_plan = make_plan(
-            recipe, **given
-        )  # this loads the files here, once, for every worker
+        shared_plan = make_plan(recipe, **given)  # this loads the files once, for every worker
+        shared_plans.append(shared_plan)
 
         shared_labels = {
             key: _label_of(arm, key, shared_plan, given)
@@ -58,6 +58,7 @@ def plan_runs(
             plans.append(replace(shared_plan, settings=settings))
             labels.append(shared_labels | {"seed": settings.seed})
 
+    check_settings_have_effect(shared_plans)
     _check_labels_differ(labels)
     return labels, plans
 

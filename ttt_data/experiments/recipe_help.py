@@ -10,7 +10,8 @@ DEFAULTS_NOTE = "The defaults shown are for 3x3."
 INPUT_HELP = {
     "resume": "Go on from this player.",
     "opponent": "Train against this player, in place of self-play.",
-    "data": "Moves for the first generation.",
+    "data": "Learn the first generation from these moves, chosen as from its own games: "
+    "classic keeps only the winners' rows.",
 }
 LINE_CHARACTERS = 92  # help() indents a docstring, and this keeps its lines under 100
 

@@ -105,6 +105,7 @@ class Plan:
     settings: Settings
     inputs: dict[str, Any]  # those of "resume", "opponent" and "data" that were given
     input_files: list[Path]  # the files of the data and the opponent, which a run must not destroy
+    without_effect: dict[str, str]  # the settings that were changed and do nothing, and why
 
     def generations(self) -> Iterator[Generation]:
         """Train, and yield each generation with its player named and its origin recorded."""
@@ -157,6 +158,7 @@ def make_plan(
         opponent = None
     _check_recipe_and_inputs(recipe, resume=resume, data=data, opponent=opponent)
 
+    chosen = set(given)  # before any are inherited
     inputs: dict[str, Any] = {}
     if resume is not None:
         inputs["resume"] = load(resume, lookahead=0)
@@ -179,7 +181,23 @@ def make_plan(
             file = as_path(opponent).absolute()
             input_files += [file, file.with_suffix(".json")]  # a .joblib has a .json beside it
 
-    return Plan(RECIPES[recipe], settings, inputs, input_files)
+    defaults = settings.make(board=settings.board)
+    without_effect = {
+        name: reason
+        for name, reason in settings.without_effect(inputs).items()
+        if name in chosen and getattr(settings, name) != getattr(defaults, name)
+    }
+    return Plan(RECIPES[recipe], settings, inputs, input_files, without_effect)
+
+
+def check_settings_have_effect(plans: list[Plan]) -> None:
+    """Raise a ValueError if a setting was changed, and does nothing in any of these runs."""
+    for plan in plans:
+        for name, reason in plan.without_effect.items():
+            value = getattr(plan.settings, name)
+            alike = [other for other in plans if getattr(other.settings, name) == value]
+            if all(name in other.settings.without_effect(other.inputs) for other in alike):
+                raise ValueError(f"The setting {name} has no effect here: {reason}. Leave it out.")
 
 
 def _check_recipe_and_inputs(recipe: str, **inputs: Any) -> None:

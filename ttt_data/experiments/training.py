@@ -8,7 +8,7 @@ import inspect
 from typing import Any
 
 from ttt_data.experiments.recipe_help import describe_all_recipes
-from ttt_data.experiments.recipes import make_plan
+from ttt_data.experiments.recipes import check_settings_have_effect, make_plan
 from ttt_data.experiments.runs import Report, Run, run_in_folder, run_plan
 from ttt_data.system.storage import PathLike, as_path
 
@@ -43,7 +43,8 @@ def train(
           layers come from it, and `games` and `generations` say how much more to do.
         - `opponent` is a player to train against, in place of self-play.
         - `data` is a DataFrame or a file of moves. The first generation learns from those, and
-          plays no games.
+          plays no games. The classic recipe keeps only the winners' rows of them, and any whose
+          winner is unknown. The Monte Carlo recipe keeps the moves with the best mean result.
 
     Returns
     -------
@@ -75,6 +76,7 @@ def train(
     ['Q']
     """
     training_plan = make_plan(recipe, **settings)
+    check_settings_have_effect([training_plan])
     if report is not None and not callable(report):
         raise ValueError(f"report must be a function of a row of scores, not {report!r:.80}.")
 

@@ -21,7 +21,6 @@ from ttt_data.grading.reports import reports
 from ttt_data.grading.review import apply_plays
 from ttt_data.grading.runner import open_runner
 from ttt_data.grading.settings import GradingSettings
-from ttt_data.grading.stale_reports import stale_reports
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.grading.submissions import find_submissions
 from ttt_data.grading.swiss_tournament import play_final, qualify
@@ -34,6 +33,8 @@ from ttt_data.system.storage import (
     as_path,
     check_writable,
     is_open_elsewhere,
+    set_aside,
+    would_change,
     write_atomically,
 )
 
@@ -204,17 +205,18 @@ def _write(
     pages += progress(reports(students, book), "Reports", len(students))
     table = to_csv(book.grades)
     page_files = _page_files(table_file, students)
-    # Deleting comes first, since on some disks Kim.html and kim.html are one file.
-    stale = stale_reports(_reports_folder(table_file), current=page_files[1:])
-    files: dict[Path, bytes | None] = dict.fromkeys(stale)
-    files[table_file] = table
-    files.update(zip(page_files, pages, strict=True))
+    files = dict(zip(page_files, pages, strict=True))
+
+    # Earlier pages may be another class's. They must be neither lost, nor sent out by mistake.
+    folder = _reports_folder(table_file)
+    earlier_pages = {page_files[0], *folder.glob("*.html")}
+    if would_change(files) or not earlier_pages <= set(files):
+        set_aside(sorted(earlier_pages), table_file.parent, folder / "earlier")
 
     to_keep = []
-    will_replace = table_file.is_file() and not is_open_elsewhere(table_file)
-    if will_replace and table_file.read_bytes() != table:
+    if would_change({table_file: table}) and not is_open_elsewhere(table_file):
         to_keep.append(table_file)  # a teacher may have added marks to it
-    renamed = write_atomically(files, to_keep)
+    renamed = write_atomically(files | {table_file: table}, to_keep)
     return renamed.get(table_file, table_file)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import Floats, Rules
+from ttt_data.game.rules import Boards, Flags, Floats, Rules, in_batches
 from ttt_data.judge.tactics import (
     TACTIC_COUNTS,
     mistake_probability,
@@ -11,7 +11,8 @@ from ttt_data.judge.tactics import (
     urgent_moves,
 )
 from ttt_data.opponents.solver import optimal_moves
-from ttt_data.policy import Policy, may_fail, normalise
+from ttt_data.players.player import Player
+from ttt_data.policy import Policy, is_illegal_favourite, may_fail, normalise
 from ttt_data.system.progress import progress
 
 
@@ -44,3 +45,20 @@ def check_every_position(player: Policy, rules: Rules) -> tuple[Floats, Floats]:
         tactic_counts += tactics_per_board((wins, blocks), move_probabilities).sum(axis=0)
 
     return np.concatenate(optimal_probabilities), tactic_counts
+
+
+def count_illegal_choices(player: Player, boards: Boards) -> int | None:
+    """Return on how many boards the model's first choice is illegal, before the player masks it.
+
+    A search has no such choice, and a model that varies cannot be asked again. Both give None.
+    """
+    if player.searches or not player.model.is_deterministic:
+        return None
+    if len(boards) == 0:
+        return 0
+
+    def prefers_illegal(batch: Boards) -> Flags:
+        outputs = player.model.outputs(batch)
+        return np.asarray(is_illegal_favourite(outputs, player.rules.legal(batch)).any(axis=1))
+
+    return int(in_batches(prefers_illegal, boards).sum())

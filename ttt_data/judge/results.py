@@ -75,13 +75,20 @@ class Score:
         A second match, against a search. A sampled `score` has it in place of the worst-case loss.
     wins_offered : int or None
         The number of positions in which the player can win in one move. `score` counts among all
-        positions, or if it samples games, among those of its games.
+        positions, or if it samples games, among those of its games in that match.
     wins_passed_up : float or None
         The expected number of those positions in which it plays another move.
     blocks_needed : int or None
         The number of positions in which only the opponent has a win in one move.
     blocks_missed : float or None
         The expected number of those positions in which the player does not block.
+    illegal_choices : int or None
+        The number of boards on which the model's first choice is a taken square, or another illegal
+        move. A player masks those, and an app that uses the bare model must too. It is None for a
+        search, and for a function that is asked as the games go on.
+    boards_checked : int or None
+        The number of boards among which those were counted: all positions, or if `score` samples
+        games, those of its games against U.
     points : float or None
         The player's share of the points over both seats. A win is 1 point, and a draw is a half.
     points_interval : (float, float) or None
@@ -134,6 +141,8 @@ class Score:
     example: str = field(default="", compare=False)
     opponent_failures: int = 0
     opponent_example: str = field(default="", compare=False)
+    illegal_choices: int | None = None
+    boards_checked: int | None = None
 
     @property
     def win(self) -> float:
@@ -225,7 +234,14 @@ class Score:
             lines.append(f"Points: {_percent_with_interval(self.points, self.points_interval)}")
 
         is_sampled = self.distinct_games is not None
-        lines += describe_tactics(vars(self), where=" in its games" if is_sampled else "")
+        where = " in its games" if is_sampled else ""
+        lines += describe_tactics(vars(self), where)
+        if self.illegal_choices:
+            lines.append(
+                f"Its first choice is a taken square, or otherwise illegal, on "
+                f"{self.illegal_choices:,} of {self.boards_checked:,} boards{where}. "
+                "Here it plays a legal move instead, and your own app must see to that too."
+            )
 
         if self.failures:
             lines.append(f"Boards on which it fails, scored as lost: {self.failures:,}")

@@ -1,6 +1,5 @@
 """`scorer`: let scikit-learn's model selection judge a model by how well it plays."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +20,7 @@ class StrengthScorer:
     """What `scorer` returns. It is a class, so that it can be sent to other processes."""
 
     measure: str
-    gamma: float
+    gamma: float | None
     board: Rules | None
 
     def __call__(self, estimator: Any, X: Any, y: Any = None, sample_weight: Any = None) -> float:
@@ -40,7 +39,7 @@ class StrengthScorer:
 
 
 def scorer(
-    measure: str = "win", gamma: float = math.inf, *, board: Rules | str | None = None
+    measure: str = "win", gamma: float | None = None, *, board: Rules | str | None = None
 ) -> StrengthScorer:
     """Make a scorer that judges a fitted model by how well it plays, and not by its accuracy.
 
@@ -53,8 +52,9 @@ def scorer(
         A column of `score_table`, such as "win", the share of wins against the random player U,
         or "optimal_share". scikit-learn always looks for the highest score. So the measures of
         losing, "loss_x", "loss_o", "worst_case_loss_x" and "worst_case_loss_o", are negated.
-    gamma : float, default=inf
-        The gamma at which the model plays. Infinite is greedy.
+    gamma : float, default=None
+        The gamma at which the model plays. By default it is that of `score`: 3 for a classifier.
+        ``math.inf`` is greedy.
     board : str or Rules, default=None
         The game. By default it is that of the model's `BoardEncoder`, or else 3x3x3.
 
@@ -75,20 +75,21 @@ def scorer(
     >>> from sklearn.model_selection import GridSearchCV
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> moves = ttt.winning_moves(ttt.to_frame(ttt.play_games("U", "U", n_games=2000)))
-    >>> X, y, weights = ttt.training_set(moves)
+    >>> X, y, _ = ttt.training_set(moves)
     >>> search = GridSearchCV(
     ...     DecisionTreeClassifier(random_state=0),
     ...     {"max_depth": [1, 8]},
     ...     scoring=ttt.scorer("optimal_share"),
     ...     cv=ttt.PositionKFold(2),
     ... )
-    >>> search.fit(X, y, sample_weight=weights).best_params_
+    >>> search.fit(X, y).best_params_
     {'max_depth': 8}
     """
     measures = HIGHER_IS_BETTER + LOWER_IS_BETTER
     if not (isinstance(measure, str) and measure in measures):
         raise ValueError(f"measure must be one of {', '.join(measures)}, not {measure!r:.80}.")
-    check_gamma(gamma)
+    if gamma is not None:
+        check_gamma(gamma)
     rules = None if board is None else Rules.parse(board)
     return StrengthScorer(measure, gamma, rules)
 

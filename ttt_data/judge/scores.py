@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from ttt_data.game.rules import Floats, O, Rules, X
+from ttt_data.game.graph import position_graph
+from ttt_data.game.rules import O, Rules, X
 from ttt_data.game.sizes import fits_a_table, search_depth
 from ttt_data.judge.exact import result_probabilities, worst_case_loss
 from ttt_data.judge.exact_or_sampled import describe_exact_method, should_be_exact
 from ttt_data.judge.failures import example_of_failure
 from ttt_data.judge.intervals import Sample
-from ttt_data.judge.move_quality import check_every_position
+from ttt_data.judge.move_quality import check_every_position, count_illegal_choices
 from ttt_data.judge.results import Score, SeatScore
 from ttt_data.judge.sampled_games import (
     DEFAULT_GAMES_IF_SEARCHING,
@@ -157,11 +159,14 @@ def _exact_score(player: Player) -> Score:
     rules = player.rules
     against_random = _exact_match(player, load("U", board=rules), openings=0)
     optimal_probabilities, tactic_counts = check_every_position(player, rules)
+    boards = position_graph(rules).unfinished()
     return replace(
         against_random,
         as_x=replace(against_random.as_x, worst_case_loss=worst_case_loss(player, X, rules)),
         as_o=replace(against_random.as_o, worst_case_loss=worst_case_loss(player, O, rules)),
         optimal_share=float(optimal_probabilities.mean()),
+        illegal_choices=count_illegal_choices(player, boards),
+        boards_checked=len(boards),
         **named_counts(tactic_counts),
     )
 
@@ -188,45 +193,46 @@ def _exact_match(player: Player, opponent: Player, openings: int) -> Score:
 
 
 def _sampled_score(player: Player, games: int | None, rng: np.random.Generator) -> Score:
-    """Return a sampled match against U and one against a search, with the tactics of both."""
+    """Return a sampled match against U, and one against a search."""
     rules = player.rules
     random_player = load("U", board=rules)
-    search = baseline_search(rules)
-
-    random_sample, random_counts = _sample_with_tactics(
-        player, random_player, games, openings=0, rng=rng
-    )
+    against_random = _match_with_tactics(player, random_player, games, 0, rng)
 
     search_games = None if games is None else min(games, DEFAULT_GAMES_IF_SEARCHING)
-    search_sample, search_counts = _sample_with_tactics(
-        player, search, search_games, openings=default_openings(rules), rng=rng
-    )
+    search = baseline_search(rules)
+    against_search = _match_with_tactics(player, search, search_games, default_openings(rules), rng)
 
-    against_random = _score_of_sample(player, random_player, random_sample)
-    against_search = _score_of_sample(player, search, search_sample)
-    return replace(
-        against_random,
-        against_search=replace(against_search, failures=0),  # the main score reports them all
-        **named_counts(random_counts + search_counts),
-    )
+    # The main score reports the failures of both matches, and a model's illegal choices once.
+    against_random = _with_heading_and_failures(against_random, player, random_player)
+    against_search = replace(against_search, failures=0, illegal_choices=None, boards_checked=None)
+    return replace(against_random, against_search=against_search)
 
 
-def _sample_with_tactics(
+def _match_with_tactics(
     player: Player, opponent: Player, games: int | None, openings: int, rng: np.random.Generator
-) -> tuple[Sample, Floats]:
-    """Play one of a score's two matches. Return it, and the `TACTIC_COUNTS` of the player."""
+) -> Score:
+    """Play one of a score's two matches, and count the player's mistakes in it."""
     batches = play_match(player, opponent, games, openings, rng, seconds=MATCH_SECONDS / 2)
     tactic_counts = np.zeros(len(TACTIC_COUNTS))
+    illegal_counts: list[Any] = []
+    board_counts = []
 
     def counted_batches() -> Iterator[GamePairs]:
         """Count each batch on its way to the sample, so that no games need be kept."""
         for as_x, as_o in batches:
             for boards, moves in (as_x.turns(X, openings), as_o.turns(O, openings)):
                 tactic_counts[:] += tactics_of_moves(boards, moves, player.rules).sum(axis=0)
+                illegal_counts.append(count_illegal_choices(player, boards))
+                board_counts.append(len(boards))
             yield as_x, as_o
 
     sample = Sample.from_batches(counted_batches(), openings)
-    return sample, tactic_counts
+    return replace(
+        _score_of_sample(player, opponent, sample),
+        illegal_choices=None if None in illegal_counts else int(np.sum(illegal_counts)),
+        boards_checked=sum(board_counts),
+        **named_counts(tactic_counts),
+    )
 
 
 def _score_of_sample(player: Player, opponent: Player, sample: Sample) -> Score:

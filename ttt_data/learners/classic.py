@@ -6,7 +6,7 @@ the winners' moves of those games. In the field's words, each round is behaviour
 self-play games that are filtered by their result.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -91,6 +91,16 @@ class Classic(Settings):
         # Rows hardly repeat on a large board, so a pass over them takes much longer.
         return {"games": 20_000, "epochs": 15}
 
+    def without_effect(self, inputs: Collection[str]) -> dict[str, str]:
+        """Return the settings that the others leave with nothing to do, and why."""
+        reasons = super().without_effect(inputs)
+        if self.classifier != "mlp":
+            reason = "it is for the classifier mlp, and another classifier was chosen"
+            reasons |= dict.fromkeys(["layers", "epochs", "learning_rate"], reason)
+        if self.generations == 1:
+            reasons["keep_data"] = "with one generation there is no earlier data"
+        return reasons
+
     def name_of(self, generation: int) -> str:
         """Return "S" for generation 1, "L" for 2, and then "L2", "L3" and so on."""
         if generation == 1:
@@ -130,7 +140,7 @@ def learn(
             earlier_moves = moves
 
         # 3. Fit a new classifier that predicts the move from the board. It is the next player.
-        inputs, cells, weights = training_set(moves, encoding=settings.encoding, board=rules)
+        inputs, cells, weights = training_set(moves)
         classifier = fit(make_classifier(settings), inputs, cells, weights)
         player = make_player(classifier, settings)
 
@@ -160,12 +170,14 @@ def make_classifier(settings: Classic) -> Any:
         for name, value in classifier.get_params().items()
         if name.endswith("random_state") and value is None
     }
-    return classifier.set_params(**seeds)
+    classifier.set_params(**seeds)
+    return behind_encoder(classifier, settings.encoding, settings.rules)
 
 
 def make_player(classifier: Any, settings: Classic) -> Player:
     """Return a player that chooses its moves by the fitted classifier's probabilities."""
-    model = classifier_model(classifier, settings.rules, settings.encoding)
-    estimator = behind_encoder(classifier, settings.encoding, settings.rules)
-    source = Source(estimator, is_standard=settings.encoding == STANDARD_ENCODING)
+    is_standard = settings.encoding == STANDARD_ENCODING
+    last_step = classifier if is_standard else classifier[-1]
+    model = classifier_model(last_step, settings.rules, settings.encoding)
+    source = Source(classifier, is_standard)
     return Player("classic", model, settings.rules, gamma=settings.gamma, source=source)

@@ -4,6 +4,7 @@ A recipe's settings are a dataclass. Its fields also become the options of `ttt 
 """
 
 import math
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import Field, dataclass, field, fields
 from numbers import Integral
@@ -127,6 +128,16 @@ class Settings:
     def max_games(self) -> float:
         """Training ends with the generation that reaches this many games."""
         return math.inf
+
+    def without_effect(self, inputs: Collection[str]) -> dict[str, str]:
+        """Return the settings that the others leave with nothing to do, and why.
+
+        `inputs` are those of "resume", "opponent" and "data" that the run was given.
+        """
+        if "data" in inputs and getattr(self, "generations", None) == 1:
+            reason = "the only generation learns from data, and plays no games"
+            return dict.fromkeys(["games", "randomness"], reason)
+        return {}
 
     def name_of(self, generation: int) -> str | None:
         """Return the name of this generation's player, or None if all share one name."""

@@ -3,13 +3,15 @@
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import validate_data
 
+from ttt_data.datasets.frames import input_columns
 from ttt_data.game.encoding import STANDARD_ENCODING, Inputs, encode, input_names
 from ttt_data.game.rules import Rules
-from ttt_data.model_inputs.feature_rows import holds_texts, is_invented, read_boards
+from ttt_data.model_inputs.feature_rows import holds_texts, read_boards
 
 
 class BoardEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -85,6 +87,7 @@ class BoardEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         ----------
         X : list of str, or array-like of shape (n_boards, 2 * n_cells)
             The boards, as text or as the standard inputs. Either will do, however it was fitted.
+            A DataFrame's columns must be x1, x2, ..., or those that it was fitted on.
 
         Returns
         -------
@@ -97,6 +100,11 @@ class BoardEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         >>> ttt.BoardEncoder("signed").transform(["XX.OO...."])
         array([[ 1.,  1.,  0., -1., -1.,  0.,  0.,  0.,  0.]], dtype=float32)
         """
+        if isinstance(X, pd.DataFrame) and not holds_texts(X):
+            # The names x1, x2, ... say what each column is, so they may come in any order.
+            has_standard_names = set(X) >= set(input_columns(Rules.parse(self.board).cells))
+            if hasattr(self, "feature_names_in_") and not has_standard_names:
+                validate_data(self, X, reset=False, skip_check_array=True)
         return self._encode(X)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
@@ -105,7 +113,7 @@ class BoardEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         Parameters
         ----------
         input_features : array-like of str, default=None
-            Not used, since the names depend only on the encoding and the board.
+            The names of the columns that it was fitted on. They are only checked.
 
         Returns
         -------
@@ -118,15 +126,23 @@ class BoardEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         >>> ttt.BoardEncoder().get_feature_names_out()[4]
         'X on square 5'
         """
+        if input_features is not None:
+            fitted_names = getattr(self, "feature_names_in_", input_features)
+            if not np.array_equal(input_features, fitted_names):
+                raise ValueError("input_features is not equal to feature_names_in_")
+            if len(input_features) != getattr(self, "n_features_in_", len(input_features)):
+                raise ValueError("input_features should have length equal to number of features")
         names = input_names(self.encoding, Rules.parse(self.board))
         return np.array(names, dtype=object)
 
     def _encode(self, rows: Any) -> Inputs:
         rules = Rules.parse(self.board)
-        inputs = encode(read_boards(rows, rules), self.encoding, rules)
-        # A row that training_set invented must stay unlike any board, or it would teach a move.
-        inputs[is_invented(rows)] = 1
-        return inputs
+        first_column = str(getattr(rows, "columns", [""])[0])
+        if first_column.startswith("mover on"):
+            raise ValueError(
+                "X is encoded already. Give the standard inputs, as training_set does by default."
+            )
+        return encode(read_boards(rows, rules), self.encoding, rules)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 
 from ttt_data.game.rules import Integers, Rules
 from ttt_data.game.symmetry import canonical, unique_boards
-from ttt_data.model_inputs.feature_rows import is_invented, read_marks_of_any_encoding
+from ttt_data.model_inputs.feature_rows import read_marks_of_any_encoding
 from ttt_data.system.checks import check_whole_number
 
 
@@ -17,14 +17,9 @@ class PositionKFold(BaseCrossValidator):  # type: ignore[misc]
     """K-fold cross-validation in which no position is in both the training and the test rows.
 
     A game has few positions, and each has many rows. So an ordinary `KFold` tests on boards that
-    were in training too. This splitter keeps all the rows of a position together, and those of its
-    turned and mirrored copies. It finds the positions in X, and needs no `groups`.
-
-    It takes a dataset's raw rows or the folded ones of `training_set`, and puts a position in the
-    same fold either way. The rows that `training_set` invents are never tested on.
-
-    Folded rows score as raw ones do if the weights reach both the fit and the score. `GridSearchCV`
-    sees to that. `cross_validate` weighs its scores only with scikit-learn's metadata routing on.
+    were in training too. This splitter is grouped cross-validation: it keeps all the rows of a
+    position together, and those of its turned and mirrored copies. It finds the positions in X, and
+    needs no `groups`.
 
     Parameters
     ----------
@@ -38,7 +33,7 @@ class PositionKFold(BaseCrossValidator):  # type: ignore[misc]
     See Also
     --------
     scorer : Judge each fitted model by how well it plays.
-    training_set : Fold equal rows into one, with a weight.
+    training_set : Make X and y from a dataset.
 
     Examples
     --------
@@ -46,7 +41,7 @@ class PositionKFold(BaseCrossValidator):  # type: ignore[misc]
     >>> from sklearn.model_selection import cross_val_score
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> moves = ttt.winning_moves(ttt.to_frame(ttt.play_games("U", "U", n_games=500)))
-    >>> X, y, weights = ttt.training_set(moves)
+    >>> X, y, _ = ttt.training_set(moves)
     >>> accuracies = cross_val_score(DecisionTreeClassifier(), X, y, cv=ttt.PositionKFold(3))
     >>> accuracies.shape
     (3,)
@@ -96,11 +91,7 @@ class PositionKFold(BaseCrossValidator):  # type: ignore[misc]
         """
         rules = Rules.parse(self.board)
         boards = read_marks_of_any_encoding(X, rules)
-        invented = is_invented(X)
-        invented_rows = np.flatnonzero(invented)
-        real_rows = np.flatnonzero(~invented)
-
-        positions, position_of_row = unique_boards(canonical(boards[real_rows], rules))
+        positions, position_of_row = unique_boards(canonical(boards, rules))
         if len(positions) < self.n_splits:
             raise ValueError(
                 f"X has {len(positions)} different positions, too few for {self.n_splits} folds."
@@ -109,14 +100,11 @@ class PositionKFold(BaseCrossValidator):  # type: ignore[misc]
         # Shuffle the positions, and deal them out like cards.
         place_of_position = check_random_state(self.random_state).permutation(len(positions))
         place_of_row = place_of_position[position_of_row]
-        order = np.argsort(place_of_row, kind="stable")
-        shuffled_rows = real_rows[order]
-        fold_of_row = place_of_row[order] % self.n_splits
+        shuffled_rows = np.argsort(place_of_row, kind="stable")
+        fold_of_row = place_of_row[shuffled_rows] % self.n_splits
 
         for fold in range(self.n_splits):
-            train = np.concatenate([invented_rows, shuffled_rows[fold_of_row != fold]])
-            test = shuffled_rows[fold_of_row == fold]
-            yield train, test
+            yield shuffled_rows[fold_of_row != fold], shuffled_rows[fold_of_row == fold]
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """Return the number of folds.

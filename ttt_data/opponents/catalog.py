@@ -18,7 +18,7 @@ from ttt_data.opponents.names import (
 from ttt_data.players.json_format import read_json
 from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.player import Player, shared_rules
-from ttt_data.players.source import board_of, is_estimator
+from ttt_data.players.source import is_estimator, own_board
 from ttt_data.selfplay.games import Games, Seed, play
 from ttt_data.yours.agents.conventions import Convention, InputFormat
 
@@ -102,7 +102,7 @@ def load(
     'L@100'
     """
     if board is None:
-        board = board_of(player)
+        board = own_board(player)
     rules = TIC_TAC_TOE if board is None else Rules.parse(board)
     convention = Convention(inputs, count_from, answers)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.opponents.built_in import BUILT_IN
 from ttt_data.players.player import Player
-from ttt_data.players.source import Estimator, board_of, is_estimator
+from ttt_data.players.source import Estimator, is_estimator, own_board
 from ttt_data.system.storage import PathLike
 
 PlayerLike = Player | PathLike | Estimator  # a player, its name, its file, or a fitted estimator
@@ -50,7 +50,7 @@ def is_named(player: PlayerLike) -> bool:
 def fits_any_board(player: PlayerLike) -> bool:
     """Return whether the player has no board of its own: it is built in, code, or a bare model."""
     if is_estimator(player):
-        return board_of(player) is None
+        return own_board(player) is None
     name, _ = split_strength(player)
     text = str(name)
     if text.endswith(".py") or ".py:" in text:

@@ -1,4 +1,4 @@
-"""Fit any scikit-learn classifier: with sample weights, quietly, and so that Ctrl-C stops it."""
+"""Fit any scikit-learn classifier: quickly, quietly, and so that Ctrl-C stops it."""
 
 import warnings
 from collections.abc import Iterator
@@ -6,44 +6,45 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
+from scipy.sparse import issparse
 from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import check_scoring
-from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import threadpool_limits
 
-from ttt_data.game.rules import Integers
+from ttt_data.game.rules import Floats, Integers
+from ttt_data.model_inputs.feature_rows import are_standard_inputs, holds_texts, moves_never_made
+from ttt_data.players.folding import can_fold, fold, unfold
+from ttt_data.players.source import NEEDS_INPUTS_ATTRIBUTE
 
-# Where rows are repeated in place of weights, there are about this many at most.
-MAX_REPEATED_ROWS = 300_000
-PARAMETER_SEARCHES = (GridSearchCV, RandomizedSearchCV)
+MAX_UNFOLDED_ROWS = 1_000_000  # past this, a weight is not turned into as many rows
 
 
-def fit(
-    classifier: Any, inputs: NDArray[np.float32], cells: Integers, weights: NDArray[np.float32]
-) -> Any:
+def fit(classifier: Any, inputs: Any, cells: Any, weights: Any = None) -> Any:
     """Fit a copy of a scikit-learn classifier to predict the move from the board.
 
-    This is ``clone(classifier).fit(inputs, cells, sample_weight=weights)``, made to work for any
-    classifier. The weights reach the last step of a pipeline, also inside a grid search. A
-    classifier that takes no weights gets each row repeated in proportion to its weight. Warnings
-    about convergence are hidden, and Ctrl-C stops the program instead of leaving an MLP half
-    trained.
+    This is ``clone(classifier).fit(inputs, cells)``, with four conveniences:
+
+    - It is often much quicker. Equal rows are fitted once, with a weight, wherever that leaves the
+      loss the same: for an MLP, logistic regression, a decision tree or gradient boosting.
+    - The model gets an output for every move, even for one that never occurs in the data.
+    - It takes weights for any classifier, pipeline or parameter search.
+    - Warnings about convergence are hidden, and Ctrl-C stops the program instead of leaving an MLP
+      half trained.
 
     Parameters
     ----------
     classifier : scikit-learn classifier
         The classifier, pipeline or parameter search to copy. It is not changed.
-    inputs : ndarray of shape (n_rows, n_inputs)
+    inputs : array-like of shape (n_rows, n_inputs)
         The encoded boards.
-    cells : ndarray of shape (n_rows,)
+    cells : array-like of shape (n_rows,)
         The move that was made on each board, as a cell counted from 0.
-    weights : ndarray of shape (n_rows,)
-        The sample weight of each row.
+    weights : array-like of shape (n_rows,), default=None
+        How many times each row counts. By default, once.
 
     Returns
     -------
@@ -53,7 +54,7 @@ def fit(
     Raises
     ------
     ValueError
-        If `classifier` is not a classifier, or the three arrays do not have these shapes.
+        If `classifier` is not a classifier, or the arrays do not have these shapes.
 
     See Also
     --------
@@ -68,29 +69,35 @@ def fit(
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> games = ttt.play_games("U", "U", n_games=20_000, seed=0)
     >>> moves = ttt.winning_moves(ttt.to_frame(games))
-    >>> inputs, cells, weights = ttt.training_set(moves)
-    >>> tree = ttt.fit(DecisionTreeClassifier(random_state=0), inputs, cells, weights)
+    >>> inputs, cells, _ = ttt.training_set(moves)
+    >>> tree = ttt.fit(DecisionTreeClassifier(random_state=0), inputs, cells)
     >>> empty_board = [0] * 18
     >>> tree.predict([empty_board])
     array([4])
     """
     if not can_be_fitted(classifier):
         raise ValueError(f"{classifier!r:.80} is not a scikit-learn classifier.")
-    is_table = np.ndim(inputs) == 2
-    if not (is_table and np.shape(inputs)[:1] == np.shape(cells) == np.shape(weights)):
+    inputs = _as_table(inputs)
+    cells = np.asarray(cells)
+    weights = np.ones(cells.shape) if weights is None else np.asarray(weights)
+    if not (inputs.shape[:1] == cells.shape == weights.shape and cells.ndim == 1):
         raise ValueError("Give the inputs, cells and weights that training_set makes.")
+    weights = weights.astype(np.float64)
+    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
+        raise ValueError("The weights must be numbers from 0 up, and not all 0.")
 
-    classifier = clone(classifier)
+    model = clone(classifier)
+    missing_moves = moves_never_made(inputs, cells)
     # One thread is as fast on networks this small, and gives the same sums on any number of cores.
-    # With metadata routing on, each step of a pipeline would have to ask for the weights.
+    # With metadata routing on, a classifier inside another would have to ask for the weights.
     with interruptible_fit(), threadpool_limits(1), config_context(enable_metadata_routing=False):
-        keyword = _weights_keyword(classifier)
-        if keyword is None:
-            rows = _repeat_by_weight(weights)
-            return classifier.fit(inputs[rows], cells[rows])
-        if isinstance(classifier, PARAMETER_SEARCHES) and type(classifier.estimator) is Pipeline:
-            return _fit_search_over_pipeline(classifier, inputs, cells, weights)
-        return classifier.fit(inputs, cells, **{keyword: weights})
+        _fit_in_place(model, inputs, cells, weights, missing_moves)
+
+    # These numbers would be mistaken for the standard inputs, and no column names say otherwise.
+    has_names = hasattr(model, "feature_names_in_")
+    if not (has_names or holds_texts(inputs) or are_standard_inputs(inputs)):
+        setattr(model, NEEDS_INPUTS_ATTRIBUTE, True)
+    return model
 
 
 def can_be_fitted(classifier: Any) -> bool:
@@ -101,60 +108,79 @@ def can_be_fitted(classifier: Any) -> bool:
     return hasattr(classifier, "predict_proba") or bool(is_classifier(classifier))
 
 
-def _weights_keyword(classifier: Any) -> str | None:
-    """Return the keyword by which the classifier's `fit` takes weights, or None if it takes none.
-
-    This looks inside a pipeline or a search, which must train just as the classifier in it does.
-    """
-    if isinstance(classifier, Pipeline):
-        step_name, last_step = classifier.steps[-1]
-        step_keyword = _weights_keyword(last_step)
-        if step_keyword is None:
-            return None
-        return f"{step_name}__{step_keyword}"
-    if isinstance(classifier, PARAMETER_SEARCHES):
-        return _weights_keyword(classifier.estimator)
-    if has_fit_parameter(classifier, "sample_weight"):
-        return "sample_weight"
-    return None
+def _as_table(inputs: Any) -> Any:
+    """Return a DataFrame as it is, since its column names matter, and all else as an array."""
+    if isinstance(inputs, pd.DataFrame):
+        return inputs
+    return inputs.toarray() if issparse(inputs) else np.asarray(inputs)
 
 
-def _repeat_by_weight(weights: NDArray[np.float32]) -> Integers:
-    """Return the row numbers, each repeated about in proportion to its weight and at least once."""
-    # The lightest row gets one copy, unless that makes too many rows. The weights average 1.
-    copies_per_weight = min(1 / weights.min(), MAX_REPEATED_ROWS / len(weights))
-    rounded = np.round(weights * copies_per_weight)
-    copies = np.maximum(1, rounded).astype(int)
-    return np.arange(len(weights)).repeat(copies)
+def _fit_in_place(
+    model: Any, inputs: Any, cells: Integers, weights: Floats, missing_moves: Integers
+) -> None:
+    """Fit a pipeline step by step, a search on the real rows alone, or a plain classifier."""
+    if type(model) is Pipeline:
+        if len(model) > 1:
+            transformers = model[:-1]
+            inputs = _as_table(transformers.fit_transform(inputs, cells))
+            model.steps[:-1] = transformers.steps
+        _fit_in_place(model[-1], inputs, cells, weights, missing_moves)
+        return
+
+    inputs, cells, sample_weight = _rows_for(model, inputs, cells, weights)
+    is_search = hasattr(model, "refit") and hasattr(model, "estimator")
+    if is_search:
+        model.fit(inputs, cells)
+        if model.refit and len(missing_moves) > 0:
+            model.best_estimator_ = clone(model.best_estimator_)
+            _fit_in_place(model.best_estimator_, inputs, cells, np.ones(len(cells)), missing_moves)
+        return
+
+    # A classifier has an output only for the classes that it saw, so show it each move once.
+    inputs = _with_impossible_rows(inputs, len(missing_moves))
+    cells = np.append(cells, missing_moves) if len(missing_moves) > 0 else cells
+    if sample_weight is None:
+        model.fit(inputs, cells)
+    else:
+        lightest = np.full(len(missing_moves), sample_weight[sample_weight > 0].min())
+        model.fit(inputs, cells, sample_weight=np.append(sample_weight, lightest))
 
 
-class _WeightedPipeline(Pipeline):  # type: ignore[misc]
-    """A Pipeline whose `fit` takes `sample_weight`, and hands it to the last step."""
+def _rows_for(
+    model: Any, inputs: Any, cells: Integers, weights: Floats
+) -> tuple[Any, Integers, Floats | None]:
+    """Return the inputs, cells and sample weights, if any, to give to this model's `fit`."""
+    if can_fold(model):
+        rows, folded_weights = fold(model, inputs, cells, weights)
+        return inputs.take(rows, axis=0), cells[rows], folded_weights
+    if (weights == 1).all():
+        return inputs, cells, None
 
-    def fit(self, inputs: Any, cells: Any, sample_weight: Any) -> Any:
-        keyword = _weights_keyword(self)
-        if keyword is None:  # the search has put in a last step that takes no weights
-            return super().fit(inputs, cells)
-        return super().fit(inputs, cells, **{keyword: sample_weight})
+    # A model that splits or resamples its rows needs a row for each move, wherever that can be had.
+    can_unfold_exactly = (weights % 1 == 0).all() and weights.sum() <= MAX_UNFOLDED_ROWS
+    if has_fit_parameter(model, "sample_weight") and not can_unfold_exactly:
+        return inputs, cells, weights
+
+    folds = getattr(model, "cv", None)
+    if np.iterable(folds) or hasattr(folds, "test_fold"):
+        raise ValueError(
+            "Folds that list their rows do not work with weights, since each row is then repeated "
+            "as often as it counts. Give cv a number, or a splitter such as PositionKFold."
+        )
+    rows = unfold(weights, MAX_UNFOLDED_ROWS)
+    return inputs.take(rows, axis=0), cells[rows], None
 
 
-def _fit_search_over_pipeline(search: Any, inputs: Any, cells: Any, weights: Any) -> Any:
-    """Fit a parameter search over a pipeline, with the weights in both its fits and its scores.
-
-    A search scores with weights only if they are called `sample_weight`, which no Pipeline takes.
-    So a _WeightedPipeline stands in while the search runs.
-    """
-    pipeline = search.estimator
-    search.estimator = _WeightedPipeline(**pipeline.get_params(deep=False))
-    search.fit(inputs, cells, sample_weight=weights)
-
-    # The stand-in must not stay in the result, which has to load without this package.
-    search.estimator = pipeline
-    if search.refit:
-        search.best_estimator_ = Pipeline(**search.best_estimator_.get_params(deep=False))
-    if search.scoring is None:
-        search.scorer_ = check_scoring(pipeline)
-    return search
+def _with_impossible_rows(inputs: Any, n_rows: int) -> Any:
+    """Return the inputs followed by rows that are like no board, and so teach nothing of one."""
+    if n_rows == 0:
+        return inputs
+    numbers = np.asarray(inputs)
+    all_on = np.full((n_rows, numbers.shape[1]), max(numbers.max(), 1), dtype=numbers.dtype)
+    numbers = np.concatenate([numbers, all_on])
+    if isinstance(inputs, pd.DataFrame):
+        return pd.DataFrame(numbers, columns=inputs.columns)
+    return numbers
 
 
 @contextmanager

@@ -11,19 +11,18 @@ from typing import Any
 
 import joblib
 
+from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.players.estimators import mlp_from_network, on_standard_inputs
 from ttt_data.players.json_format import (
     JOBLIB_CHECKSUM_KEY,
     MAX_FILE_BYTES,
     export_advice,
-    fits_json,
     read_json,
 )
 from ttt_data.players.player import Player
+from ttt_data.players.source import SETTINGS_ATTRIBUTE
 
 CHECKSUM_DIGITS = 16
-# The attribute of a saved estimator that says how it plays, where a .json beside it would not.
-SETTINGS_ATTRIBUTE = "ttt_data_settings"
 
 
 def to_joblib(player: Player) -> bytes:
@@ -34,16 +33,20 @@ def to_joblib(player: Player) -> bytes:
             f"{export_advice(player)}"
         )
     is_standard = player.is_classifier and (player.source is None or player.source.is_standard)
-    if is_standard and fits_json(player):
-        return to_joblib_bytes(plain_classifier(player))
+    if is_standard:
+        estimator = plain_classifier(player)
+        convention = {"inputs": STANDARD_ENCODING, "count_from": 0}
+    else:
+        estimator = copy.copy(player.estimator)
+        convention = dict(player.source.convention) if player.source else {}
 
-    estimator = copy.copy(player.estimator)
+    # Plain values, so that the file still loads without this package.
     settings = {
         "name": player.name,
         "board": str(player.rules),
         "gamma": player.gamma,
         "randomness": player.randomness,
-        "convention": dict(player.source.convention) if player.source else {},
+        "convention": convention,
     }
     setattr(estimator, SETTINGS_ATTRIBUTE, settings)
     return to_joblib_bytes(estimator)
@@ -93,10 +96,10 @@ def were_saved_together(joblib_path: Path, json_path: Path) -> bool:
     """
     joblib_content = joblib_path.read_bytes()
     document = json.loads(json_path.read_bytes())
-    if document.get(JOBLIB_CHECKSUM_KEY) == checksum(joblib_content):
-        return True
+    if JOBLIB_CHECKSUM_KEY in document:
+        return bool(document[JOBLIB_CHECKSUM_KEY] == checksum(joblib_content))
 
-    # An older .json has no checksum. Look for its first layer's weights inside the .joblib.
+    # With no checksum, look for a network's first layer inside the .joblib.
     network = read_json(json_path).network
     if network is None:
         return False

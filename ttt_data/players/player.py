@@ -140,7 +140,7 @@ class Player:
         probabilities = policy.explore(probabilities, self.randomness, legal)
 
         if self.failures is not None:
-            chance_of_moving = outputs.sum(axis=1, keepdims=True)
+            chance_of_moving = (outputs * legal).sum(axis=1, keepdims=True)
             probabilities = probabilities * chance_of_moving
         return probabilities
 

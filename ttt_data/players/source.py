@@ -4,6 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+# The attribute of an estimator that we saved, which says how it is played.
+SETTINGS_ATTRIBUTE = "ttt_data_settings"
+# The attribute of one that `fit` fitted on inputs whose encoding it could not know.
+NEEDS_INPUTS_ATTRIBUTE = "ttt_data_needs_inputs"
+
 
 class Estimator(Protocol):
     """Anything in scikit-learn's style, for type checkers."""
@@ -44,3 +49,13 @@ def board_of(estimator: Any) -> Any:
 
     step = first_step(estimator)
     return step.board if isinstance(step, BoardEncoder) else None
+
+
+def saved_settings(estimator: Any) -> dict[str, Any]:
+    """Return the name, board, gamma, randomness and convention with which we saved an estimator."""
+    return getattr(estimator, SETTINGS_ATTRIBUTE, {}) if is_estimator(estimator) else {}
+
+
+def own_board(estimator: Any) -> Any:
+    """Return the board that an estimator says it plays on, or None."""
+    return saved_settings(estimator).get("board") or board_of(estimator)

@@ -211,6 +211,28 @@ def _errors_naming(path: Path) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, str(path)) from error
 
 
+def set_aside(files: Collection[Path], base: Path, earlier: Path) -> None:
+    """Move those of the files that exist into a new numbered folder in `earlier`, and say so.
+
+    Each keeps its path relative to `base`, so that links between them still work.
+    """
+    existing = [file for file in files if file.is_file()]
+    if not existing:
+        return
+    folder = next(earlier / str(n) for n in count(1) if not (earlier / str(n)).exists())
+    for file in existing:
+        new_path = folder / file.relative_to(base)
+        new_path.parent.mkdir(parents=True, exist_ok=True)
+        file.rename(new_path)
+    names = ", ".join(file.name for file in existing[:3]) + (", ..." if len(existing) > 3 else "")
+    warnings.warn(f"What was there before is now in {folder}: {names}", stacklevel=3)
+
+
+def would_change(files: Mapping[Path, bytes]) -> bool:
+    """Return whether writing these files would replace one that holds something else."""
+    return any(path.is_file() and path.read_bytes() != content for path, content in files.items())
+
+
 # Folders for runs.
 
 

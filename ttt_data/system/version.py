@@ -2,7 +2,7 @@
 
 from functools import cache
 
-VERSION = "1.2.0"
+VERSION = "1.3.0"
 
 
 @cache

@@ -1,6 +1,5 @@
 """Make a player of a user's function or fitted model."""
 
-import copy
 import math
 import sys
 from dataclasses import replace
@@ -13,14 +12,13 @@ from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.models import Function, Table
 from ttt_data.players.player import Player
 from ttt_data.players.sampled_table import Estimate
-from ttt_data.players.source import board_of
-from ttt_data.system.version import library_versions
+from ttt_data.players.source import own_board
 from ttt_data.yours.agents.conventions import Convention, InputFormat
 from ttt_data.yours.agents.faults import describe_faults
 from ttt_data.yours.agents.fresh_games import asking_in_games
 from ttt_data.yours.agents.function_agent import FunctionAgent
 from ttt_data.yours.agents.kaggle_checks import check_first_column, recognise_obs
-from ttt_data.yours.agents.predictors import default_gamma, predictor_model
+from ttt_data.yours.agents.predictors import predictor_model, predictor_player
 from ttt_data.yours.agents.reloading import AgentFile
 from ttt_data.yours.agents.scripts import Script
 from ttt_data.yours.agents.tabulating import tabulate_answers
@@ -116,7 +114,7 @@ def as_player(
     2
     """
     if board is TIC_TAC_TOE:  # the default
-        board = board_of(agent) or board
+        board = own_board(agent) or board
     rules = Rules.parse(board)
     convention = Convention(inputs, count_from, answers)
     player = adapt(agent, name, rules, convention, seed, allow_failures=allow_failures)
@@ -156,11 +154,10 @@ def adapt(
     """
     if isinstance(agent, Player):
         raise ValueError(f"{agent.name} is a player already.")
+    if not is_function(agent, rules, convention):
+        return predictor_player(agent, name, rules, convention)
     if name is None:
         name = getattr(agent, "__name__", type(agent).__name__)
-
-    if not is_function(agent, rules, convention):
-        return _predictor_player(agent, name, rules, convention)
 
     failures: dict[str, str] | None = {} if allow_failures else None
     function_agent = FunctionAgent(agent, name, rules, convention, failures=failures, file=file)
@@ -235,27 +232,3 @@ def _check_failures(agent: FunctionAgent) -> None:
 def _function_gamma(agent: FunctionAgent) -> float:
     """Return the gamma that plays the best of scores, and leaves probabilities as they are."""
     return math.inf if agent.convention.answers == "scores" else 1
-
-
-def _predictor_player(predictor: Any, name: str, rules: Rules, convention: Convention) -> Player:
-    """Make a player of a fitted model, and record in its origin what that model was."""
-    if hasattr(predictor, "get_params"):
-        predictor = copy.deepcopy(predictor)  # or fitting it again would change the player
-    model, source = predictor_model(predictor, rules, convention)
-
-    random_state = getattr(predictor, "random_state", None)
-    one_line_repr = " ".join(repr(predictor).split())
-    origin = {
-        "recipe": "as_player",
-        "settings": {"classifier": one_line_repr},
-        "seed": random_state if isinstance(random_state, int) else None,
-        "versions": library_versions(),
-    }
-    return Player(
-        name,
-        model,
-        rules,
-        gamma=default_gamma(predictor, convention),
-        origin=origin,
-        source=source,
-    )

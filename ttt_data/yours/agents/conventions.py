@@ -10,7 +10,7 @@ import numpy as np
 from ttt_data.game.encoding import ENCODINGS, encode
 from ttt_data.game.rules import Boards, Flags, Floats, Rules
 from ttt_data.game.text import board_texts
-from ttt_data.policy import softmax
+from ttt_data.policy import weights_of_scores
 from ttt_data.yours.agents.faults import why_illegal
 from ttt_data.yours.agents.kaggle import observations
 from ttt_data.yours.agents.mark_codes import parse_mark_codes
@@ -117,7 +117,10 @@ class Convention:
         return self._read_probabilities(numbers, legal)
 
     def _read_probabilities(self, answer: Any, legal: Flags) -> Floats:
-        """Turn a number for each cell into probabilities that sum to 1 over the legal moves."""
+        """Turn a number for each cell into probabilities that sum to 1 over the legal moves.
+
+        An illegal move keeps a weight, of 2 at most, so that a score can tell that it was favoured.
+        """
         try:
             numbers = np.array(answer, dtype=np.float64).ravel()
         except (ValueError, TypeError):
@@ -126,13 +129,13 @@ class Convention:
         if self.answers == "scores":
             if not np.isfinite(numbers[legal].max()):
                 raise ValueError("the best score of a legal move must be a finite number")
-            return np.asarray(softmax(numbers[None], legal[None])[0])
+            return np.asarray(weights_of_scores(numbers[None], legal[None])[0])
 
         if not (numbers.min() >= 0 and 0 < numbers.sum() < np.inf):
             raise ValueError("probabilities must be numbers from 0 up, and not all 0")
         if not numbers[legal].any():
             raise ValueError("every legal move has the probability 0")
-        return np.asarray(numbers * legal / numbers[legal].sum())
+        return np.asarray(np.minimum(numbers / numbers[legal].sum(), 2))
 
 
 def _check_option(name: str, value: Any, allowed: tuple[str | int, ...]) -> None:

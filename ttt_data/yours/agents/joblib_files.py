@@ -11,14 +11,14 @@ import sklearn
 from sklearn.exceptions import InconsistentVersionWarning
 
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
-from ttt_data.players.joblib_format import SETTINGS_ATTRIBUTE
+from ttt_data.players.joblib_format import were_saved_together
 from ttt_data.players.json_format import holds_a_player, read_json
 from ttt_data.players.models import Model
 from ttt_data.players.player import Player
-from ttt_data.players.source import board_of
+from ttt_data.players.source import own_board, saved_settings
 from ttt_data.selfplay.games import random_positions
 from ttt_data.yours.agents.conventions import Convention
-from ttt_data.yours.agents.predictors import default_gamma, predictor_model
+from ttt_data.yours.agents.predictors import predictor_player
 from ttt_data.yours.agents.scripts import Script
 
 # A classifier gets a warning if its favourite move is legal on a smaller share of boards.
@@ -28,55 +28,62 @@ MIN_LEGAL_SHARE = 0.6
 def read_joblib(path: Path, rules: Rules, convention: Convention) -> Player:
     """Load the fitted model in a .joblib file as a player.
 
-    We save a .json of the same name beside each .joblib. If it is there, it gives the player's
-    name, rules and gamma, and stands in for a .joblib that cannot be trusted. Where a .json cannot
-    say all that, the estimator carries its own settings. With neither, `rules` and `convention` say
-    how the model plays.
+    One that we saved says by itself how it is played. For any other, `rules` and `convention` say
+    that. The .json that was saved with it, its twin, adds how it was made, and stands in for a
+    .joblib that this scikit-learn cannot be trusted to read.
     """
     json_path = path.with_suffix(".json")
     json_player = _read_json_if_any(json_path, path)
+    twin = json_player if json_player and _is_twin(json_player, json_path, path) else None
 
     try:
         estimator, version_note = _unpickle(path)
-        if version_note and json_player is not None:  # the .json is right under any version
+        if version_note and twin:  # the .json is right under any version
             raise ValueError(version_note)
     except ValueError as error:
-        if json_player is None:
-            raise ValueError(f"{error} Load the .json that was saved with it.") from error
-        warnings.warn(f"{error} Using {json_path} instead.", stacklevel=2)
-        return json_player
+        if twin:
+            warnings.warn(f"{error} Using {json_path} instead.", stacklevel=2)
+            return twin
+        advice = "Load the .json that was saved with it."
+        if json_player:
+            advice = f"{json_path} may hold another model. If it is the one you want, load that."
+        raise ValueError(f"{error} {advice}") from error
 
-    settings = getattr(estimator, "__dict__", {}).pop(SETTINGS_ATTRIBUTE, {})
+    is_ours = bool(twin or saved_settings(estimator))
+    if is_ours:
+        convention = Convention()  # the options may be meant for other players beside it
+    if twin:
+        rules = twin.rules
+    elif rules is TIC_TAC_TOE:  # the default
+        rules = Rules.parse(own_board(estimator) or rules)
     try:
-        if settings:
-            rules = Rules.parse(settings["board"])
-            convention = Convention(**settings["convention"])
-        elif json_player is not None:
-            rules = json_player.rules
-        elif rules is TIC_TAC_TOE:  # the default
-            rules = Rules.parse(board_of(estimator) or rules)
-        is_described_by_json = json_player is not None and not settings
-        reading = Convention() if is_described_by_json else convention
-        model, source = predictor_model(estimator, rules, reading)
+        player = predictor_player(estimator, None if is_ours else path.stem, rules, convention)
     except Exception as error:  # an estimator from another version can break in any way
         raise ValueError(f"{path} is not a player. {error} {version_note}".strip()) from error
     if version_note:
         message = f"{version_note} It works, and exporting it again ends this note."
         warnings.warn(message, stacklevel=2)
 
-    if json_player is not None:
-        if json_player.rules == rules and _opens_alike(json_player, model):
-            # The .json's network may have more than the estimator holds, such as a value network.
-            return replace(json_player, model=json_player.network or model, source=source)
+    if json_player and (twin or (not is_ours and _plays_alike(json_player, player))):
+        # The .json's network may have more than the estimator holds, such as a value network.
+        model = json_player.network or player.model
+        return replace(json_player, model=model, source=player.source)
+    if json_player:
         message = f"{json_path} holds another player than {path}, so it is not used."
         warnings.warn(message, stacklevel=2)
+    if not is_ours and hasattr(estimator, "classes_"):
+        _warn_if_often_illegal(player.model, path)
+    return player
 
-    if settings:
-        name = settings["name"]
-        return Player(name, model, rules, settings["gamma"], settings["randomness"], source=source)
-    if hasattr(estimator, "classes_"):
-        _warn_if_often_illegal(model, path)
-    return Player(path.stem, model, rules, default_gamma(estimator, convention), source=source)
+
+def _is_twin(json_player: Player, json_path: Path, joblib_path: Path) -> bool:
+    """Return whether the .json was saved with this very .joblib."""
+    # Release 1.0 wrote no checksum, so nothing ties its table of a classifier's moves to a file.
+    origin = json_player.origin
+    is_from_1_0 = origin.get("versions", {}).get("ttt_data") == "1.0.0"
+    if is_from_1_0 and not json_player.network and "classifier" in origin.get("settings", {}):
+        return True
+    return were_saved_together(joblib_path, json_path)
 
 
 def _read_json_if_any(json_path: Path, joblib_path: Path) -> Player | None:
@@ -113,15 +120,14 @@ def _unpickle(path: Path) -> tuple[Any, str]:
     return estimator, ""
 
 
-def _opens_alike(player: Player, model: Model) -> bool:
-    """Return whether the player and the model reply alike to every first move."""
-    rules = player.rules
-    [is_legal_first_move] = rules.legal(rules.empty())
-    boards = np.eye(rules.cells, dtype=np.int8)[is_legal_first_move]
-
-    unsharpened = replace(player, gamma=1, randomness=0)
-    with_model = replace(unsharpened, model=model)
-    return np.allclose(unsharpened(boards), with_model(boards), atol=1e-4)
+def _plays_alike(first: Player, second: Player) -> bool:
+    """Return whether two players' models agree on the positions of some random games."""
+    if first.rules != second.rules:
+        return False
+    boards = random_positions(first.rules, n_games=100)
+    unsharpened = replace(first, gamma=1, randomness=0)
+    with_other_model = replace(unsharpened, model=second.model)
+    return np.allclose(unsharpened(boards), with_other_model(boards), atol=1e-4)
 
 
 def _warn_if_often_illegal(model: Model, path: Path) -> None:

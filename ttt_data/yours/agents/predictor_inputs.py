@@ -16,7 +16,7 @@ from ttt_data.game.encoding import (
     one_hot,
 )
 from ttt_data.game.rules import Boards, O, Rules, X
-from ttt_data.players.source import board_of
+from ttt_data.players.source import NEEDS_INPUTS_ATTRIBUTE, board_of
 from ttt_data.yours.agents.column_names import (
     DummyColumns,
     numbers_in,
@@ -52,7 +52,7 @@ def find_encoder(predictor: Any, rules: Rules, convention: Convention) -> Encode
     kind = type(predictor).__name__
     names = [str(name) for name in getattr(predictor, "feature_names_in_", [])]
     for encoding in ENCODINGS:
-        if names == input_names(encoding, rules):  # a BoardEncoder made these columns
+        if names == input_names(encoding, rules):  # training_set or a BoardEncoder named these
             return _reordering_encoder(encoding, names, names, rules)
 
     dummies = parse_dummy_columns(names, rules) if inputs == STANDARD_ENCODING else None
@@ -65,6 +65,12 @@ def find_encoder(predictor: Any, rules: Rules, convention: Convention) -> Encode
         return _dummy_encoder(dummies, names, rules)
 
     _check_input_count(predictor, inputs, rules)
+    if convention.inputs is None and hasattr(predictor, NEEDS_INPUTS_ATTRIBUTE):
+        raise ValueError(
+            f"This {kind} was not fitted on the standard inputs, which are X's squares and then "
+            "O's. Say what it was fitted on, as in ttt.load(model, inputs='mover-opponent') "
+            "(--inputs mover-opponent)."
+        )
     sorted_names = _sort_if_numbered(names)
     if sorted_names is None and convention.inputs is None:
         message = f"The columns of this {kind} do not say their order: taking X's squares first."

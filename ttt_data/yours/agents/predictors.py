@@ -3,6 +3,7 @@
 That may be a scikit-learn classifier or regressor, or a Keras network.
 """
 
+import copy
 import math
 import warnings
 from dataclasses import replace
@@ -14,10 +15,11 @@ from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.game.rules import Boards, Flags, Floats, Rules, in_batches
 from ttt_data.players.models import Function, Model
 from ttt_data.players.network import Network
-from ttt_data.players.player import DEFAULT_GAMMA
-from ttt_data.players.source import Source, board_of
-from ttt_data.policy import softmax
+from ttt_data.players.player import DEFAULT_GAMMA, Player
+from ttt_data.players.source import SETTINGS_ATTRIBUTE, Source, board_of, saved_settings
+from ttt_data.policy import softmax, weights_of_scores
 from ttt_data.selfplay.games import random_positions
+from ttt_data.system.version import library_versions
 from ttt_data.yours.agents.conventions import Convention
 from ttt_data.yours.agents.predictor_inputs import Encoder, find_encoder
 from ttt_data.yours.agents.predictor_outputs import (
@@ -29,6 +31,40 @@ from ttt_data.yours.agents.printed_output import OutputCapture
 
 BATCH_SIZE = 8192  # the most boards in one call of predict
 MAX_SHARE_WITHOUT_A_MOVE = 0.5  # of boards; past this, a model gets a warning
+
+
+def predictor_player(
+    predictor: Any, name: str | None, rules: Rules, convention: Convention
+) -> Player:
+    """Make a player of a fitted model. One that we saved is played as it was then."""
+    saved = saved_settings(predictor)
+    if hasattr(predictor, "get_params"):
+        predictor = copy.deepcopy(predictor)  # or fitting it again would change the player
+    if saved:
+        delattr(predictor, SETTINGS_ATTRIBUTE)  # from here on the player holds them
+        rules = Rules.parse(saved["board"])
+        given = {option: value for option, value in vars(convention).items() if value is not None}
+        convention = Convention(**saved["convention"] | given)
+    model, source = predictor_model(predictor, rules, convention)
+
+    random_state = getattr(predictor, "random_state", None)
+    one_line_repr = " ".join(repr(predictor).split())
+    origin = {
+        "recipe": "as_player",
+        "settings": {"classifier": one_line_repr},
+        "seed": random_state if isinstance(random_state, int) else None,
+        "versions": library_versions(),
+    }
+    default_gamma = math.inf if _gives_scores(predictor, convention) else DEFAULT_GAMMA
+    return Player(
+        name or saved.get("name", type(predictor).__name__),
+        model,
+        rules,
+        gamma=saved.get("gamma", default_gamma),
+        randomness=saved.get("randomness", 0.0),
+        origin=origin,
+        source=source,
+    )
 
 
 def predictor_model(
@@ -65,11 +101,6 @@ def predictor_model(
     if not _is_scikit_learn(predictor):
         return model, None
     return model, Source(predictor, is_standard, vars(convention))
-
-
-def default_gamma(predictor: Any, convention: Convention) -> float:
-    """Return the gamma for a predictor: infinite, which is greedy, if it gives scores."""
-    return math.inf if _gives_scores(predictor, convention) else DEFAULT_GAMMA
 
 
 def _gives_scores(predictor: Any, convention: Convention) -> bool:
@@ -143,7 +174,7 @@ def _general_model(
             )
 
         if _gives_scores(predictor, convention):
-            return softmax(outputs, rules.legal(boards))
+            return weights_of_scores(outputs, rules.legal(boards))
         if not outputs.min() >= 0:  # unlike "< 0", this also catches NaN
             raise ValueError(
                 "its outputs are no probabilities: pass answers='scores' (--answers scores)"

@@ -116,6 +116,7 @@ def _play_against_random(
             if mover_at(ply) == seat:
                 weights = ask(position)
                 turns.append(_Turn(position, weights))
+                weights = weights * (graph.children[position] >= 0)
             else:
                 is_legal = graph.children[position] >= 0
                 weights = is_legal.astype(np.float64)
