@@ -49,6 +49,8 @@ if not importlib.util.find_spec("ttt_data"):
     run_module(["pip", "install", "--", source], {advice!r})
     importlib.invalidate_caches()
     replaced_packages = [name for name in before if metadata.version(name) != before[name]]
+    # JupyterLab looks for the board's extension only while its page loads.
+    print("Installed. In JupyterLab, save and reload this page, so that boards can record games.")
 
 # A running Python keeps the old version of what it has imported, so stop until it is restarted.
 if globals().get("replaced_packages"):
@@ -82,7 +84,7 @@ You need Python 3.11 or newer. Open a terminal in this folder. On Linux or macOS
 
 ```sh
 python3 -m venv .venv
-.venv/bin/python -m pip install jupyterlab
+.venv/bin/python -m pip install jupyterlab {wheel}
 .venv/bin/python -m jupyterlab
 ```
 
@@ -90,7 +92,7 @@ On Windows, in PowerShell:
 
 ```powershell
 py -m venv .venv
-.venv\\Scripts\\python -m pip install jupyterlab
+.venv\\Scripts\\python -m pip install jupyterlab {wheel}
 .venv\\Scripts\\python -m jupyterlab
 ```
 
@@ -157,7 +159,7 @@ def write_handout(folder, address=None):
     files = {path.name: for_students(path, install) for path in ROOT.glob("notebooks/*.ipynb")}
     files[name] = wheel
     files["starter.py"] = (ROOT / "data/example-class/starter.py").read_bytes()
-    files["README.md"] = PAGE.format(upload=upload).encode()
+    files["README.md"] = PAGE.format(upload=upload, wheel=name).encode()
     write_atomically({folder / name: content for name, content in files.items()})
     print(f"Wrote {len(files)} files in {folder}. Students begin with its README.md.")
 

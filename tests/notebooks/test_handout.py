@@ -92,7 +92,7 @@ def first_cell(wheel):
 @pytest.mark.programs
 def test_the_first_cell_installs_where_there_is_no_pip(kernel):
     cell = first_cell(write_wheel(Path(), "ttt_data", 7))
-    assert kernel(f"{cell}\nimport ttt_data; print(ttt_data.version)") == "7\n"
+    assert kernel(f"{cell}\nimport ttt_data; print(ttt_data.version)").endswith("\n7\n")
 
 
 @pytest.mark.programs
@@ -109,7 +109,7 @@ for attempt in range(2):
     except RuntimeError as error:
         print(error)
 """
-    first, second = kernel(run_twice).splitlines()
+    _, first, second = kernel(run_twice).splitlines()
     assert first == second
     assert "restart the kernel" in first and first.endswith("the old version of arrays.")
     assert kernel(f"import arrays\n{cell}\nimport ttt_data; print(arrays.version)") == "2\n"

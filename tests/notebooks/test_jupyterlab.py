@@ -1,4 +1,4 @@
-"""The notebooks and the widget in a real JupyterLab, started as `make lab` starts it."""
+"""The notebooks and the widget in a real JupyterLab, as `make lab` or the handout starts it."""
 
 import json
 import os
@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import nbformat
 import pandas as pd
@@ -29,22 +30,22 @@ def project(tmp_path_factory):
     return project
 
 
-@pytest.fixture(scope="module")
-def lab(browser, project, tmp_path_factory):
-    home, token = tmp_path_factory.mktemp("home"), secrets.token_hex()
+@contextmanager
+def serve(browser, start_command, folder, home):
+    """Start JupyterLab with its settings in `home`, and give a page that shows it."""
+    token = secrets.token_hex()
     settings = home / "lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
     settings.parent.mkdir(parents=True)
     settings.write_text('{"windowingMode": "none"}')  # draw the cells that are out of sight too
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    options = shlex.split(re.search(r"jupyter lab(.*)", (ROOT / "Makefile").read_text())[1])
     with subprocess.Popen(
         [
-            *(sys.executable, "-m", "jupyterlab", *options, "--no-browser", "--allow-root"),
+            *(*start_command, "--no-browser", "--allow-root"),
             *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
             *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         ],
-        cwd=project,
+        cwd=folder,
         env=os.environ | dict.fromkeys(folders, str(home)) | {"JUPYTER_TOKEN": token},
         stderr=(home / "log").open("w"),
     ) as server:
@@ -58,11 +59,25 @@ def lab(browser, project, tmp_path_factory):
                 page.wait_for_timeout(100)
             page.set_default_timeout(60_000)
             page.goto(f"{found[0]}/?token={token}")
-            page.get_by_role("heading", name="1. Data").wait_for()
+            wait_for_lab(page)
             yield page
         finally:
             page.close()
             server.terminate()
+
+
+def wait_for_lab(page):
+    page.wait_for_function("() => window.jupyterapp")
+    page.evaluate("jupyterapp.restored.then(() => null)")
+
+
+@pytest.fixture(scope="module")
+def lab(browser, project, tmp_path_factory):
+    options = shlex.split(re.search(r"jupyter lab(.*)", (ROOT / "Makefile").read_text())[1])
+    start_command = [sys.executable, "-m", "jupyterlab", *options]
+    with serve(browser, start_command, project, tmp_path_factory.mktemp("home")) as page:
+        page.get_by_role("heading", name="1. Data").wait_for()
+        yield page
 
 
 def command(page, name, **arguments):
@@ -177,8 +192,7 @@ def test_recorded_games_outlast_a_rerun_a_reload_and_a_restart(lab, project):
 
     command(lab, "docmanager:save")
     lab.reload()
-    lab.wait_for_function("() => window.jupyterapp")
-    lab.evaluate("jupyterapp.restored.then(() => null)")
+    wait_for_lab(lab)
     open_notebook(lab, "kept.ipynb", kernel=True)
     win(first, 7, 8, 9)  # with no cell run since the reload
     recorded(first, 4)
@@ -201,6 +215,8 @@ def test_recorded_games_outlast_a_rerun_a_reload_and_a_restart(lab, project):
 
 
 def test_the_controls_of_a_board_get_their_keys(lab, project):
+    from playwright.sync_api import expect
+
     network = ROOT / "data" / "small-networks" / "unbeatable-4.json"
     start(lab, project, "keys.ipynb", f"import ttt_data\nttt_data.widget({str(network)!r})")
     command(lab, "notebook:run-all-cells")
@@ -209,6 +225,7 @@ def test_the_controls_of_a_board_get_their_keys(lab, project):
     for key in ("ArrowDown", "ArrowRight", "Tab", "Enter", "5"):
         lab.keyboard.press(key)
     lab.get_by_text("Unit 2 is off").wait_for()
+    expect(lab.locator(".ttt-board:visible")).to_be_in_viewport(ratio=0.9)
     status(lab, "took")
     command(lab, "docmanager:save")
     lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
@@ -245,3 +262,63 @@ ttt.widget("first.json")"""
     (project / "unsigned.ipynb").write_text(stranger)
     open_notebook(lab, "unsigned.ipynb")
     lab.get_by_role("img", name="Run this cell to play").wait_for()
+
+
+@pytest.fixture
+def handout(tmp_path, monkeypatch):
+    """A new handout, set up by its README: the folder, and the command that starts JupyterLab."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("PIP_COMPILE", "false")  # most of what is installed is never imported
+    folder = tmp_path / "handout"
+    subprocess.run([sys.executable, ROOT / "notebooks/handout.py", folder], check=True)
+    block = re.search(r"```sh\n(.*?)```", (folder / "README.md").read_text(), re.DOTALL)
+    *install_commands, start_command = map(shlex.split, block[1].splitlines())
+    for install_command in install_commands:
+        subprocess.run(install_command, cwd=folder, check=True)
+    yield folder, start_command
+    shutil.rmtree(folder / ".venv")
+
+
+def run_down_to_the_recording_board(lab):
+    open_notebook(lab, "4-play.ipynb", kernel=True)
+    wait_for_kernel(lab)
+    sources = lab.evaluate(f"[...{CELLS}].map((cell) => cell.sharedModel.getSource())")
+    index = next(index for index, source in enumerate(sources) if "record=MY_GAMES" in source)
+    lab.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {index}")
+    command(lab, "notebook:run-all-above")
+    run_cell(lab, index)
+    return lab.locator(".jp-Cell").nth(index).locator(".ttt")
+
+
+def play_to_the_end(board):
+    """Take the first free square each time."""
+    awaiting_me = board.locator(".ttt-status", has_not_text="thinking")
+    while "Your move" in awaiting_me.inner_text():
+        board.get_by_role("button", name="free").first.click()
+
+
+def test_a_student_who_follows_the_handout_has_games_recorded(browser, handout, tmp_path):
+    folder, start_command = handout
+    record = folder / "data/my-games.csv"
+    with serve(browser, start_command, folder, tmp_path / "home") as lab:
+        board = run_down_to_the_recording_board(lab)
+        play_to_the_end(board)
+        board.get_by_text("Games recorded in my-games.csv: 1").wait_for()
+    assert pd.read_csv(record)[["x_player", "o_player"]].to_numpy().tolist() == [["human", "easy"]]
+
+    # In a JupyterLab that was there before, the first cell installs the extension too late.
+    late_packages = ["ttt_data", "anywidget", "jupyterlab_widgets"]
+    uninstall = [start_command[0], "-m", "pip", "uninstall", "--yes", *late_packages]
+    subprocess.run(uninstall, cwd=folder, check=True)
+    with serve(browser, start_command, folder, tmp_path / "another-home") as lab:
+        board = run_down_to_the_recording_board(lab)
+        lab.locator(".jp-OutputArea").get_by_text("Installed. In JupyterLab").wait_for()
+        board.get_by_text("save the notebook, reload this page").wait_for()
+
+        command(lab, "docmanager:save")
+        lab.reload()
+        wait_for_lab(lab)
+        board = run_down_to_the_recording_board(lab)
+        play_to_the_end(board)
+        board.get_by_text("Games recorded in my-games.csv: 2").wait_for()
+    assert len(pd.read_csv(record)) == 2

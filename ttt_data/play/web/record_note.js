@@ -3,7 +3,8 @@
 const ANSWER_WAIT_MS = 1500; // Python answers well within this, unless it is busy or gone
 const NO_ANSWER_NOTE =
   "Python is not answering, so new games are not being recorded. Wait for any running cell. If " +
-  "that does not help, keep them with Save games, and then run this cell again.";
+  "that does not help, keep your games with Save games. In JupyterLab, then save the notebook, " +
+  "reload this page in the browser, and run the cells down to this one again.";
 
 /**
  * Keep `element` showing what Python last said about the file, or a warning if it says nothing.
