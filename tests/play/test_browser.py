@@ -287,7 +287,9 @@ def test_a_seat_goes_along_and_a_dropped_game_comes_back(visit):
     page.get_by_role("combobox", name="Opponent").select_option(index=0)
     page.get_by_role("button", name="Undo").click()
     assert page.get_by_role("button", name="Square 5, X").is_visible()
-    assert page.get_by_label("You play").input_value() == "1"
+    assert page.get_by_text("You are X until you start a new game").is_visible()
+    page.get_by_role("button", name="New game").click()
+    page.get_by_role("button", name="Square 1, X").wait_for()  # so the human is O, as chosen
 
 
 def test_the_words_follow_the_settings(visit):
@@ -301,6 +303,13 @@ def test_the_words_follow_the_settings(visit):
     assert page.get_by_text("never makes a mistake").is_visible()
     labels = page.get_by_role("combobox", name="Opponent").locator("option").all_text_contents()
     assert labels == ["Boss: flawless", "Sloppy"]
+
+
+@pytest.mark.parametrize("name", ["U", "simple"])
+def test_number_scrabble_does_not_speak_of_squares(name, visit):
+    page = visit(name)
+    page.get_by_role("combobox", name="Game").select_option("Number Scrabble")
+    assert "square" not in page.inner_text("body").lower().replace("reveal the magic square", "")
 
 
 def test_the_words_follow_the_rules(visit):

@@ -5,6 +5,7 @@ import math
 import re
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -118,11 +119,14 @@ def test_outputs_weights_and_votes_equal_python(activation, encoding, boards_in,
     assert signs == np.sign(expected).tolist()
 
     switch_off(page, 4)
+    total = (player.network.inputs(board) @ weights_in + biases)[0, 4]
+    shown = re.findall(r"-?[\d.]+", page.locator("[data-part=unitBias]").text_content())
+    assert [*map(float, shown)] == pytest.approx([biases[4], total], abs=TWO_DECIMALS)
     shown_in = [weight for name in boards_in for weight in grid(page, name)]
     assert shown_in == pytest.approx(weights_in[:, 4], abs=TWO_DECIMALS)
     assert grid(page, "Votes for") == pytest.approx(weights_out[4], abs=TWO_DECIMALS)
     votes = without_units(player, [4]).network.outputs(board)[0]
-    assert grid(page, "Its votes") == pytest.approx(votes, abs=TWO_DECIMALS)
+    assert grid(page, "Damaged Net's votes") == pytest.approx(votes, abs=TWO_DECIMALS)
 
 
 def test_a_damaged_player_moves_as_in_python_in_every_position(page, boards):
@@ -165,39 +169,119 @@ def test_shares_and_colours_are_those_of_python(page):
     assert "--positive: {} {} {};".format(*board_drawing._POSITIVE_RGB) in board_style()
 
 
-def test_beating_a_damaged_player_does_not_count(page):
+def test_each_move_and_game_is_credited_to_who_played_it(page):
     look_inside(page, blocker())
-    take(page, "Square", 1, 5, 9)
-    page.get_by_text("Won 1 ·").wait_for()
-    page.get_by_role("button", name="New game").click()
     take(page, "Square", 5, 3)
     status(page, "Net took 7")
     page.get_by_label("Explain its last move").check()
     assert page.get_by_role("radio", name="Unit 1: output 1").is_visible()
+    switch_off(page, 1)
+    assert page.get_by_role("status").text_content() == "Net took 7. Your move."
+    assert page.get_by_role("img", name="Before Net moved").is_visible()
 
     page.get_by_role("button", name="Undo").click()
-    switch_off(page, 1)
-    assert page.get_by_text("Unit 1 is off. You can beat it as X or as O.").is_visible()
     page.reload()
     take(page, "Square", 3)
     status(page, "Damaged Net took 2")
-
-    # Neither mending it, nor leaving the game and coming back, makes the game count.
     page.get_by_text("Look inside").click()
     page.get_by_role("button", name="Switch all on").click()
+    status(page, "Damaged Net took 2")
+
+    # Neither mending it, nor leaving the game and coming back, makes this a win against Net.
     page.get_by_role("button", name="New game").click()
     page.get_by_role("button", name="Undo").click()
-    page.reload()
     take(page, "Square", 7)
-    status(page, "You win")
-    assert page.get_by_text("not counted or saved").is_visible()
-    assert page.get_by_text("Won 1 ·").is_visible()
+    page.get_by_text("Against Net with mixed settings: Won 1 ·").wait_for()
 
-    # Once its damaged move is taken back, the game counts again.
+    # Once its damaged move is taken back, the game is against Net again.
     page.get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Undo").click()
-    take(page, "Square", 2, 8)
-    page.get_by_text("Won 2 ·").wait_for()
+    take(page, "Square", 9, 8)
+    status(page, "Net wins")
+    switch_off(page, 1)
+    assert page.get_by_role("status").text_content() == "Net wins with squares 1, 2, 3."
+    assert page.get_by_text("Won 0 · Drawn 0 · Lost 1", exact=True).is_visible()
+
+    page.get_by_role("button", name="New game").click()
+    take(page, "Square", 5, 3, 7)
+    page.get_by_text("Against Damaged Net: Won 1 · Drawn 0 · Lost 0").wait_for()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save games").click()
+    assert Path(download.value.path()).read_text().splitlines()[1:] == [
+        "human,Net,5 1 9 2 8 3,O,3x3x3",
+        "human,Damaged Net,5 1 3 2 7,X,3x3x3",
+    ]
+
+
+def test_clearing_games_heals_it_even_before_any_game(page):
+    look_inside(page, blocker())
+    switch_off(page, 1)
+    page.get_by_role("slider").press("Home")
+    page.get_by_role("button", name="Clear games").click()
+    assert page.get_by_text("All units are on").is_visible()
+    assert page.get_by_text("Gamma ∞").is_visible()
+
+
+def advice(page, seat):
+    """The line on how to win from a seat, and the moves in it as (who, number)."""
+    lines = page.locator(".ttt-damage").text_content().splitlines()
+    [line] = [line for line in lines if line.startswith(f"If you are {seat}")]
+    return line, [(who, int(number)) for who, number in re.findall(r"(you|it)\s(\d)", line)]
+
+
+@pytest.mark.parametrize(
+    ("seat", "game", "noun"), [("X, first", "grid", "Square"), ("O, second", "scrabble", "Card")]
+)
+def test_the_advice_wins_when_it_is_followed(seat, game, noun, page):
+    look_inside(page, "P")
+    switch_off(page, 4)
+    page.get_by_role("combobox", name="Game").select_option(game)
+    page.get_by_label("You play").select_option(seat)
+    _, moves = advice(page, seat[0])
+    take(page, noun, *[number for who, number in moves if who == "you"])
+    status(page, "You win")
+
+
+def test_the_advice_says_how_often_it_works(page):
+    player = random_player(board="3x3x3-misere", gamma=1)
+    look_inside(page, player)
+    switch_off(page, 2)
+    line, moves = advice(page, "O")
+
+    damaged = without_units(player, [2])
+    board = ttt.Board(rules=player.rules)
+    chance = 1
+    for who, square in moves:
+        if who == "it":
+            chance *= damaged.probabilities(board)[0, square - 1]
+        board = board.play(square - 1)
+    assert board.winner == "O"
+    assert line.endswith(f"It plays along {percent(chance)} of the time.")
+
+
+def test_the_key_explains_each_kind_of_vote_and_nothing_strikes_a_sign(page):
+    look_inside(page, blocker())
+    take(page, "Square", 5)
+    status(page, "Net took 1")
+    look = "(e) => ['boxShadow', 'outlineStyle'].map((name) => getComputedStyle(e)[name])"
+    for kind in ("best", "taken"):
+        vote = page.locator(f".ttt-grid [data-vote={kind}]").last
+        assert vote.evaluate(look) == page.locator(f".ttt-key [data-vote={kind}]").evaluate(look)
+        assert vote.evaluate("(e) => getComputedStyle(e).textDecorationLine") == "none"
+    assert vote.text_content() == "-4"
+    assert page.get_by_text("adds its bias").get_by_text("0 if the sum is negative").is_visible()
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (600, 900), (320, 568), (568, 260)])
+def test_the_board_stays_in_view_while_a_unit_is_switched(width, height, page):
+    from playwright.sync_api import expect
+
+    page.set_viewport_size({"width": width, "height": height})
+    look_inside(page, ["P", "easy", "hard"])
+    switch_off(page, 23)
+    expect(page.get_by_role("button", name="Switch unit 23 on")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator(".ttt-board")).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_it_is_folded_at_first_and_works_by_keys_on_a_phone(page):

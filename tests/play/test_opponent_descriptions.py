@@ -10,18 +10,22 @@ import pytest
 import ttt_data as ttt
 
 MY_GAMES = pd.DataFrame({"moves": ["1 4 2 5 9 6", "5 1 9 2 4 3"]})  # X loses both
-QUICK = {"games": 50, "epochs": 1, "layers": (4,)}
 
 
 def description(player):
     """The label in the menu, and the sentences under it."""
     setup = json.loads(gzip.decompress(base64.b64decode(ttt.widget(player).data)))
     [shown] = setup["players"]
-    return shown["label"] + ". " + shown["levels"][shown["level"]]["about"]
+    stop = shown["levels"][shown["level"]]
+    return stop["label"] + ". " + stop["about"]
 
 
 def trained(recipe, **settings):
-    return list(ttt.train(recipe, **QUICK | settings).players.values())[-1]
+    if "classifier" not in settings:
+        settings |= {"epochs": 1, "layers": (4,)}
+    if "data" not in settings or settings["generations"] > 1:
+        settings["games"] = 50
+    return list(ttt.train(recipe, **settings).players.values())[-1]
 
 
 def test_a_model_of_a_loser_is_not_said_to_copy_winners_even_after_saving():

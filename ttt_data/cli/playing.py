@@ -1,7 +1,6 @@
 """The command `ttt play`, for a game in the terminal or the browser."""
 
 import webbrowser
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +12,7 @@ from ttt_data.game.rules import CONNECT_FOUR, SEAT_NAMES, TIC_TAC_TOE, Rules
 from ttt_data.game.text import parse_seat
 from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import is_named, shipped_for
+from ttt_data.play.opponent_descriptions import name_at_gamma
 from ttt_data.play.page import page
 from ttt_data.play.record import check_record
 from ttt_data.play.terminal import Terminal
@@ -41,7 +41,9 @@ def play(
     player: Annotated[
         str | None, Argument(help=f"{PLAYER_HELP} If left out, L; on a page, easy.")
     ] = None,
-    seat: Annotated[str, Option("--as", help="Your seat: x moves first, o second.")] = "x",
+    seat: Annotated[
+        str | None, Option("--as", help="Your seat: x moves first, o second. If left out, x.")
+    ] = None,
     scrabble: Annotated[bool, Option("--scrabble", help="Play Number Scrabble.")] = False,
     web: Annotated[bool, Option("--web", help="Play in the browser.")] = False,
     show: Annotated[bool, Option("--show", help="Show its probabilities and values.")] = False,
@@ -53,7 +55,8 @@ def play(
 
     Example: ttt play L --as o --show
     """
-    seat = SEAT_NAMES[parse_seat(seat)]
+    if seat is not None:
+        seat = SEAT_NAMES[parse_seat(seat)]
     rules = Rules.parse(load_options["board"] or TIC_TAC_TOE)
     if not player:
         player = _default_opponent(rules, web=web)
@@ -65,13 +68,15 @@ def play(
     if web:
         if record:
             raise ValueError("A page cannot write to --record. Play in the terminal to record.")
-        opponents = _opponents_for_page(opponent, is_shipped=is_named(player))
+        name = _name_on_page(opponent, load_options, is_shipped=is_named(player))
+        opponents = _opponents_for_page(opponent, name)
         check_closed([PAGE_FILE])
-        _open_in_browser(page(opponents, seat, scrabble, seed, show=show))
+        html = page(list(opponents.values()), seat, scrabble, seed, list(opponents), show)
+        _open_in_browser(html)
     else:
         if record:
             check_record(record)
-        Terminal(opponent, seat, make_rng(seed), scrabble, show, record).run()
+        Terminal(opponent, seat or "X", make_rng(seed), scrabble, show, record).run()
 
 
 def _default_opponent(rules: Rules, *, web: bool) -> str:
@@ -87,14 +92,25 @@ def _default_opponent(rules: Rules, *, web: bool) -> str:
     return "medium" if web else "alphabeta"
 
 
-def _opponents_for_page(chosen: Player, *, is_shipped: bool) -> list[Player]:
-    """Return the chosen opponent, and then the others that the page offers on its board."""
-    offered_names = WEB_PLAYERS.get(chosen.rules, ())
-    if chosen.name in offered_names and not is_shipped:  # such as the user's own L, beside ours
-        chosen = replace(chosen, name=f"Your {chosen.name}")
+def _name_on_page(chosen: Player, load_options: dict[str, Any], *, is_shipped: bool) -> str:
+    """Return a name for the chosen opponent, under which its games count as no other player's."""
+    name = chosen.name
+    if name in WEB_PLAYERS.get(chosen.rules, ()) and not is_shipped:  # the user's own L, say
+        name = f"Your {name}"
+    if load_options["randomness"] is not None:
+        name = f"{name} with randomness {chosen.randomness:g}"
+    if load_options["gamma"] is not None:
+        name = name_at_gamma(name, chosen.gamma)
+    return name
 
-    others = [load(name, board=chosen.rules) for name in offered_names if name != chosen.name]
-    return [chosen, *others]
+
+def _opponents_for_page(chosen: Player, chosen_name: str) -> dict[str, Player]:
+    """Return, by name, the chosen opponent and then the others that are offered on its board."""
+    opponents = {chosen_name: chosen}
+    for name in WEB_PLAYERS.get(chosen.rules, ()):
+        if name != chosen_name:
+            opponents[name] = load(name, board=chosen.rules)
+    return opponents
 
 
 def _open_in_browser(html: str) -> None:

@@ -35,8 +35,8 @@ DESCRIPTIONS = {
     "medium": ("careful", "It always blocks, but two threats at once beat it."),
     "hard": ("flawless", "It never makes a mistake."),
     "hard by search": ("strong", "A neural network guides its search, and it varies its moves."),
-    "U": ("random", "It picks any free {noun}."),
-    "simple": ("nearly random", "Half the time it takes the first free {noun}."),
+    "U": ("random", "It picks each of its moves at random."),
+    "simple": ("nearly random", "Half its moves are random, and half follow a fixed order."),
     "minimax": ("perfect search", "It knows how every game can end."),
     "alphabeta": ("quicker search", "It searches as minimax does, and skips what cannot matter."),
     "guided": ("model and search", "A model tells its search which moves to try."),
@@ -62,30 +62,49 @@ def introduce(player: Player, name: str, show: bool = False) -> dict[str, Any]:
     """Return what a page shows about a player, which it calls `name`.
 
     With `show`, its probabilities are shown at first even if it is a level.
-
-    The keys are part of the page's data, so they must stay as they are. See web_data.py.
     """
     kind = _kind_of(player)
+    tabulated = _tabulate_if_quick(player)
     tagline, about = _describe(player, kind)
 
-    # The tagline would mislead if the player's settings add random moves.
-    plays_as_described = player.gamma > 0 and not player.randomness
-    label = f"{name}: {tagline}" if tagline and plays_as_described else name
+    gammas = sorted({*SLIDER_GAMMAS, player.gamma})
+    slider_stops = []
+    for gamma in gammas:
+        at_gamma = replace(tabulated, gamma=gamma)
+        is_own_gamma = gamma == player.gamma
+        stop_name = name if is_own_gamma else name_at_gamma(name, gamma)
+        has_tagline = tagline and _plays_as_described(at_gamma)
+        rows, method = _measure_strength(at_gamma, is_own_gamma)
+        stop = {
+            "gamma": "inf" if gamma == math.inf else gamma,
+            "name": stop_name,
+            "label": f"{stop_name}: {tagline}" if has_tagline else stop_name,
+            "about": _adjust_to_settings(about, kind, at_gamma),
+            "rows": rows,
+            "method": method,
+        }
+        slider_stops.append(stop)
 
     # A difficulty level starts with its probabilities hidden, since they give its move away.
     is_level = kind in DIFFICULTY_BY_KIND
-
-    gammas = sorted({*SLIDER_GAMMAS, player.gamma})
-    tabulated = _tabulate_if_quick(player)
-    slider_stops = [_slider_stop(tabulated, gamma, kind, about) for gamma in gammas]
     return {
         "name": name,
-        "label": label,
-        "difficulty": DIFFICULTY_BY_KIND.get(kind) if plays_as_described else None,
+        "difficulty": DIFFICULTY_BY_KIND.get(kind) if _plays_as_described(player) else None,
         "thinks": show or not is_level,  # whether its probabilities are shown at first
         "levels": slider_stops,
         "level": gammas.index(player.gamma),  # the stop at which the slider starts
     }
+
+
+def name_at_gamma(name: str, gamma: float) -> str:
+    """Return what a player is called at a gamma that is not its own, such as "hard at gamma 0"."""
+    plain_name = name.partition(" at gamma ")[0]
+    return f"{plain_name} at gamma {gamma:g}"
+
+
+def _plays_as_described(player: Player) -> bool:
+    """Return whether its tagline holds, which it does not if its settings add random moves."""
+    return player.gamma > 0 and not player.randomness
 
 
 def _kind_of(player: Player) -> str:
@@ -140,7 +159,7 @@ def _describe(player: Player, kind: str) -> tuple[str, str]:
         tagline, about = DESCRIPTIONS.get(kind, UNKNOWN_DESCRIPTION)
     is_neural = isinstance(player.base, Network) and bool(player.base.hidden_layer_sizes)
     model = "A neural network" if is_neural else "A model"
-    about = about.format(noun=player.rules.noun, model=model)
+    about = about.format(model=model)
 
     games = player.origin.get("games")
     if games and kind != "from data":
@@ -157,18 +176,6 @@ def _tabulate_if_quick(player: Player) -> Player:
         return player
     unsharpened = replace(player, gamma=1, randomness=0)
     return replace(player, model=tabulate(unsharpened, player.rules))
-
-
-def _slider_stop(player: Player, gamma: float, kind: str, about: str) -> dict[str, Any]:
-    """Return what the page shows about the player when the slider is at `gamma`."""
-    at_gamma = replace(player, gamma=gamma)
-    rows, method = _measure_strength(at_gamma, is_own_gamma=gamma == player.gamma)
-    return {
-        "gamma": "inf" if gamma == math.inf else gamma,
-        "rows": rows,
-        "method": method,
-        "about": _adjust_to_settings(about, kind, at_gamma),
-    }
 
 
 def _adjust_to_settings(about: str, kind: str, player: Player) -> str:

@@ -10,7 +10,7 @@ from ttt_data.players.player import Player
 
 def page(
     players: Sequence[Player],
-    seat: str = "x",
+    seat: str | None = None,
     scrabble: bool = False,
     seed: int | None = None,
     names: Sequence[str] = (),
@@ -18,9 +18,10 @@ def page(
 ) -> str:
     """Return the HTML of a whole page, which needs no other file and no server.
 
-    The human starts in `seat`, and with Number Scrabble if `scrabble` is true. `seed` fixes the
-    opponents' random moves. If `names` are given, the page shows them in place of the players' own.
-    With `show`, even the levels start with their probabilities shown.
+    The human starts in `seat`: by default that of an unfinished game, or else X. The game is
+    Number Scrabble if `scrabble` is true. `seed` fixes the opponents' random moves. If `names` are
+    given, the page shows them in place of the players' own. With `show`, even the levels start with
+    their probabilities shown.
     """
     data = pack_setup(players, seat=seat, scrabble=scrabble, seed=seed, names=names, show=show)
     title = "Number Scrabble" if scrabble else game_title(players[0].rules)

@@ -50,6 +50,7 @@ STYLE_SHEETS = (
     "scrabble.css",
     "gravity.css",
     "landscape.css",
+    "board_in_view.css",
     "accessibility.css",
 )
 

@@ -35,7 +35,7 @@ SEED_LIMIT = 2**32  # the page's random number generator has 32 bits of state
 def pack_setup(
     players: Sequence[Player],
     *,
-    seat: str,
+    seat: str | None,
     scrabble: bool,
     seed: int | None = None,
     names: Sequence[str] = (),
@@ -58,18 +58,16 @@ def pack_setup(
         "cards": CARDS if rules == TIC_TAC_TOE else None,
         "hints": fits_a_table(rules),
         "digits": has_single_digits(rules),
-        "seat": parse_seat(seat),
+        "seat": None if seat is None else parse_seat(seat),
         "scrabble": bool(scrabble),
         "seed": _page_seed(seed),
         "players": [
-            player_data(opponent) | introduce(opponent, name, show)
+            _opponent_data(opponent, name, show)
             for opponent, name in zip(opponents, shown_names, strict=True)
         ],
         "header": RECORD_HEADER,
     }
-
-    digest = hashlib.sha256(json.dumps(setup).encode()).hexdigest()
-    setup["id"] = digest[:ID_HEX_DIGITS]
+    setup["id"] = _digest(setup)
 
     # With no time stamp, the same players always give the same bytes.
     compressed = gzip.compress(compact_json(setup).encode(), mtime=0)
@@ -122,6 +120,17 @@ def player_data(player: Player) -> dict[str, Any]:
     else:
         data["coach"] = None  # only a search needs the value network
     return data
+
+
+def _opponent_data(player: Player, name: str, show: bool) -> dict[str, Any]:
+    """Return a player, what the page says of it, and the id under which its games are kept."""
+    data = player_data(player)
+    return data | introduce(player, name, show) | {"id": _digest([name, data])}
+
+
+def _digest(data: Any) -> str:
+    """Return a short hash of plain data."""
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:ID_HEX_DIGITS]
 
 
 def _is_played_by_heuristic(player: Player) -> bool:

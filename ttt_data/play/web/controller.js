@@ -3,9 +3,16 @@
 const REPLY_DELAY_MS = 500; // long enough to see the opponent's probabilities before it moves
 const SEARCH_SLICE_MS = 20; // how long a search runs before the page may answer a click
 
+/**
+ * @typedef {object} Settings What the human has chosen for one opponent.
+ * @property {number} gammaIndex
+ * @property {boolean} showsProbabilities
+ * @property {number[]} unitsOff Its hidden units that are switched off, in ascending order.
+ */
+
 /** The link between the games, the elements that show them and the storage that keeps them. */
 class Controller {
-  /** Load the stored games. */
+  /** Start as the page was asked to, or after a reload as this tab was left. */
   constructor(setup, elements, storage, scoreboard) {
     this.setup = setup;
     this.elements = elements;
@@ -19,7 +26,32 @@ class Controller {
     this.timer = undefined; // for the next slice of the search, or for the opponent's move
     this.searchWeights = null; // of the search on the present board, once that has ended
     this.warning = ""; // about the human's last click
-    this.games = loadGames(setup, storage);
+
+    const choices = storage.choices();
+    if (choices) {
+      applyMenus(elements, choices.menus);
+      this.games = choices.games.map((game, index) => new GameState(setup.opponents[index], game));
+      this.allSettings = choices.allSettings;
+      this.resumeGame();
+    } else {
+      this.resetOpponents();
+      this.resumeGame();
+      elements.seatMenu.value = setup.firstSeat ?? this.game.seat;
+      if (this.game.seat !== this.chosenSeat) {
+        this.leaveGame();
+      }
+    }
+  }
+
+  /** Give each opponent an empty board, and its own Settings. */
+  resetOpponents() {
+    const { opponents } = this.setup;
+    this.games = opponents.map((opponent) => new GameState(opponent, { seat: this.chosenSeat }));
+    this.allSettings = opponents.map((opponent) => ({
+      gammaIndex: opponent.ownGammaIndex,
+      showsProbabilities: opponent.showsProbabilities,
+      unitsOff: [],
+    }));
   }
 
   // What the menus have chosen.
@@ -39,11 +71,22 @@ class Controller {
     return this.games[this.opponentIndex];
   }
 
+  /** Put another GameState on the chosen opponent's board. */
+  set game(game) {
+    this.games[this.opponentIndex] = game;
+  }
+
+  /** Return the Settings of the chosen opponent. */
+  get settings() {
+    return this.allSettings[this.opponentIndex];
+  }
+
   /** Return the chosen opponent's Player, at the gamma of the slider and with its units off. */
   get player() {
-    const stop = this.opponent.gammaStops[this.game.gammaIndex];
-    const player = { ...this.opponent.player, gamma: parseGamma(stop.gamma) };
-    return this.game.isDamaged() ? withUnitsOff(player, this.game.unitsOff) : player;
+    const { gammaIndex, unitsOff } = this.settings;
+    const { name, gamma } = this.opponent.gammaStops[gammaIndex];
+    const player = { ...this.opponent.player, name, gamma: parseGamma(gamma) };
+    return unitsOff.length > 0 ? withUnitsOff(player, unitsOff) : player;
   }
 
   /** Return whether the game is shown as Number Scrabble. */
@@ -80,65 +123,75 @@ class Controller {
     }
   }
 
-  /** Take back the human's last move, or bring back a game that was left unfinished. */
+  /** Take back the human's last move. Before the first, bring back an unfinished game. */
   undo() {
-    const { game } = this;
-    if (!game.canUndo()) {
+    const unfinished = this.scoreboard.unfinishedGames(this.opponent).at(-1);
+    if (this.game.hasHumanMoved()) {
+      this.game.undo();
+    } else if (unfinished) {
+      this.game = new GameState(this.opponent, unfinished);
+    } else {
       return;
     }
-    if (game.hasHumanMoved() && game.position().isOver && game.countsForScore()) {
-      this.scoreboard.delete(game.recordId);
-    }
-    const seatBefore = game.seat;
-    game.undo();
-    if (game.seat !== seatBefore) {
-      this.elements.seatMenu.value = game.seat; // the change of seat is undone too
-    }
+    this.scoreboard.store(this.game);
     this.startTurn();
   }
 
   /** Start a new game, in the chosen seat. */
   newGame() {
-    this.game.restart(this.chosenSeat);
+    this.leaveGame();
     this.startTurn();
   }
 
   /** Turn to the opponent just chosen. The seat carries over, unless a game is under way there. */
   changeOpponent() {
-    const { game } = this;
-    const isUnderWay = game.hasHumanMoved() && !game.position().isOver;
-    if (isUnderWay || game.seat === this.chosenSeat) {
+    this.resumeGame();
+    if (!this.game.isUnderWay() && this.game.seat !== this.chosenSeat) {
+      this.leaveGame();
+    }
+    this.startTurn();
+  }
+
+  /** Turn to the level that is the opponent with this index, at its own gamma. */
+  chooseLevel(index) {
+    this.elements.opponentMenu.value = index;
+    this.settings.gammaIndex = this.opponent.ownGammaIndex;
+    this.changeOpponent();
+  }
+
+  /** Change some of the chosen opponent's Settings. */
+  changeSettings(changes) {
+    Object.assign(this.settings, changes);
+    this.startTurn();
+  }
+
+  /** Delete all games, if the human confirms it, and put every opponent back as it was at first. */
+  clearGames() {
+    const hasGames = this.storage.games().length > 0;
+    const question = clearQuestionText(this.scoreboard.finishedGames().length);
+    if (!hasGames || window.confirm(question)) {
+      this.storage.saveGames([]);
+      this.resetOpponents();
       this.startTurn();
-    } else {
-      this.newGame();
     }
   }
 
-  /** Let the opponent play at another stop of the gamma slider. */
-  setGammaIndex(index) {
-    this.game.gammaIndex = index;
-    this.startTurn();
+  // Changing games.
+
+  /** Put an empty board in place of the game. An unfinished one is kept for Undo. */
+  leaveGame() {
+    if (this.game.isUnderWay()) {
+      this.scoreboard.store(this.game, { isLeft: true });
+    }
+    this.game = new GameState(this.opponent, { seat: this.chosenSeat });
   }
 
-  /** Switch off these hidden units of the opponent, and switch on all others. */
-  setUnitsOff(units) {
-    this.game.unitsOff = units;
-    this.startTurn();
-  }
-
-  /** Show or hide the opponent's probabilities. */
-  setShowsProbabilities(isShown) {
-    this.game.showsProbabilities = isShown;
-    this.startTurn();
-  }
-
-  /** Delete all finished and unfinished games, if the human confirms it. */
-  clearGames() {
-    const count = this.storage.finishedGames().length;
-    if (count > 0 && window.confirm(clearQuestionText(count))) {
-      this.storage.clearGames(this.games.length);
-      this.games = loadGames(this.setup, this.storage);
-      this.newGame();
+  /** If the human has not begun here, go on with the game that another tab last had under way. */
+  resumeGame() {
+    const unfinished = this.scoreboard.unfinishedGames(this.opponent);
+    const underWay = unfinished.findLast((game) => !game.isLeft);
+    if (underWay && !this.game.hasHumanMoved()) {
+      this.game = new GameState(this.opponent, underWay);
     }
   }
 
@@ -146,11 +199,8 @@ class Controller {
 
   /** Make a move for the side whose turn it is. */
   play(cell) {
-    this.game.play(cell);
-    const { isOver, result } = this.game.position();
-    if (isOver && this.game.countsForScore()) {
-      this.game.recordId = this.scoreboard.add(this.opponentIndex, this.game, result);
-    }
+    this.game.play(cell, this.player.name);
+    this.scoreboard.store(this.game);
     this.startTurn();
   }
 
@@ -162,7 +212,7 @@ class Controller {
 
     const { board, isOver, isHumansTurn } = this.game.position();
     const replyTime = performance.now() + REPLY_DELAY_MS;
-    const needsProbabilities = !isOver && (!isHumansTurn || this.game.showsProbabilities);
+    const needsProbabilities = !isOver && (!isHumansTurn || this.settings.showsProbabilities);
     if (needsProbabilities && this.player.search) {
       const search = new TreeSearch(this.player, board);
       this.timer = setTimeout(() => this.continueSearch(search, replyTime));
@@ -208,33 +258,36 @@ class Controller {
 
   // Drawing.
 
-  /** Draw everything, and store the game and the settings that are now shown. */
+  /** Draw everything, and keep what is now shown for a reload. */
   draw() {
-    const { elements, storage, game, opponent, opponentIndex, player } = this;
+    const { setup, elements, game, settings, opponent, player } = this;
     const scene = this.scene();
     const damagedStrength = this.damagedStrength();
-    drawBoard(elements, this.setup, scene);
-    drawPanel(elements, opponent, game, damagedStrength);
-    drawLevels(elements, opponentIndex);
-    drawDamage(elements, game.unitsOff, damagedStrength);
-    this.inside.draw(opponent, player, game, scene);
+    drawBoard(elements, setup, scene);
+    drawPanel(elements, opponent, settings, damagedStrength);
+    drawMenus(elements, setup.opponents, this.allSettings, game.seat);
+    drawDamage(elements, settings.unitsOff, damagedStrength, (cell) => this.shownNumber(cell));
+    this.inside.draw(opponent, player, settings.unitsOff, game, scene);
 
-    const allGames = storage.finishedGames();
-    const againstOpponent = allGames.filter((finished) => finished.opponent === opponentIndex);
-    drawScore(elements, againstOpponent);
-    drawButtons(elements, { canUndo: game.canUndo(), hasGames: allGames.length > 0 });
+    const finishedGames = this.scoreboard.finishedGames();
+    const canUndo = game.hasHumanMoved() || this.scoreboard.unfinishedGames(opponent).length > 0;
+    drawScore(elements, finishedGames, opponent, game.opponentName() ?? player.name);
+    drawButtons(elements, { canUndo, hasGames: finishedGames.length > 0 });
 
-    storage.save(GAME_STATE_KEY_PREFIX + opponentIndex, game.toStored());
-    storage.save(SETTINGS_KEY, readSettings(elements));
+    this.storage.saveChoices({
+      menus: readMenus(elements),
+      games: this.games.map((each) => each.toStored()),
+      allSettings: this.allSettings,
+    });
   }
 
   /** Return the opponent's exact strength if some unit is off, and otherwise null. */
   damagedStrength() {
-    const { game } = this;
-    if (!game.isDamaged()) {
+    const { gammaIndex, unitsOff } = this.settings;
+    if (unitsOff.length === 0) {
       return null;
     }
-    const key = JSON.stringify([this.opponentIndex, game.gammaIndex, game.unitsOff]);
+    const key = JSON.stringify([this.opponentIndex, gammaIndex, unitsOff]);
     if (!this.strengthCache.has(key)) {
       this.strengthCache.set(key, exactStrength(this.player));
     }
@@ -243,7 +296,7 @@ class Controller {
 
   /** Return the Scene of the present position. */
   scene() {
-    const { elements, game, player } = this;
+    const { elements, game, settings, player } = this;
     const scene = {
       ...game.position(),
       opponentName: player.name,
@@ -256,7 +309,7 @@ class Controller {
     };
 
     const awaitsSearch = player.search && !this.searchWeights;
-    if (game.showsProbabilities && !scene.isOver && !awaitsSearch) {
+    if (settings.showsProbabilities && !scene.isOver && !awaitsSearch) {
       scene.chances = moveProbabilities(player, scene.board, this.searchWeights);
       if (player.holds === "values") {
         scene.values = modelOutputs(player, scene.board);

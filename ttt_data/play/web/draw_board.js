@@ -4,7 +4,7 @@
  * A Scene is all that there is to draw. It has the fields of a Position, and these besides.
  *
  * @typedef {object} Scene
- * @property {string} opponentName
+ * @property {string} opponentName What it is called with its present settings.
  * @property {string} warning What was wrong with the human's last click, or "".
  * @property {boolean} isScrabble Whether the game is shown as Number Scrabble.
  * @property {boolean} showsHands Whether its cards lie in hands, and not as the magic square.

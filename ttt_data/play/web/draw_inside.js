@@ -10,30 +10,54 @@
  * @property {string} boardCaption Which position that is.
  */
 
-/** Draw what is switched off, and the harm that it does. `strength` is null if nothing is. */
-function drawDamage(elements, unitsOff, strength) {
+// What each activation makes of a unit's sum.
+const ACTIVATION_HELP = {
+  relu: "Its output is that sum, or 0 if the sum is negative.",
+  tanh: "Its output is that sum, squeezed to lie between -1 and 1.",
+  logistic: "Its output is that sum, squeezed to lie between 0 and 1.",
+  identity: "Its output is that sum.",
+};
+
+/**
+ * Draw what is switched off, and how the human can make use of it.
+ *
+ * `strength` is null if nothing is off. `numberOfCell` gives the number that a cell shows.
+ */
+function drawDamage(elements, unitsOff, strength, numberOfCell) {
   const isDamaged = unitsOff.length > 0;
   elements.damageCount.textContent = isDamaged ? `· ${unitsOff.length} off` : "";
   elements.allUnitsOn.setAttribute("aria-disabled", !isDamaged);
-  setLiveText(elements.damage, isDamaged ? damageText(unitsOff, strength) : "All units are on.");
+  const text = isDamaged ? damageText(unitsOff, strength, numberOfCell) : "All units are on.";
+  setLiveText(elements.damage, text);
 }
 
-/** Return which units are off, and from which seat the human can beat the damaged player. */
-function damageText(unitsOff, { asX, asO }) {
+/** Return which units are off, and a line for each seat from which the human can win. */
+function damageText(unitsOff, { asX, asO }, numberOfCell) {
   const numbers = unitsOff.join(", ");
-  const damage = unitsOff.length === 1 ? `Unit ${numbers} is off.` : `Units ${numbers} are off.`;
-
-  const winningSeats = [];
+  const lines = [unitsOff.length === 1 ? `Unit ${numbers} is off.` : `Units ${numbers} are off.`];
   if (asO.worstLoss > 0) {
-    winningSeats.push("X");
+    lines.push(howToWinText(X, asO, numberOfCell));
   }
   if (asX.worstLoss > 0) {
-    winningSeats.push("O");
+    lines.push(howToWinText(O, asX, numberOfCell));
   }
-  if (winningSeats.length === 0) {
-    return `${damage} You cannot beat it.`;
+  if (lines.length === 1) {
+    lines.push("You still cannot beat it.");
   }
-  return `${damage} You can beat it as ${winningSeats.join(" or as ")}.`;
+  return lines.join("\n\n");
+}
+
+/** Return a game that the human wins from `seat`, against a player of this Strength. */
+function howToWinText(seat, { lostGame, lostGameChance }, numberOfCell) {
+  const moves = lostGame.map((cell, ply) => {
+    const mover = moverAt(ply) === seat ? "you" : "it";
+    return `${mover}\u00a0${numberOfCell(cell)}`; // a space at which no line breaks
+  });
+  const text = `If you are ${letterOf(seat)}, you win a new game like this: ${moves.join(", ")}.`;
+  if (lostGameChance === 1) {
+    return text;
+  }
+  return `${text} It plays along ${shareText(lostGameChance)} of the time.`;
 }
 
 /** Return why the network is not drawn, or "" if it is. */
@@ -85,7 +109,7 @@ function createVotesFigure({ player, board }) {
     grid.children[cell].dataset.vote = kind;
     spoken.push(kind ? `${text} (${kind})` : text);
   }
-  return createGridFigure("Its votes", grid, texts, spoken);
+  return createGridFigure(`${player.name}'s votes`, grid, texts, spoken);
 }
 
 /** Light up each unit's tile by its output. */
@@ -134,12 +158,24 @@ function unitText(unit, output, isOff) {
   return `Unit ${unit}: ${state}`;
 }
 
+/** Return two sentences on how a unit of this network gets its output. */
+function outputHelpText({ encoding, activation }) {
+  const weights =
+    encoding === "signed"
+      ? "the weights of X's squares, minus those of O's"
+      : "the weights of the marks that are on the board";
+  const bias = "its bias: a number that is the same on every board";
+  return `A unit sums ${weights}, and adds ${bias}. ${ACTIVATION_HELP[activation]}`;
+}
+
 /** Draw the chosen unit large: its weights in, and its weights out. */
-function drawChosenUnit(elements, { player, network, unitsOff, chosenUnit }, output) {
+function drawChosenUnit(elements, { player, network, board, unitsOff, chosenUnit }, output) {
   const isOff = unitsOff.includes(chosenUnit);
   const bias = network.layers[0].biases[chosenUnit];
+  const total = unitSums(player.rules, network, board)[chosenUnit];
   elements.unitTitle.textContent = unitText(chosenUnit, output, isOff);
-  elements.unitBias.textContent = `bias ${shortNumber(bias)}`;
+  elements.unitBias.textContent = `bias ${shortNumber(bias)}, sum ${shortNumber(total)}`;
+  elements.outputHelp.textContent = outputHelpText(network);
   elements.toggleUnit.textContent = `Switch unit ${chosenUnit} ${isOff ? "on" : "off"}`;
 
   const createFigure = (caption, weights, limit) => {

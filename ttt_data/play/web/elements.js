@@ -7,27 +7,35 @@ const INSIDE_MARKUP = `
   <summary>Look inside <span class="ttt-quiet" data-part="damageCount"></span></summary>
   <p class="ttt-quiet" data-part="insideNote"></p>
   <div class="ttt-stack" data-part="insideDrawing">
+    <p class="ttt-quiet">The network gives each square a number, its <i>vote</i>.</p>
     <div class="ttt-figures" data-part="inAndOut"></div>
+    <ul class="ttt-key ttt-quiet" aria-label="Key">
+      <li><span class="ttt-signed" data-sign="1"></span> Blue: above 0</li>
+      <li><span class="ttt-signed" data-sign="-1"></span> Orange: below 0</li>
+      <li><span data-vote="best"></span> Framed: the highest vote for a free square</li>
+      <li><span data-vote="taken"></span> Dashed: a taken square, so the vote is ignored</li>
+    </ul>
     <label class="ttt-switch">
       <input type="checkbox" role="switch" data-part="lastMoveSwitch">
       Explain its last move
     </label>
     <p class="ttt-quiet">
-      Each tile is a hidden unit: a picture of its weights, in a frame that lights up with its
-      output. Blue is positive, orange negative. Choose one to see it large.
+      The votes come from these <i>hidden units</i>. Each tile shows a unit's <i>weights</i>, one
+      number for each mark on each square, on the colour of its output. Choose one to see it large.
     </p>
     <div class="ttt-units" role="radiogroup" aria-label="Hidden units" data-part="units"></div>
     <p><b data-part="unitTitle"></b> <span class="ttt-quiet" data-part="unitBias"></span></p>
     <div class="ttt-figures" data-part="unitWeights"></div>
+    <p class="ttt-quiet" data-part="outputHelp"></p>
+    <p class="ttt-quiet">
+      The output is multiplied by the numbers under "Votes for", and added to the votes. A negative
+      output therefore votes the other way. A unit that is off has an output of 0.
+    </p>
     <div class="ttt-actions">
       <button type="button" data-part="toggleUnit"></button>
       <button type="button" data-part="allUnitsOn">Switch all on</button>
     </div>
-    <p aria-live="polite" data-part="damage"></p>
-    <p class="ttt-quiet">
-      A unit's output is multiplied by the numbers under "Votes for", and added to the votes. A
-      negative output therefore votes the other way. A unit that is off has an output of 0.
-    </p>
+    <p class="ttt-damage" aria-live="polite" data-part="damage"></p>
   </div>
 </details>`;
 
@@ -41,8 +49,8 @@ const MORE_MARKUP = `
       <thead>
         <tr>
           <th scope="col">Its strength</th>
-          <th scope="col">as X</th>
-          <th scope="col">as O</th>
+          <th scope="col">if it is X</th>
+          <th scope="col">if it is O</th>
         </tr>
       </thead>
       <tbody data-part="strength"></tbody>
@@ -68,14 +76,16 @@ const MARKUP = `
   <h1 data-part="title"></h1>
   <p class="ttt-quiet" data-part="goal"></p>
   <div class="ttt-actions ttt-levels" role="group" aria-label="Level" data-part="levels"></div>
-  <div class="ttt-board" role="group" aria-label="Board" data-part="board">
-    <span class="ttt-hand ttt-theirs" data-part="opponentsHand" aria-hidden="true"></span>
-    <span class="ttt-hand ttt-yours" aria-hidden="true">Your cards</span>
-  </div>
-  <p class="ttt-status" role="status" data-part="status"></p>
-  <div class="ttt-actions">
-    <button type="button" class="ttt-main" data-part="newGame">New game</button>
-    <button type="button" data-part="undo">Undo</button>
+  <div class="ttt-game">
+    <div class="ttt-board" role="group" aria-label="Board" data-part="board">
+      <span class="ttt-hand ttt-theirs" data-part="opponentsHand" aria-hidden="true"></span>
+      <span class="ttt-hand ttt-yours" aria-hidden="true">Your cards</span>
+    </div>
+    <p class="ttt-status" role="status" data-part="status"></p>
+    <div class="ttt-actions">
+      <button type="button" class="ttt-main" data-part="newGame">New game</button>
+      <button type="button" data-part="undo">Undo</button>
+    </div>
   </div>
   <label class="ttt-switch ttt-caption" data-part="revealLabel">
     <input type="checkbox" role="switch" data-part="revealSwitch">
@@ -89,9 +99,6 @@ const MARKUP = `
     </span>
   </p>
   <p class="ttt-quiet ttt-caption" aria-live="polite" data-part="recordNote" hidden></p>
-  <p class="ttt-quiet ttt-caption" data-part="uncounted">
-    A game against a damaged player is not counted or saved.
-  </p>
   <p class="ttt-quiet ttt-caption" data-part="caption"></p>
 </section>
 <div class="ttt-side">
@@ -180,7 +187,7 @@ function buildElements(host, setup, isWholePage) {
     elements.cells.push(createCellButton(cell));
   }
   for (const [index, opponent] of setup.opponents.entries()) {
-    elements.opponentMenu.append(new Option(opponent.label, index));
+    elements.opponentMenu.append(new Option(opponent.player.name, index));
   }
   elements.levels.append(...createLevelButtons(setup.opponents));
 
@@ -190,25 +197,27 @@ function buildElements(host, setup, isWholePage) {
   elements.hintLabel.hidden = !setup.offersHints;
   elements.inside.hidden = !setup.opponents.some(({ player }) => canLookInside(player));
   elements.gameMenu.value = setup.startsWithScrabble ? "scrabble" : "grid";
+  elements.seatMenu.value = setup.firstSeat ?? X;
   host.append(root);
   return elements;
 }
 
-/** Return the choices that hold for all opponents. Browsers store these keys, so they must stay. */
-function readSettings(elements) {
+/** Return the choices that hold for all opponents. */
+function readMenus(elements) {
   return {
-    switches: [elements.hintSwitch.checked, elements.revealSwitch.checked],
+    showsHints: elements.hintSwitch.checked,
+    revealsSquare: elements.revealSwitch.checked,
     opponent: elements.opponentMenu.value,
     game: elements.gameMenu.value,
     seat: elements.seatMenu.value,
   };
 }
 
-/** Set the switches, the opponent and the game to the choices that `readSettings` returned. */
-function applySettings(elements, settings) {
-  const [showsHints, revealsSquare] = settings.switches;
-  elements.hintSwitch.checked = showsHints;
-  elements.revealSwitch.checked = revealsSquare;
-  elements.opponentMenu.value = settings.opponent;
-  elements.gameMenu.value = settings.game;
+/** Set the switches and the menus to the choices that `readMenus` returned. */
+function applyMenus(elements, menus) {
+  elements.hintSwitch.checked = menus.showsHints;
+  elements.revealSwitch.checked = menus.revealsSquare;
+  elements.opponentMenu.value = menus.opponent;
+  elements.gameMenu.value = menus.game;
+  elements.seatMenu.value = menus.seat;
 }

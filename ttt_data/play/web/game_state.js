@@ -7,24 +7,22 @@
  * @property {number[][]} fullLines
  * @property {number} seat The human's side: X or O.
  * @property {number | undefined} lastMove
+ * @property {string | undefined} lastReplyName Who made the opponent's last move.
  * @property {boolean} isOver
  * @property {?number} result For the human, once the game is over: WIN, DRAW or LOSS.
  * @property {boolean} isHumansTurn
  */
 
-/** The moves so far against one opponent, and the settings that were chosen for it. */
+/** The moves so far against one opponent. */
 class GameState {
-  /** Start from the empty board, with the opponent's own settings. */
-  constructor(rules, opponent, seat) {
-    this.rules = rules;
-    this.moves = [];
+  /** Go on from a StoredGame, or start from the empty board if only a `seat` is given. */
+  constructor(opponent, { seat, moves = [], replyNames = [], id = null }) {
+    this.opponent = opponent;
+    this.rules = opponent.player.rules;
     this.seat = seat; // the human's
-    this.gammaIndex = opponent.ownGammaIndex;
-    this.showsProbabilities = opponent.showsProbabilities;
-    this.unitsOff = []; // the opponent's hidden units that are switched off, in ascending order
-    this.damagedPlies = []; // the plies at which it moved with some unit off
-    this.recordId = undefined; // of the last game that ended here, so that Undo can delete it
-    this.abandonedGame = undefined; // a game that was left unfinished
+    this.moves = moves.slice();
+    this.replyNames = replyNames.slice(); // the opponent's name changes with its settings
+    this.id = id; // under which it is stored
   }
 
   /** Return the board after the first `moveCount` moves. */
@@ -48,29 +46,25 @@ class GameState {
       fullLines: fullLines(rules, board),
       seat,
       lastMove: moves.at(-1),
+      lastReplyName: this.replyNames.at(-1),
       isOver,
       result: isOver ? winner * seat : null,
       isHumansTurn: !isOver && moverOf(board) === seat,
     };
   }
 
-  /** Make a move for the side whose turn it is. */
-  play(cell) {
-    const ply = this.moves.length;
-    if (moverAt(ply) !== this.seat && this.isDamaged()) {
-      this.damagedPlies.push(ply);
+  /** Make a move for the side whose turn it is. `opponentName` is the opponent's present name. */
+  play(cell, opponentName) {
+    if (moverAt(this.moves.length) !== this.seat) {
+      this.replyNames.push(opponentName);
     }
     this.moves.push(cell);
   }
 
-  /** Return whether some unit of the opponent is switched off. */
-  isDamaged() {
-    return this.unitsOff.length > 0;
-  }
-
-  /** Return whether the opponent made all its moves in this game with every unit on. */
-  countsForScore() {
-    return this.damagedPlies.length === 0;
+  /** Return the name under which the game counts, or undefined before the opponent has moved. */
+  opponentName() {
+    const hasChanged = new Set(this.replyNames).size > 1;
+    return hasChanged ? `${this.opponent.player.name} with mixed settings` : this.replyNames[0];
   }
 
   /** Return the board on which the opponent made its last move, or null if it has made none. */
@@ -89,72 +83,28 @@ class GameState {
     return this.lastHumanPly() >= 0;
   }
 
-  /** Return whether there is a move to take back, or an abandoned game to bring back. */
-  canUndo() {
-    // A result that was loaded from storage may be another tab's, so it is final.
-    if (this.position().isOver && this.countsForScore() && !this.recordId) {
-      return false;
-    }
-    return this.hasHumanMoved() || Boolean(this.abandonedGame);
+  /** Return whether the human has begun this game, and not finished it. */
+  isUnderWay() {
+    return this.hasHumanMoved() && !this.position().isOver;
   }
 
-  /** Take back the human's last move. Before the first, bring back the abandoned game. */
+  /** Take back the human's last move, and the reply to it. */
   undo() {
-    if (this.hasHumanMoved()) {
-      this.moves = this.moves.slice(0, this.lastHumanPly());
-      this.damagedPlies = this.damagedPlies.filter((ply) => ply < this.moves.length);
-    } else {
-      this.moves = this.abandonedGame.moves;
-      this.seat = this.abandonedGame.seat;
-      this.damagedPlies = this.abandonedGame.damagedPlies ?? [];
-      this.abandonedGame = null;
-    }
+    this.moves = this.moves.slice(0, this.lastHumanPly());
+    const replies = this.moves.filter((_, ply) => moverAt(ply) !== this.seat);
+    this.replyNames = this.replyNames.slice(0, replies.length);
   }
 
-  /** Start a new game, with the human in this seat. An unfinished game is kept for Undo. */
-  restart(seat) {
-    if (this.hasHumanMoved()) {
-      const game = { moves: this.moves, seat: this.seat, damagedPlies: this.damagedPlies };
-      this.abandonedGame = this.position().isOver ? null : game;
-    }
-    this.moves = [];
-    this.damagedPlies = [];
-    this.seat = seat;
-  }
-
-  /** Return the state as it is stored. Browsers already hold these keys, so they must stay. */
+  /** Return the game as a StoredGame, but for `isLeft`. */
   toStored() {
     return {
-      moves: this.moves,
+      id: this.id,
+      opponentId: this.opponent.id,
+      opponentName: this.opponentName(),
       seat: this.seat,
-      level: this.gammaIndex,
-      thinks: this.showsProbabilities,
-      dropped: this.abandonedGame,
-      unitsOff: this.unitsOff,
-      damagedPlies: this.damagedPlies,
+      moves: this.moves.slice(),
+      replyNames: this.replyNames.slice(),
+      result: this.position().result,
     };
   }
-
-  /** Continue from a state that `toStored` returned. */
-  restore(stored) {
-    this.moves = stored.moves;
-    this.seat = stored.seat;
-    this.gammaIndex = stored.level;
-    this.showsProbabilities = stored.thinks;
-    this.abandonedGame = stored.dropped;
-    this.unitsOff = stored.unitsOff ?? []; // an older page stored neither of these
-    this.damagedPlies = stored.damagedPlies ?? [];
-  }
-}
-
-/** Return a GameState for each opponent: the stored one, or else a new one. */
-function loadGames(setup, storage) {
-  return setup.opponents.map((opponent, index) => {
-    const game = new GameState(setup.rules, opponent, setup.firstSeat);
-    const stored = storage.load(GAME_STATE_KEY_PREFIX + index);
-    if (stored) {
-      game.restore(stored);
-    }
-    return game;
-  });
 }

@@ -10,13 +10,15 @@ class InsideView {
   }
 
   /** Draw an Opponent's network, or say why not. `player` is that opponent as it now plays. */
-  draw(opponent, player, game, scene) {
+  draw(opponent, player, unitsOff, game, scene) {
     const { elements } = this;
-    const { unitsOff } = game;
     const note = insideNoteText(this.setup, opponent, scene.showsHands);
     elements.insideNote.textContent = note;
     elements.insideDrawing.hidden = Boolean(note);
-    if (note || !elements.inside.open) {
+
+    const isShown = elements.inside.open && !note;
+    elements.root.dataset.inside = isShown; // for board_in_view.css
+    if (!isShown) {
       return;
     }
 
@@ -34,7 +36,7 @@ class InsideView {
     const looksBack = this.elements.lastMoveSwitch.checked || scene.isOver;
     const earlierBoard = game.boardOfLastReply();
     if (looksBack && earlierBoard) {
-      return { board: earlierBoard, boardCaption: "Before its last move" };
+      return { board: earlierBoard, boardCaption: `Before ${scene.lastReplyName} moved` };
     }
     const boardCaption = scene.isHumansTurn ? "In your place" : "The board now";
     return { board: scene.board, boardCaption };

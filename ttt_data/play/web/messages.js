@@ -50,17 +50,17 @@ function replyText(setup, scene) {
   }
   const number = shownNumber(setup, scene.isScrabble, scene.lastMove);
   const choice = setup.rules.gravity ? `column ${number}` : number;
-  return `${scene.opponentName} took ${choice}. `;
+  return `${scene.lastReplyName} took ${choice}. `;
 }
 
 /** Return a sentence that says who won, and how. */
 function victoryText(setup, scene) {
   const { rules } = setup;
   const humanWon = scene.result === WIN;
-  const whoWins = humanWon ? "You win" : `${scene.opponentName} wins`;
+  const whoWins = humanWon ? "You win" : `${scene.lastReplyName} wins`;
 
   if (rules.misere) {
-    const loser = humanWon ? scene.opponentName : "you";
+    const loser = humanWon ? scene.lastReplyName : "you";
     return `${whoWins}: ${loser} made a line.`;
   }
   if (rules.gravity) {
@@ -97,7 +97,7 @@ function captionText(scene) {
 /** Return the question that is asked before so many finished games are cleared. */
 function clearQuestionText(count) {
   const games = count === 1 ? "1 finished game" : `${count} finished games`;
-  return `Delete ${games}, the scores against all opponents, and any unfinished games?`;
+  return `Delete ${games} and any unfinished ones, and reset all scores and opponents?`;
 }
 
 /** Return the sentences that explain the keyboard. */

@@ -14,23 +14,17 @@
 async function mount(host, data, { isWholePage = false, channel = "ttt-game", hasRecord = false }) {
   const setup = await loadSetup(data);
   const elements = buildElements(host, setup, isWholePage);
-  const storage = new PageStorage(isWholePage ? `ttt-${setup.id}-` : null);
+  const storage = new PageStorage(setup, isWholePage);
   const scoreboard = new Scoreboard(setup, storage, channel);
   const controller = new Controller(setup, elements, storage, scoreboard);
-
-  const settings = storage.load(SETTINGS_KEY);
-  if (settings) {
-    applySettings(elements, settings);
-  }
-  elements.seatMenu.value = settings?.seat ?? controller.game.seat; // an older page stored none
-  elements.more.open = !isPlainLevel(controller.opponent, controller.game);
+  elements.more.open = !isPlainLevel(controller.opponent, controller.settings);
 
   connectBoard(controller);
   connectControls(controller);
   connectInside(controller);
   connectKeyboard(controller, isWholePage ? document : elements.root);
   if (isWholePage) {
-    storage.watchFinishedGames(() => controller.draw());
+    storage.watchGames(() => controller.draw());
   } else {
     // A game can end before widget.js has loaded, so repeat the news once it listens.
     window.addEventListener(`${channel}-listening`, () => scoreboard.announceAll());
@@ -44,8 +38,8 @@ async function mount(host, data, { isWholePage = false, channel = "ttt-game", ha
 }
 
 /** Return whether an opponent is a level at its own gamma, so that it needs no explaining. */
-function isPlainLevel(opponent, game) {
-  return opponent.difficulty !== null && game.gammaIndex === opponent.ownGammaIndex;
+function isPlainLevel(opponent, settings) {
+  return opponent.difficulty !== null && settings.gammaIndex === opponent.ownGammaIndex;
 }
 
 /** Let clicks on the board make moves. */
@@ -78,17 +72,18 @@ function connectControls(controller) {
   elements.seatMenu.onchange = () => controller.newGame();
   elements.opponentMenu.onchange = () => controller.changeOpponent();
   for (const button of elements.levels.children) {
-    button.onclick = () => {
-      elements.opponentMenu.value = button.value;
-      controller.changeOpponent();
-    };
+    button.onclick = () => controller.chooseLevel(button.value);
   }
 
-  elements.gammaSlider.oninput = () => controller.setGammaIndex(Number(elements.gammaSlider.value));
-  elements.resetGamma.onclick = () => controller.setGammaIndex(controller.opponent.ownGammaIndex);
+  elements.gammaSlider.oninput = () => {
+    controller.changeSettings({ gammaIndex: Number(elements.gammaSlider.value) });
+  };
+  elements.resetGamma.onclick = () => {
+    controller.changeSettings({ gammaIndex: controller.opponent.ownGammaIndex });
+  };
 
   elements.probabilitiesSwitch.onchange = () => {
-    controller.setShowsProbabilities(elements.probabilitiesSwitch.checked);
+    controller.changeSettings({ showsProbabilities: elements.probabilitiesSwitch.checked });
   };
   elements.hintSwitch.onchange = () => controller.draw();
   elements.revealSwitch.onchange = () => {
@@ -100,16 +95,20 @@ function connectControls(controller) {
 /** Give the controls of "Look inside" their actions. */
 function connectInside(controller) {
   const { elements, inside } = controller;
-  elements.inside.ontoggle = () => controller.draw();
+  elements.inside.ontoggle = () => {
+    controller.draw();
+    elements.inside.firstElementChild.scrollIntoView({ block: "nearest" }); // the layout changes
+  };
   elements.lastMoveSwitch.onchange = () => controller.draw();
   elements.units.onchange = (event) => {
     inside.chosenUnit = Number(event.target.value);
     controller.draw();
   };
   elements.toggleUnit.onclick = () => {
-    controller.setUnitsOff(toggled(controller.game.unitsOff, inside.chosenUnit));
+    const unitsOff = toggled(controller.settings.unitsOff, inside.chosenUnit);
+    controller.changeSettings({ unitsOff });
   };
-  elements.allUnitsOn.onclick = () => controller.setUnitsOff([]);
+  elements.allUnitsOn.onclick = () => controller.changeSettings({ unitsOff: [] });
 }
 
 /** Listen to the keys that are pressed inside `area`. */

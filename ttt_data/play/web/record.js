@@ -2,10 +2,10 @@
 
 const BYTE_ORDER_MARK = "\ufeff";
 
-/** Return a FinishedGame as a row: X's name, O's name, the moves, the winner and the rules. */
+/** Return a finished StoredGame as a row: X's name, O's name, moves, winner and rules. */
 function recordRow(setup, game) {
-  const { rules, opponents } = setup;
-  const opponentName = opponents[game.opponent].player.name;
+  const { rules } = setup;
+  const { opponentName } = game;
   const xName = game.seat === X ? "human" : opponentName;
   const oName = game.seat === O ? "human" : opponentName;
 

@@ -1,41 +1,58 @@
-// Counts each finished game: it stores the game, and tells a notebook of it.
+// Stores each game as it goes, and tells a notebook of those that are finished.
 
-/** The finished games, against all opponents. */
+/** The games against all opponents, finished or not. */
 class Scoreboard {
-  /** Keep the games in `storage`. `channel` names the window event that announces each one. */
+  /** Keep the games in `storage`. `channel` names the window event that announces each result. */
   constructor(setup, storage, channel) {
     this.setup = setup;
     this.storage = storage;
     this.channel = channel;
   }
 
-  /** Add a GameState that has just ended, and return its id. `result` is the human's. */
-  add(opponentIndex, game, result) {
-    const id = `${Date.now()}-${Math.random()}`;
-    const { seat, moves } = game;
-    const finishedGame = { id, opponent: opponentIndex, seat, moves: moves.slice(), result };
-    this.storage.addFinishedGame(finishedGame);
-    this.announce(id, recordRow(this.setup, finishedGame));
-    return id;
+  /** Return every StoredGame that is finished. */
+  finishedGames() {
+    return this.storage.games().filter((game) => game.result !== null);
   }
 
-  /** Delete a game, because its last move is taken back. */
-  delete(id) {
-    this.storage.deleteFinishedGame(id);
-    this.announce(id, false);
+  /** Return every StoredGame against an Opponent that is unfinished, oldest first. */
+  unfinishedGames(opponent) {
+    const games = this.storage.games();
+    return games.filter((game) => game.result === null && game.opponentId === opponent.id);
   }
 
-  /** Download the games, if there are any. */
+  /**
+   * Store a GameState as it now stands, in place of how it stood before.
+   *
+   * It gets a new id each time. So if two tabs go on from the same game, both of theirs are kept.
+   */
+  store(game, { isLeft = false } = {}) {
+    if (this.finishedGames().some(({ id }) => id === game.id)) {
+      this.announce(game.id, false); // its last move is taken back
+    }
+    const games = this.storage.games().filter(({ id }) => id !== game.id);
+
+    game.id = `${Date.now()}-${Math.random()}`;
+    const stored = { ...game.toStored(), isLeft };
+    if (game.hasHumanMoved()) {
+      games.push(stored);
+    }
+    this.storage.saveGames(games);
+    if (stored.result !== null) {
+      this.announce(stored.id, recordRow(this.setup, stored));
+    }
+  }
+
+  /** Download the finished games, if there are any. */
   download() {
-    const games = this.storage.finishedGames();
+    const games = this.finishedGames();
     if (games.length > 0) {
       downloadGames(this.setup, games);
     }
   }
 
-  /** Announce every game again. */
+  /** Announce every finished game again. */
   announceAll() {
-    for (const game of this.storage.finishedGames()) {
+    for (const game of this.finishedGames()) {
       this.announce(game.id, recordRow(this.setup, game));
     }
   }

@@ -2,14 +2,14 @@
 
 /**
  * @typedef {object} Setup
- * @property {string} id A hash of all the data. The page's saved games are kept under it.
+ * @property {string} id A hash of all the data.
  * @property {Rules} rules
  * @property {Opponent[]} opponents
  * @property {string} title The name of the game.
  * @property {?number[]} cards The Number Scrabble card on each cell, if the rules allow that game.
  * @property {boolean} offersHints Whether the board is small enough for minimax.
  * @property {boolean} hasDigitKeys Whether one digit is enough to name any move.
- * @property {number} firstSeat The side that the human plays at first: X or O.
+ * @property {?number} firstSeat The side that the human asked to play, if any: X or O.
  * @property {boolean} startsWithScrabble
  * @property {?number} seed For the opponents' moves.
  * @property {string[]} csvHeader The columns of a file of saved games.
@@ -17,8 +17,8 @@
 
 /**
  * @typedef {object} Opponent
+ * @property {string} id A hash of its name and its model. Its games are kept under it.
  * @property {Player} player
- * @property {string} label Its entry in the menu of opponents.
  * @property {?number} difficulty If it is a level: 0 for easy, 1 for medium or 2 for hard.
  * @property {boolean} showsProbabilities Whether its probabilities are shown at first.
  * @property {GammaStop[]} gammaStops The stops of the gamma slider.
@@ -28,6 +28,8 @@
 /**
  * @typedef {object} GammaStop An opponent at one gamma, as opponent_descriptions.py has it.
  * @property {number | "inf"} gamma
+ * @property {string} name What it is called at this gamma.
+ * @property {string} label Its entry in the menu of opponents.
  * @property {string} about Who it is.
  * @property {string[][]} rows How strong it is: a measure, its value as X, and its value as O.
  * @property {string} method How that was measured.
@@ -45,8 +47,8 @@ async function loadSetup(data) {
   const saved = await new Response(json).json();
 
   const opponents = saved.players.map((savedPlayer) => ({
+    id: savedPlayer.id,
     player: loadPlayer(savedPlayer, saved),
-    label: savedPlayer.label,
     difficulty: savedPlayer.difficulty,
     showsProbabilities: savedPlayer.thinks,
     gammaStops: savedPlayer.levels,

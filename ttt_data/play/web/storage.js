@@ -1,18 +1,20 @@
-// What a page remembers after a reload: its finished games, its current games and its settings.
+// What a page remembers: its games, for all tabs, and what each tab has chosen.
 
 /**
- * @typedef {object} FinishedGame
+ * Browsers keep these from one release to the next, so the fields must stay.
+ *
+ * @typedef {object} StoredGame
  * @property {string} id
- * @property {number} opponent Its index in the menu of opponents.
+ * @property {string} opponentId
+ * @property {string} opponentName Who made its moves, such as "P" or "Damaged P".
  * @property {number} seat The human's side: X or O.
  * @property {number[]} moves
- * @property {number} result For the human: WIN, DRAW or LOSS.
+ * @property {string[]} replyNames Who made each of the opponent's moves.
+ * @property {?number} result For the human: WIN, DRAW or LOSS, or null if it is unfinished.
+ * @property {boolean} isLeft Whether the human left it unfinished, for a new game.
  */
 
-// Browsers already hold values under these keys, so they must stay.
-const FINISHED_GAMES_KEY = "games";
-const SETTINGS_KEY = "settings";
-const GAME_STATE_KEY_PREFIX = "table-"; // followed by the index of the opponent
+const GAMES_KEY = "games";
 
 /** One of the browser's storages, as JSON values by key. If it is refused, memory stands in. */
 class JsonStore {
@@ -53,60 +55,45 @@ class JsonStore {
 /**
  * All that a page remembers.
  *
- * The finished games are shared by all tabs. Each tab has its own current games and settings, and
- * a new tab starts from those that were saved last.
+ * Games belong to the page's address and rules, so they stay when its file is written anew. Choices
+ * belong to one tab and one writing of the file, so a page always opens as it was asked to.
  */
 class PageStorage {
-  /** Keep everything under keys that start with `prefix`. If it is null, a reload forgets all. */
-  constructor(prefix) {
-    this.prefix = prefix;
-    this.allTabs = new JsonStore("localStorage", prefix);
-    this.thisTab = new JsonStore("sessionStorage", prefix);
+  /** Use the browser's storages for a whole page. In a notebook, a reload forgets all. */
+  constructor(setup, isWholePage) {
+    this.prefix = isWholePage ? `ttt ${location.pathname} ${setup.rules.name} ` : null;
+    this.allTabs = new JsonStore("localStorage", this.prefix);
+    this.thisTab = new JsonStore("sessionStorage", this.prefix);
+
+    // The same command writes the same page again, so only the file's date tells the two apart.
+    const writtenAt = location.protocol === "file:" ? document.lastModified : "";
+    this.choicesKey = `${setup.id} ${writtenAt}`;
   }
 
-  /** Return this tab's value under a key, or else the one that any tab saved last. */
-  load(key) {
-    return this.thisTab.read(key) ?? this.allTabs.read(key);
+  /** Return what this tab showed before it was reloaded, if it was. */
+  choices() {
+    return this.thisTab.read(this.choicesKey);
   }
 
-  /** Save a value for this tab and for new tabs, unless this tab has saved the same already. */
-  save(key, value) {
-    const isUnchanged = JSON.stringify(this.thisTab.read(key)) === JSON.stringify(value);
-    if (!isUnchanged) {
-      this.thisTab.write(key, value);
-      this.allTabs.write(key, value);
-    }
+  /** Keep what this tab shows. */
+  saveChoices(choices) {
+    this.thisTab.write(this.choicesKey, choices);
   }
 
-  /** Return every FinishedGame. They are read anew each time, as another tab can change them. */
-  finishedGames() {
-    return this.allTabs.read(FINISHED_GAMES_KEY) ?? [];
+  /** Return every StoredGame, oldest first. They are read anew, as another tab can change them. */
+  games() {
+    return this.allTabs.read(GAMES_KEY) ?? [];
   }
 
-  /** Add a FinishedGame. */
-  addFinishedGame(game) {
-    this.allTabs.write(FINISHED_GAMES_KEY, [...this.finishedGames(), game]);
+  /** Keep this list of every StoredGame. */
+  saveGames(games) {
+    this.allTabs.write(GAMES_KEY, games);
   }
 
-  /** Delete the finished game with this id. */
-  deleteFinishedGame(id) {
-    const others = this.finishedGames().filter((game) => game.id !== id);
-    this.allTabs.write(FINISHED_GAMES_KEY, others);
-  }
-
-  /** Delete every finished game, and the current game against each of so many opponents. */
-  clearGames(opponentCount) {
-    this.allTabs.write(FINISHED_GAMES_KEY, []);
-    for (let index = 0; index < opponentCount; index++) {
-      this.thisTab.write(GAME_STATE_KEY_PREFIX + index, null);
-      this.allTabs.write(GAME_STATE_KEY_PREFIX + index, null);
-    }
-  }
-
-  /** Call `listener` whenever another tab changes the finished games. */
-  watchFinishedGames(listener) {
+  /** Call `listener` whenever another tab changes the games. */
+  watchGames(listener) {
     window.addEventListener("storage", (event) => {
-      if (event.key === this.prefix + FINISHED_GAMES_KEY) {
+      if (event.key === this.prefix + GAMES_KEY) {
         listener();
       }
     });

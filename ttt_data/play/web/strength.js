@@ -9,6 +9,8 @@ const SHARE_DECIMALS = 14; // rounding to these drops floating-point noise
  * @typedef {object} Strength
  * @property {number} win The chance of beating a random player.
  * @property {number} worstLoss The chance of losing to the opponent that best exploits it.
+ * @property {number[]} lostGame The moves of the game that it is likeliest to lose, if any.
+ * @property {number} lostGameChance The chance that it makes its moves of that game.
  */
 
 /** Return a player's Strength `asX` and `asO`. */
@@ -19,9 +21,9 @@ function exactStrength(player) {
 /** Return the Strength of a player in one seat. */
 function strengthInSeat(player, seat) {
   const emptyBoard = Array(player.rules.rows * player.rules.columns).fill(EMPTY);
-  const { win, worstLoss } = strengthFrom(player, seat, emptyBoard, new Map());
+  const strength = strengthFrom(player, seat, emptyBoard, new Map());
   const rounded = (share) => Number(share.toFixed(SHARE_DECIMALS));
-  return { win: rounded(win), worstLoss: rounded(worstLoss) };
+  return { ...strength, win: rounded(strength.win), worstLoss: rounded(strength.worstLoss) };
 }
 
 /** Return the Strength of a player in a seat, from this board on. `cache` keeps it by board. */
@@ -37,7 +39,8 @@ function strengthFrom(player, seat, board, cache) {
 function measureStrength(player, seat, board, cache) {
   const winner = winnerOf(player.rules, board);
   if (winner !== null) {
-    return { win: Number(winner === seat), worstLoss: Number(winner === -seat) };
+    const loss = Number(winner === -seat);
+    return { win: Number(winner === seat), worstLoss: loss, lostGame: [], lostGameChance: loss };
   }
 
   const isPlayersTurn = moverOf(board) === seat;
@@ -46,6 +49,8 @@ function measureStrength(player, seat, board, cache) {
 
   let win = 0;
   let worstLoss = 0;
+  let lostGame = [];
+  let lostGameChance = 0;
   for (const [cell, chance] of chances.entries()) {
     if (chance === 0) {
       continue;
@@ -57,8 +62,15 @@ function measureStrength(player, seat, board, cache) {
     } else {
       worstLoss = Math.max(worstLoss, after.worstLoss);
     }
+
+    const gameChance = (isPlayersTurn ? chance : 1) * after.lostGameChance;
+    const isShorter = after.lostGame.length + 1 < lostGame.length;
+    if (gameChance > lostGameChance || (gameChance === lostGameChance && isShorter)) {
+      lostGame = [cell, ...after.lostGame];
+      lostGameChance = gameChance;
+    }
   }
-  return { win, worstLoss };
+  return { win, worstLoss, lostGame, lostGameChance };
 }
 
 /** Return the rows of the strength table, as opponent_descriptions.py words them. */

@@ -45,10 +45,15 @@ function weightsOutOf(network, unit) {
   return Array.from(weights.slice(unit * cellCount, (unit + 1) * cellCount));
 }
 
+/** Return each hidden unit's sum for a board: its inputs times their weights, plus its bias. */
+function unitSums(rules, network, board) {
+  const inputs = ENCODINGS[network.encoding](rules, board);
+  return applyLayer(network.layers[0], inputs);
+}
+
 /** Return each hidden unit's output for a board. That of a unit in `unitsOff` is 0. */
 function unitOutputs(rules, network, board, unitsOff) {
-  const inputs = ENCODINGS[network.encoding](rules, board);
-  const sums = applyLayer(network.layers[0], inputs);
+  const sums = unitSums(rules, network, board);
   const activate = ACTIVATIONS[network.activation];
   return Array.from(sums, (total, unit) => (unitsOff.includes(unit) ? 0 : activate(total)));
 }
