@@ -105,7 +105,8 @@ def _train(recipe: str, out: Path | None = None, force: bool = False, **given: A
                 "--opponent PLAYER."
             )
         if agent_options:  # otherwise `make_plan` loads it
-            given["opponent"] = load(given["opponent"], board=given.get("board"), **agent_options)
+            rules = make_plan(recipe, **given | {"opponent": None}).settings.rules
+            given["opponent"] = load(given["opponent"], board=rules, **agent_options)
 
     file_options = _pop_options(given, INPUT_OPTIONS["data"])
     file = file_options.pop("file", None)
