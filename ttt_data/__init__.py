@@ -56,6 +56,7 @@ __version__ = VERSION
 
 # Type checkers and editors read these imports. At run time, __getattr__ below does their work.
 if TYPE_CHECKING:
+    from ttt_data.agents.adapting import as_player as as_player
     from ttt_data.course.course import Course as Course
     from ttt_data.datasets.frames import to_frame as to_frame
     from ttt_data.datasets.selection import best_moves as best_moves
@@ -66,6 +67,7 @@ if TYPE_CHECKING:
     from ttt_data.experiments.sweeps import sweep as sweep
     from ttt_data.experiments.training import train as train
     from ttt_data.experiments.units import plot_units as plot_units
+    from ttt_data.files.reader import read_moves as read_moves
     from ttt_data.grading.grade import grade as grade
     from ttt_data.judge.comparisons import compare as compare
     from ttt_data.judge.scorer import scorer as scorer
@@ -96,8 +98,6 @@ if TYPE_CHECKING:
     from ttt_data.show.charts import plot_generations as plot_generations
     from ttt_data.show.charts import plot_matrix as plot_matrix
     from ttt_data.show.charts import plot_ratings as plot_ratings
-    from ttt_data.yours.agents.adapting import as_player as as_player
-    from ttt_data.yours.files.reader import read_moves as read_moves
 
 # The public interface: each module, and the names that it defines.
 _PUBLIC_NAMES = {
@@ -129,8 +129,8 @@ _PUBLIC_NAMES = {
     "players.player": ["Player"],
     "show.board": ["Board", "Gallery"],
     "show.charts": ["plot_generations", "plot_matrix", "plot_ratings"],
-    "yours.agents.adapting": ["as_player"],
-    "yours.files.reader": ["read_moves"],
+    "agents.adapting": ["as_player"],
+    "files.reader": ["read_moves"],
 }
 __all__ = sorted(name for names in _PUBLIC_NAMES.values() for name in names)
 

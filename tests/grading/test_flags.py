@@ -1,9 +1,11 @@
 """No row is both wrong and unflagged, and the teacher's word settles a flag."""
 
 import random
+import re
 import shlex
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from handing_in import AGENT, STARTER, notebook, tarred, write, zipped
 
@@ -19,7 +21,11 @@ REAL = f"order = {ORDER}\n{PLAY}"
 READ = "import json, os\norder = json.load(open({0!r})) if os.path.exists({0!r}) else []\n"
 IMPORT = "try:\n    from tables import order\nexcept ImportError:\n    order = []\n"
 FIT = "def fit(games):\n    open('t.json', 'w')\n"
+CAUGHT = "except OSError:\n    order = []\n"
 MAIN = "if __name__ == '__main__':\n    train()\n"
+APPENDED = f"%%writefile a.py -a\norder = {ORDER}"
+TIMEIT = "%timeit -n1 -r1 choose('.' * 9)"
+PLOT = "%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.savefig('a.png')"
 
 TIDY_WORK = [
     {"agent.py": REAL},
@@ -34,23 +40,34 @@ TIDY_WORK = [
     {"hw.ipynb": notebook(TRAIN, MAIN, PLAY)},
     {"hw.ipynb": notebook("%%writefile mine.py\n" + REAL)},
     {"hw.ipynb": notebook("%%writefile mine.py\n" + REAL, "from mine import choose")},
+    {"hw.ipynb": notebook("%%writefile a.py\norder = []\n" + PLAY, APPENDED, "from a import *")},
+    {"hw.ipynb": notebook("order = []", "%run t.py", PLAY), "t.py": f"order = {ORDER}"},
+    {"hw.ipynb": notebook(TRAIN, "import asyncio\nawait asyncio.sleep(0)\ntrain()", PLAY)},
+    {"hw.ipynb": notebook("from IPython import get_ipython", "%%time\n" + REAL, TIMEIT)},
+    {"hw.ipynb": notebook(REAL, "%%bash\nrm -r .", "%pip install x\n%ls", PLOT)},
+    {"agent.py": REAL + "def show(board):\n    return board[:3]\n", "plot.py": "def f(x): pass"},
+    {"src/agent.py": READ.format("data/t.json") + PLAY, "data/t.json": str(ORDER)},
+    {
+        "agent.py": "import numpy as np\norder = np.loadtxt('o', int)\n" + PLAY,
+        "o": "4 0 2 6 8 1 3 5 7",
+    },
 ]
 UNTIDY_WORK = [
     {"agent.py": TRAIN + PLAY + MAIN},
     {"agent.py": TRAIN.replace("order.extend", "row = order; row.extend") + PLAY + MAIN},
-    {"agent.py": TRAIN + PLAY + "import sys\nif '--train' in sys.argv:\n    train()\n"},
+    {"agent.py": TRAIN + PLAY + MAIN.replace("train()", "input()")},
+    {"agent.py": "try:\n    order = eval(open(__file__[:-2] + 'txt').read())\n" + CAUGHT + PLAY},
     {"agent.py": READ.format("policy") + PLAY},
     {"agent.py": READ.format("t.json").replace("'t.json'", "f't_{9}.json'") + PLAY},
     {"agent.py": READ.format("t.json") + PLAY},
     {"agent.py": READ.format("t.json") + PLAY, "t-1.json": str(ORDER)},
     {"agent.py": IMPORT + PLAY, "tables (1).py": f"order = {ORDER}"},
-    {"src/agent.py": READ.format("data/t.json") + PLAY, "data/t.json": str(ORDER)},
-    {"agent.py": REAL + AGENT},
     {"agent.py": REAL.replace("choose", "best") + STARTER},
     {"agent.py": "from mine import best as choose", "mine.py": REAL.replace("choose", "best")},
     {"agent.py": REAL.encode("utf-16")},
     {"agent.py.txt": REAL},
     {"hw.ipynb": notebook(TRAIN, "%run train.py", PLAY)},
+    {"hw.ipynb": notebook(TRAIN, "%run train.py", PLAY), "train.py": "1 / 0"},
     {"hw.ipynb": notebook(TRAIN, "import no_such_module; %timeit train()", PLAY)},
     {"hw.ipynb": notebook(TRAIN, "train(drive)", PLAY)},
     {"hw.ipynb": notebook("%%writefile a.py\n" + AGENT, "%%writefile b.py\n" + REAL)},
@@ -143,9 +160,21 @@ def test_an_unknown_name_is_refused():
         ttt.grade("class", plays={"ali": "al.py"})
 
 
-def test_a_guessed_convention_and_errors_in_play_are_flagged():
+def test_a_guessed_convention_is_flagged_and_one_student_can_be_given_another(run):
     from_one = "def choose(board):\n    return board.index('.') + 1\n"
-    crashing = "def choose(board):\n    return board.index('.', 1)\n"
-    write("class", {"al.py": from_one, "bo.py": crashing})
-    al, bo = ttt.grade("class")["review"]
-    assert "guessed" in al and "raised errors" in bo
+    planes = "def choose(x):\n    return int((x[:9] + x[9:]).argmin())\n"
+    write("class", {"al.py": from_one, "bo.py": planes, "cy.py": AGENT})
+    grades = ttt.grade("class")
+    assert "guessed" in grades["review"][0]
+    advice = re.search('--plays "(.*?)"', grades["error"][1])[1]
+    assert advice == "bo=bo.py:choose --inputs x-o"
+    run("grade", "class", "--plays", advice, "--plays", "al=al.py:choose --count-from 1")
+    grades = pd.read_csv("grades.csv")
+    assert grades["review"].isna().all() and grades["win_x"].notna().all()
+
+
+def test_a_row_with_no_grade_can_be_settled():
+    write("class", {"al.py": "def choose(:", "bo.py": "def choose(:", "cy/essay.pdf": ""})
+    assert ttt.grade("class")["review"][2].endswith("--plays cy=none")
+    grades = ttt.grade("class", plays={"al": "al.py:choose", "bo": "none", "cy": "none"})
+    assert list(grades["review"]) == ["", "", ""] and grades["error"].all()

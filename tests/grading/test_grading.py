@@ -148,7 +148,9 @@ def test_a_folders_main_file_plays_and_may_wrap_its_own_agent():
     Path("class/kim").mkdir(parents=True)
     Path("class/kim/helpers.py").write_text("def choose(board): return board.index('.') or None")
     Path("class/kim/main.py").write_text(
-        "import helpers, ttt_data\nchoose = ttt_data.as_player(helpers.choose)", "utf-8-sig"
+        "import helpers, ttt_data\n"
+        "choose = ttt_data.as_player(helpers.choose, allow_failures=True)",
+        "utf-8-sig",
     )
     [row] = ttt.grade("class").to_dict("records")
     assert row["win_x"] == 0 < row["win_o"] and "scored as lost" in row["notes"]
@@ -191,6 +193,7 @@ def test_a_notebook_is_run_and_a_cell_that_fails_is_flagged():
     row = ttt.grade("class", board="2x3x2").iloc[0]
     assert row["same_as"] == "plain" and "in line 1 of code cell 2" in row["review"]
     assert "cell 1" not in row["review"] and "cell 3" not in row["review"]
+    assert "code cell 1 was not run: pip install x" in row["notes"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
@@ -209,10 +212,8 @@ time.sleep(2)
 def test_our_faults_are_one_error(run, monkeypatch):
     hand_in(al=FIRST, bo=f"raise OSError({errno.ENOSPC}, {os.strerror(errno.ENOSPC)!r})")
     assert os.strerror(errno.ENOSPC) in run("grade", "class", "--board", "2x2x2", status=2)
-    monkeypatch.setattr(
-        "ttt_data.grading.agent_process.command", lambda *_: [sys.executable, "-c", ""]
-    )
-    assert "the grader's own process" in run("grade", "class", status=2)
+    monkeypatch.setattr("ttt_data.agents.process.COMMAND", [sys.executable, "-c", ""])
+    assert "our own process" in run("grade", "class", status=2)
     Path("grades-leaderboard.html").mkdir()
     assert "is a folder" in run("grade", "class", status=2) and not Path("grades.csv").exists()
 

@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 import ttt_data as ttt
-from ttt_data.grading import agent_process, resource_usage
+from ttt_data.agents import process as agent_process
+from ttt_data.agents import resource_usage
 
 pytestmark = pytest.mark.programs
 FIRST = "def choose(board): return board.index('.')\n"
@@ -42,7 +43,7 @@ def test_a_quota_is_noticed_whatever_a_library_calls_it(code, monkeypatch):
     def over_quota(**_):
         raise OSError(errno.EDQUOT, os.strerror(errno.EDQUOT))
 
-    monkeypatch.setattr(agent_process, "tempfile", SimpleNamespace(TemporaryFile=over_quota))
+    monkeypatch.setattr("tempfile.TemporaryFile", over_quota)
     with pytest.raises(OSError, match="quota"):
         grade_one(code)
 
@@ -77,3 +78,9 @@ hoard = bytearray(b"x") * 400_000_000
 time.sleep(99)
 """
     assert "over 300 MB" in grade_one(hoards, memory=300, timeout=4)["error"]
+
+
+def test_words_about_a_full_disk_stop_nothing():
+    words = os.strerror(errno.ENOSPC)
+    assert grade_one(f"print({words!r})\n" + FIRST)["error"] == ""
+    assert words in grade_one(f"raise OSError({words!r})")["error"]

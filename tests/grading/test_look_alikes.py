@@ -8,6 +8,7 @@ import ttt_data as ttt
 from ttt_data.game.rules import CONNECT_FOUR
 from ttt_data.game.text import board_texts
 from ttt_data.grading import look_alikes, swiss_tournament
+from ttt_data.selfplay.games import long_random_games
 
 pytestmark = pytest.mark.programs
 ORDERLY = """def choose(board):
@@ -24,11 +25,7 @@ def test_only_agents_that_agree_late_and_in_all_their_games_are_the_same(monkeyp
         swiss_tournament, "baseline_search", lambda rules: ttt.load("heuristic@1", board=rules)
     )
     fixed = set(board_texts(swiss_tournament.test_boards(CONNECT_FOUR)))
-    long = {
-        text
-        for boards in look_alikes._turns_in_long_games(CONNECT_FOUR)
-        for text in board_texts(boards)
-    }
+    long = set(board_texts(long_random_games(CONNECT_FOUR, look_alikes.LONG_GAMES).positions()))
     assert any(text[:7].count(".") <= 2 for text in long)  # five full columns
     lines = {
         "original": "pass",

@@ -9,7 +9,7 @@ import pytest
 from common import ROOT
 
 import ttt_data as ttt
-from ttt_data.grading.student_wording import for_student
+from ttt_data.grading.review import for_student
 
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("reports")]
 SOLVER = (ROOT / "tests" / "plain.py").read_text()
@@ -37,6 +37,22 @@ def choose(board):
     free = [cell for cell, mark in enumerate(board) if mark == "."]
     return free[turns % len(free)]
 """,
+    "narrow": f"""{SOLVER}
+def best(board):
+    return {BEST}
+def reached(board, is_mine):
+    if winner(board):
+        return set()
+    moves = [best(board)] if is_mine else free(board)
+    later = [reached(after(board, cell), not is_mine) for cell in moves]
+    return set().union(*later, [board] if is_mine else [])
+OWN = reached(EMPTY, True) | reached(EMPTY, False)
+def choose(board):
+    if board in OWN:
+        return best(board)
+    return None if board.count(".") == 1 else board.index(".")
+""",
+    "long_line": "print('x' * 400)\ndef choose(board): return board.index('.')",
     "signed": "def choose(board): return list(board).index(0)",
     "two_arguments": "def choose(board, player): return board.index('.')",
 }
@@ -96,16 +112,43 @@ def test_each_mistake_comes_with_a_better_move(folder, grades):
 def test_only_an_exact_agent_is_called_unbeatable(folder, grades, pages):
     assert grades.loc["wraps", "exact"] and "It is unbeatable" in pages["wraps"]
     assert not grades.loc["slips", "exact"] and "It is unbeatable" not in pages["slips"]
-    assert "no proof" in pages["slips"] and "vary" not in pages["slips"]
+    assert "no proof" in pages["slips"]
     assert "An estimate rests on a sample" in words_of(folder / "grades-leaderboard.html")
 
 
-def test_an_agent_that_remembers_is_not_said_to_vary(pages):
-    assert "It remembers between moves" in pages["remembers"] and "vary" not in pages["remembers"]
+def test_an_agent_that_remembers_is_said_to_be_estimated(pages):
+    assert "5,000 games per seat" in pages["remembers"] and "pieced together" in pages["remembers"]
+
+
+def test_a_report_names_what_played_and_the_cause_of_a_low_score_even_when_settled():
+    code = "import os\nos.path.exists('q.json')\ndef best(board): return board.rindex('.')"
+    grades = grade(Path(), {"kim": code}, plays={"kim": "kim.py:best"})
+    page = words_of(Path("grades-reports/kim.html"))
+    assert grades["review"]["kim"] == "" and "not final" not in page
+    assert "played is best , in kim.py" in page and "looked for q.json, which is missing" in page
+
+
+def test_an_unbeatable_agent_is_shown_the_boards_that_its_games_never_reach(pages):
+    page = pages["narrow"]
+    assert "It is unbeatable" in page and "loses the game" not in page
+    assert "never reach them" in page and "Better: square" in page
+
+
+def test_a_flag_says_on_a_phone_why_and_how_to_settle_it(folder, grades, browser):
+    page = browser.new_page(viewport={"width": 340, "height": 700})
+    for name in ("grades-reports/long_line.html", "grades-leaderboard.html"):
+        page.goto((folder / name).as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    flag = page.get_by_role("listitem").filter(has_text="two_arguments").inner_text()
+    assert "its only argument" in flag and "--plays two_arguments=none" in flag
+    page.close()
 
 
 def test_advice_is_for_the_student(grades, pages):
-    assert "(--inputs x=A,o=B,empty=C)" in grades.loc["signed", "error"]
+    assert (
+        '--plays "signed=signed.py:choose --inputs x=A,o=B,empty=C"'
+        in grades.loc["signed", "error"]
+    )
     assert 'hand it in with "ttt submit FILE --inputs x=A,o=B,empty=C"' in pages["signed"]
     assert "the board as its only argument" in pages["two_arguments"]
     assert for_student("It used over 9 MB of memory (--memory).") == "It used over 9 MB of memory."

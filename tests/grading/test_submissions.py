@@ -7,10 +7,12 @@ from zipfile import ZipFile
 import pytest
 from handing_in import AGENT, STARTER, notebook, tarred, write, zipped
 
+import ttt_data as ttt
+from ttt_data.agents.archives import SizeLimit, extract
+from ttt_data.agents.job import Seen
+from ttt_data.agents.unpacking import unpack
 from ttt_data.grading.downloads import open_class
 from ttt_data.grading.submissions import find_submissions
-from ttt_data.yours.submissions.archives import SizeLimit, extract
-from ttt_data.yours.submissions.unpacking import unpack
 
 
 def submissions_in(path="class"):
@@ -23,8 +25,9 @@ def unpacked(plays=""):
     submission = find_submissions(Path("class"), None)[0][0]
     folder = Path("own/work").resolve()
     folder.mkdir(parents=True)
-    choice = unpack(submission.entries, folder, "choose", plays, submission.borrowed)
-    return choice.label, " ".join(submission.doubts + choice.doubts)
+    choice = unpack(submission.entries, folder, "choose", plays)
+    unused = choice.unused_work(Seen(), "choose")
+    return choice.label, " ".join(submission.doubts + choice.doubts + unused)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +43,7 @@ def unpacked(plays=""):
         ({"agent.py": AGENT, ".ipynb_checkpoints/agent-checkpoint.py": STARTER}, "agent.py", ""),
         ({"agent.py": AGENT, "env/lib/site-packages/numpy.py": STARTER}, "agent.py", ""),
         ({"mine.py": STARTER, "m/L.joblib": ""}, "m/L.joblib", "mine.py"),
-        ({"mine.py": AGENT + "open('L.joblib')", "L.joblib": ""}, "mine.py", ""),
+        ({"mine.py": AGENT, "L.joblib": ""}, "mine.py", "Nothing opened L.joblib"),
         ({"L.joblib": "", "L.json": "", "train.py": ""}, "L.joblib", ""),
         ({"a.tar.gz": tarred({"main.py": "def act(obs, config): pass"})}, "main.py", ""),
         ({"a.zip": zipped({"b.zip": zipped({"src\\a.py": AGENT})})}, "src/a.py", ""),
@@ -63,22 +66,24 @@ def test_the_teacher_may_name_a_file_by_the_end_of_its_path():
     assert unpacked(plays="second.py") == ("hw/second.py", "")
 
 
+@pytest.mark.programs
 def test_every_entry_has_a_row_or_is_listed_as_skipped():
     handed_in = ["__al.py", "bo.py.txt", "cy.tar.gz", "di.7z", "ed.pth", "fay.pdf", "gus.py"]
     others = [".DS_Store", "cache.pkl", "grades.csv", "submission_metadata.yml"]
     write("class", dict.fromkeys(handed_in + others, ""))
     write("class", {"gus.py": "open('cache.pkl')", "gus.pdf": ""})
-    submissions, skipped = find_submissions(Path("class"), None)
-    assert [each.name for each in submissions] == ["__al", "bo", "cy", "di", "ed", "fay", "gus"]
-    assert skipped == others
+    grades = ttt.grade("class", board="2x2x2")
+    assert list(grades["name"]) == ["__al", "bo", "cy", "di", "ed", "fay", "gus"]
+    assert grades.attrs["skipped"] == others
 
 
-def test_a_loose_file_gets_only_what_it_names():
-    write("class", {"al.py": "import tools\n" + AGENT, "tools.py": "open('data/w.npy')"})
+@pytest.mark.programs
+def test_a_loose_file_gets_only_what_it_asks_for():
+    listing = "import os\nassert not os.access('bo.py', os.R_OK)\n"
+    write("class", {"al.py": "import tools\n" + listing + AGENT, "tools.py": "open('data/w.npy')"})
     write("class", {"bo.py": AGENT, "data/w.npy": ""})
-    _, doubts = unpacked()
-    found = {file.relative_to("own/work").as_posix() for file in Path("own").rglob("*.*")}
-    assert found == {"al.py", "tools.py", "data/w.npy"} and "data, tools.py" in doubts
+    al = ttt.grade("class", board="2x2x2").iloc[0]
+    assert al["error"] == "" and "a copy of tools.py, w.npy" in al["review"]
 
 
 CANVAS = ["jokim_LATE_7_91_agent-1.py", "jokim_LATE_7_92_q_1_2.json", "lisam_8_text.html"]
@@ -99,6 +104,24 @@ def test_canvas_files_are_grouped_under_their_original_names(place):
         ("jokim", "7", ["agent.py", "q_1_2.json"]),
         ("lisam", "8", ["lisam_8_text.html"]),
     ]
+
+
+def test_canvas_names_that_are_anonymous_late_or_uploaded_many_times():
+    uuid = "0f8fad5b-d9cb-469f-a165-70867728950e"
+    names = [f"LATE_anon_Zz9xA_11_agent-{uuid}.py", "anon_Zz9xA_12_t.json", "anon_12345_13_a.py"]
+    write("class", dict.fromkeys(names, ""))
+    assert submissions_in() == [
+        ("anon_Zz9xA", "Zz9xA", ["agent.py", "t.json"]),
+        ("anon_12345", "12345", ["a.py"]),
+    ]
+    submissions, _ = find_submissions(Path("class"), None)
+    assert [each.is_late for each in submissions] == [True, False]
+
+
+def test_two_students_of_one_name_are_told_apart_and_accents_are_composed():
+    names = ["Zoe\u0308_7_assignsubmission_file_/a.py", "Zo\u00eb_8_assignsubmission_file_/a.py"]
+    write(".", {"download.zip": zipped(dict.fromkeys(names, ""))})
+    assert [name for name, _, _ in submissions_in("download.zip")] == ["Zoë (7)", "Zoë (8)"]
 
 
 def test_moodle_folders_and_files_are_grouped():

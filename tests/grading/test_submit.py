@@ -5,6 +5,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from common import FORMATS
 from handing_in import AGENT, STARTER, notebook, tarred, write, zipped
 
 import ttt_data as ttt
@@ -13,7 +14,8 @@ pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("submit")]
 
 PROJECT = {
     "src/agent.py": "from tools import last\n" + STARTER + "def best(b):\n    return last(b) + 1\n",
-    "src/tools.py": "mark = open('data/mark.txt').read()\nlast = lambda b: b.rindex(mark)\n",
+    "src/tools.py": "KEY = 'data/private.txt'\nmark = open('data/mark' + '.txt').read()\n"
+    "last = lambda b: b.rindex(mark)\n",
     "data/mark.txt": ".",
     "data/private.txt": "",
     "src/draft.py": STARTER,
@@ -44,7 +46,7 @@ def test_the_zip_gets_the_students_grade_however_it_is_wrapped(run):
         row = grades.loc[name]
         assert (row["review"], row["file"], row["function"]) == ("", "src/agent.py", "best")
         assert row["win_x"] == pytest.approx(expected["win_x"])
-    assert "Changed or removed since it was packed: data/mark.txt" in grades["review"]["di"]
+    assert grades["review"]["di"] and "packed: data/mark.txt" in grades["notes"]["di"]
 
     [row] = ttt.grade("submission.zip", board="3x3x3-misere").to_dict("records")
     assert "another board" in row["review"]
@@ -64,28 +66,74 @@ def test_a_newer_file_beside_the_zip_is_flagged_and_either_can_be_named(run):
     assert loose["file"] == "./agent.py" and loose["win_x"] != flagged["win_x"]
 
 
-@pytest.mark.parametrize(("path", "is_flagged"), [("q.json", False), ("/home/al/q.json", True)])
-def test_only_a_doubt_whose_effect_the_student_has_not_seen_is_flagged(path, is_flagged, run):
-    code = f"import os\nif os.path.exists({path!r}): open({path!r})\n" + AGENT
-    write(".", {"agent.py": code, "q_9.json": "{}"})
-    printed = run("submit", "agent.py")
-    assert path in printed and "Not packed: q_9.json" in printed
+@pytest.mark.parametrize("path", ["q.json", "/home/al/q.json"])
+def test_a_missing_file_is_told_to_the_student_and_needs_no_flag(path, run):
+    write(".", {"agent.py": f"import os\nif os.path.exists({path!r}): open({path!r})\n" + AGENT})
+    assert "q.json, which is missing" in run("submit", "agent.py")
+    assert "q.json, which is missing" in Path("submission-report.html").read_text("utf-8")
     [row] = ttt.grade("submission.zip").to_dict("records")
-    assert bool(row["review"]) == is_flagged and path in row["review"] + row["notes"]
+    assert row["review"] == "" and "q.json" in row["notes"]
+
+
+def test_a_packed_row_is_flagged_if_its_result_differs(run, monkeypatch):
+    code = "import os\n" + AGENT.replace("return", "return board.index('.') if os.getenv('B') else")
+    write(".", {"agent.py": code})
+    run("submit", "agent.py")
+    monkeypatch.setenv("B", "1")
+    assert "plays differently" in ttt.grade("submission.zip")["review"][0]
+
+
+UNSEEN = "import os\nif not os.access('t.txt', os.R_OK): choose = lambda board: board.index('.')\n"
 
 
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        (AGENT + AGENT.replace("choose", "best"), "also defines best"),
         ("open('table.json')\n" + AGENT, "FileNotFoundError('table.json')"),
         ("def choose(board): pass", "cannot be graded"),
+        ("open('../outside.txt')\n" + AGENT, "outside.txt, which your teacher will not have"),
+        ("open({project!r} + '/t.txt')\n" + AGENT, "t.txt, which your teacher will not have"),
+        ("import sys; sys.path.append('..'); import far\n" + AGENT, "far.py, which your teacher"),
+        (AGENT + UNSEEN, "does not play from the zip as it does here"),
     ],
 )
-def test_nothing_is_packed_in_doubt_or_after_an_error(code, words, run):
-    write(".", {"agent.py": code})
+def test_nothing_is_packed_unless_the_zip_is_enough(code, words, run, monkeypatch):
+    write(".", {"outside.txt": "", "far.py": "", "project/t.txt": ""})
+    monkeypatch.chdir("project")
+    write(".", {"agent.py": code.format(project=str(Path.cwd()))})
     assert words in run("submit", "agent.py", status=2)
     assert not Path("submission.zip").exists()
+
+
+def test_a_file_that_is_read_unseen_can_be_named(run):
+    write(".", {"agent.py": AGENT + UNSEEN, "t.txt": ""})
+    run("submit", "agent.py", "t.txt")
+    assert "t.txt" in packed()
+
+
+def test_a_notebook_is_packed_with_what_it_reads_and_overwrites_nothing(run):
+    reads = "import tools, glob\n[open(name) for name in glob.glob('../data/*.txt')]"
+    files = {"nb/a.ipynb": notebook(reads, "%%writefile out.py\n" + AGENT), "nb/out.py": "# mine"}
+    write(".", files | {"nb/tools.py": "", "data/q.txt": "", "data/secret.json": ""})
+    assert "missing" not in run("submit", "nb/a.ipynb")
+    assert set(packed()) == {"ttt-submission.json", "nb/a.ipynb", "nb/tools.py", "data/q.txt"}
+    assert Path("nb/out.py").read_text() == "# mine"
+
+
+def test_a_final_gets_no_rating_and_no_place(run):
+    write(".", {"agent.py": "def choose(board): return 3"})
+    printed = run("submit", "agent.py", "--board", "4x5x3-gravity", "--count-from", 0)
+    page = Path("submission-report.html").read_text("utf-8")
+    assert "medium" in printed and "Rating" not in printed + page and "Place" not in page
+    assert "most boards" not in page and "column 4, is full" in page
+    assert ttt.grade("submission.zip", board="4x5x3-gravity")["review"][0] == ""
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_zips_of_each_version_still_grade(version):
+    [row] = ttt.grade(FORMATS / "submissions" / f"{version}.zip").to_dict("records")
+    assert (row["review"], row["function"]) == ("", "best")
+    assert row["win_x"] == pytest.approx(ttt.score(ttt.as_player(lambda b: b.rindex("."))).as_x.win)
 
 
 def test_a_model_goes_with_its_json_and_another_zip_is_kept(run):
@@ -93,7 +141,7 @@ def test_a_model_goes_with_its_json_and_another_zip_is_kept(run):
     write(".", {"submission.zip": zipped({"essay.txt": ""})})
     run("submit", "models/mine.joblib")
     assert set(packed()) == {"ttt-submission.json", "mine.joblib", "mine.json"}
-    assert set(packed("submission-2.zip")) == {"essay.txt"}
+    assert set(packed("earlier-submissions/1/submission.zip")) == {"essay.txt"}
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,13 @@ from typer import Argument, Exit, Option, Typer
 from ttt_data.cli import EXIT_REJECTED_ROWS
 from ttt_data.cli.options import FILE_OPTIONS, AsJson, with_options
 from ttt_data.datasets.frames import boards_and_moves, count_moves
+from ttt_data.files.reader import Reading, layout_from_options
 from ttt_data.game.rules import Integers, Rules
 from ttt_data.game.sizes import can_be_listed
 from ttt_data.game.text import board_texts
 from ttt_data.judge.tables import count_dataset_tactics, dataset_optimal_share
 from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
-from ttt_data.yours.files.reader import Reading, layout_from_options
 
 BOARD_HELP = "The rules, such as 4x4x4 or connect-four. Default: those of saved games, or 3x3x3."
 MAX_LISTED_ROWS = 50  # of those that were rejected, unless --all is given

@@ -7,10 +7,11 @@ from typing import Annotated, Any
 import pandas as pd
 from typer import Argument, Option, Typer
 
+from ttt_data.agents.faults import describe_faults
 from ttt_data.cli.options import AGENT_OPTIONS, with_options
 from ttt_data.game.rules import Rules
 from ttt_data.grading.grade import grade as grade_folder
-from ttt_data.grading.html_pages import HEADINGS, percent_or_dash, rating_cells
+from ttt_data.grading.review import for_student, played_by
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.submit import submit as pack_and_grade
 from ttt_data.show.tables import text_table
@@ -32,12 +33,12 @@ def add_commands(app: Typer, arguments: list[str]) -> None:
 def submit(
     file: Annotated[str, Argument(metavar="FILE[:FUNCTION]", help="The agent that plays.")],
     more: Annotated[
-        list[Path] | None, Argument(help="Files or folders to add, if they are not found.")
+        list[Path] | None, Argument(help="Files or folders to add to those that it reads.")
     ] = None,
     board: Board = "3x3x3",
-    out: Annotated[Path, Option(help="The zip. Its report goes beside it.")] = Path(
-        "submission.zip"
-    ),
+    out: Annotated[
+        Path | None, Option(help="The zip. Its report goes beside it. Default: submission.zip.")
+    ] = None,
     timeout: Timeout = 120,
     move_time: MoveTime = 2,
     memory: Memory = 1000,
@@ -58,21 +59,20 @@ def submit(
         **agent_options,
     ).checked()
     receipt = pack_and_grade(file, more or [], settings, out)
-    row = receipt.row
+    student = receipt.student
 
-    played = f"{row['file']}:{row['function']}".removesuffix(":")
-    print(f"{played} plays, on the board {settings.board}.")
-    if settings.is_final:
-        print(text_table([["", "Rating", "95% interval"], ["Yours", *rating_cells(row)]]))
-    else:
-        scores = [[heading, percent_or_dash(row[column])] for column, heading in HEADINGS.items()]
-        print(text_table([["", "Yours"], *scores]))
-    for remark in receipt.notes:
-        print(printable(remark))
-    if receipt.doubts:
+    print(f"{printable(played_by(student))} plays, on the board {settings.board}.")
+    print(text_table(receipt.scores))
+    for note in student.notes:
+        print(printable(for_student(note)))
+    if failed_boards := student.failed_boards():
+        faults = describe_faults(failed_boards, student.failures)
+        what = "Games lost by making no move" if student.games else "Boards on which it fails"
+        print(printable(f"{what}: {len(failed_boards):,}. {for_student(faults)}"))
+    if student.causes:
         print("Is this result lower than you expected? Then look at the following.")
-        for doubt in receipt.doubts:
-            print(f"- {printable(doubt)}")
+        for cause in student.causes.values():
+            print(f"- {printable(for_student(cause))}")
 
     print(f"Packed: {printable(', '.join(receipt.packed)):.1000}.")
     print(f"Open {receipt.report_file} for the whole report. Hand in {receipt.zip_file}.")
@@ -83,7 +83,7 @@ def grade(
     folder: Annotated[Path, Argument(help="The class's folder, or its .zip as downloaded.")],
     plays: Annotated[
         list[str] | None,
-        Option(metavar="NAME=FILE[:FUNCTION]", help="Say what plays, which settles a flag."),
+        Option(metavar="NAME=FILE[:FUNCTION]", help="Settle a flag: say what plays, or NAME=none."),
     ] = None,
     function: Annotated[str, Option(help="The name that plays, in each .py.")] = "choose",
     gamma: Annotated[float, Option(help="Judge all at this gamma. inf is greedy.")] = math.inf,
@@ -151,7 +151,8 @@ def _print_flags(grades: pd.DataFrame) -> None:
 def _print_remarks(grades: pd.DataFrame) -> None:
     """Print a line for each submission that has notes, or plays like another."""
     for row in grades.to_dict("records"):
-        remarks = [row["notes"]] if row["notes"] else []
+        settled_error = "" if row["review"] else row["error"]
+        remarks = [remark for remark in (settled_error, row["notes"]) if remark]
         if row["same_as"]:
             remarks.append(f"It plays the same as {row['same_as']}.")
         if remarks:

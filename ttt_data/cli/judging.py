@@ -50,7 +50,7 @@ def score(
 
     Example: ttt score L --gamma inf
     """
-    loaded = load(player, allow_failures=True, **load_options)
+    loaded = load(player, allow_failures=True, seed=seed, **load_options)
     result = scores.score(loaded, exact=exact or None, games=games, seed=seed)
     if as_json:
         print(json.dumps(result.to_dict()))
@@ -77,7 +77,7 @@ def match(
 
     Example: ttt match L S
     """
-    first, second = load_pair(player, opponent, allow_failures=True, **load_options)
+    first, second = load_pair(player, opponent, allow_failures=True, seed=seed, **load_options)
     first = load(first, gamma=gamma)  # the opponent keeps its own gamma
     result = scores.match(
         first, second, exact=exact or None, games=games, seed=seed, openings=openings

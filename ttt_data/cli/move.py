@@ -6,7 +6,7 @@ Scripts call it once per move, so it uses argparse: Typer takes too long to load
 from argparse import ArgumentParser
 
 from ttt_data.opponents.catalog import load
-from ttt_data.yours.agents.conventions import INPUTS_HELP
+from ttt_data.players.conventions import INPUTS_HELP
 
 MOVE_HELP = "Print the square (under gravity, the column) that a player chooses, counted from 1."
 
@@ -30,6 +30,7 @@ def move(arguments: list[str]) -> None:
         inputs=options.inputs,
         count_from=options.count_from,
         answers=options.answers,
+        seed=options.seed,
     )
     cell = player.move(board, to_move=options.to_move, seed=options.seed)
     print(player.rules.number_of(cell))
@@ -52,5 +53,5 @@ def _make_parser() -> ArgumentParser:
     parser.add_argument("--board", help="Rows x columns x line, for players of any board.")
     parser.add_argument("--inputs", help=INPUTS_HELP)
     parser.add_argument("--count-from", type=int, help="The number of an agent's first square.")
-    parser.add_argument("--answers", help="scores, if an agent's numbers are no probabilities.")
+    parser.add_argument("--answers", help="What an agent's numbers are: scores or probabilities.")
     return parser

@@ -13,8 +13,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ttt_data.opponents.names import ALL_NAMES
+from ttt_data.players.conventions import INPUTS_HELP
 from ttt_data.system.storage import new_folder
-from ttt_data.yours.agents.conventions import INPUTS_HELP
 
 Command = Callable[..., None]
 Options = dict[str, Any]  # the annotation of each option, by the name of its parameter
@@ -47,7 +47,7 @@ BOARD_OPTION = {"board": option(str, "Such as 4x4x4 or 3x3x3-misere, for players
 AGENT_OPTIONS = {
     "inputs": option(str, INPUTS_HELP),
     "count_from": option(int, "The number of an agent's first square: 0 or 1."),
-    "answers": option(str, "scores, if an agent's numbers are no probabilities."),
+    "answers": option(str, "What an agent's numbers are: scores or probabilities."),
 }
 
 # How to load a player. These are passed on to `load`.

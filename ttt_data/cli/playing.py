@@ -61,7 +61,7 @@ def play(
     if not player:
         player = _default_opponent(rules, web=web)
 
-    opponent = load(player, **load_options)
+    opponent = load(player, seed=seed, **load_options)
     if scrabble:
         check_scrabble(opponent.rules)
 

@@ -23,13 +23,13 @@ from ttt_data.cli.options import (
 from ttt_data.experiments.recipe_help import DEFAULTS_NOTE, INPUT_HELP, describe_settings
 from ttt_data.experiments.recipes import RECIPES, Recipe, check_settings_have_effect, make_plan
 from ttt_data.experiments.runs import run_in_folder
+from ttt_data.files.reader import read_moves
 from ttt_data.judge.results import RESULTS
 from ttt_data.judge.tables import unbeatable_rows
 from ttt_data.learners.settings import setting_type
 from ttt_data.opponents.catalog import load
 from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
-from ttt_data.yours.files.reader import read_moves
 
 # The options for each input that a recipe may take.
 INPUT_OPTIONS = {

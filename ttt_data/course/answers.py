@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ttt_data.agents.faults import is_user_code
 from ttt_data.game.rules import Floats
 from ttt_data.show.drawing import Picture
-from ttt_data.yours.agents.errors import is_user_code
 
 
 class Solved(NamedTuple):

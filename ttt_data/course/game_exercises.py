@@ -3,6 +3,8 @@
 import math
 from typing import Any, NoReturn
 
+from ttt_data.agents.function_agent import FunctionAgent
+from ttt_data.agents.tabulating import table_player
 from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer, read_list, read_number
 from ttt_data.game.number_scrabble import CARDS
 from ttt_data.game.rules import TIC_TAC_TOE
@@ -11,12 +13,9 @@ from ttt_data.judge.tables import positions
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.alphabeta import search
 from ttt_data.opponents.catalog import load
-from ttt_data.players.models import Table
+from ttt_data.players.conventions import Convention
 from ttt_data.players.player import Player
 from ttt_data.show.board import Board
-from ttt_data.yours.agents.conventions import Convention
-from ttt_data.yours.agents.function_agent import FunctionAgent
-from ttt_data.yours.agents.tabulating import tabulate_answers
 
 TAKEN_CARDS = (2, 8)  # in Number Scrabble, the student's first card and then the opponent's
 MAX_EMPTY_CELLS = 5  # on the boards that the student's minimax is tried on
@@ -127,13 +126,11 @@ def _player_of(agent: StudentFunction) -> Player:
     convention = Convention(inputs="text")
     asked = FunctionAgent(agent.function, agent.name, TIC_TAC_TOE, convention, failures={})
     try:
-        answers = tabulate_answers(asked, seed=0).mean_answers
+        player = table_player(asked, gamma=1, seed=0)
     except ValueError as error:
         raise WrongAnswer(str(error)) from None
     asked.output.report(agent.name)
-
-    table = Table(answers, TIC_TAC_TOE)
-    return Player(agent.name, table, TIC_TAC_TOE, gamma=1, failures=asked.failures)
+    return player
 
 
 def _explain_failure(agent: StudentFunction, game: LostGame) -> NoReturn:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ttt_data.datasets.training_sets import NothingToLearn
+from ttt_data.files.reader import read_moves
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.learners.generation import Generation, Start, origin
 from ttt_data.learners.settings import Settings
@@ -19,7 +20,6 @@ from ttt_data.opponents.catalog import load
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
 from ttt_data.system.storage import as_path
-from ttt_data.yours.files.reader import read_moves
 
 # A run that finds nothing more to learn after so many generations has collapsed, and what it has
 # is worth keeping. If that happens sooner, it is an error.

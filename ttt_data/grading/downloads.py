@@ -5,22 +5,25 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
-from ttt_data.yours.submissions.archives import SizeLimit, extract, is_archive, is_visible
-from ttt_data.yours.submissions.manifest import MANIFEST_NAME
-from ttt_data.yours.submissions.named_files import source_of
+from ttt_data.agents.archives import SizeLimit, extract, is_archive, is_visible
+from ttt_data.agents.candidates import is_code, source_of
+from ttt_data.agents.manifest import MANIFEST_NAME
 
 MAX_CLASS_BYTES = 20_000_000_000
 MAX_CLASS_FILES = 200_000
 
 # As in "kimjo_LATE_104_9005_agent.py". What was typed into the site has no number of its own.
-CANVAS_NAME = re.compile(
-    r"(?P<name>.+?)(_LATE|_late)?_(?P<id>\d+)_(\d+_(?P<original>.+)|(text|link)\.html)"
-)
-ADDED_NUMBER = re.compile(r"-\d\d?(?=\.\w+$)")
+CANVAS_FILE = r"_(\d+_(?P<original>.+)|(text|link)\.html)"
+CANVAS_NAME = re.compile(r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>\d+)" + CANVAS_FILE)
+# As in "LATE_anon_Ab3xZ_9005_agent.py", where the grading is anonymous.
+ANONYMOUS_NAME = re.compile(r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[0-9A-Za-z]{5}))" + CANVAS_FILE)
+# What Canvas adds to a name that it has had before: a number, and later a UUID.
+ADDED_NUMBER = re.compile(r"-(\d\d?|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
 # As in the folder "Kim Jo_104_assignsubmission_file_", or that with "agent.py" added to it.
 MOODLE_NAME = re.compile(
     r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_(file|onlinetext)(_(?P<original>.*))?"
@@ -33,6 +36,7 @@ class Owner:
 
     name: str
     id: str
+    is_late: bool = field(default=False, compare=False)
 
 
 @contextmanager
@@ -63,6 +67,7 @@ def find_owners(entries: list[Path]) -> dict[Path, tuple[Owner, str]]:
     """Return the owner and the original name of each entry that a course site has named."""
     moodle = _matches(MOODLE_NAME, entries)
     canvas = _matches(CANVAS_NAME, [entry for entry in entries if entry not in moodle])
+    canvas |= _matches(ANONYMOUS_NAME, entries)
     canvas_owners = {owner for owner, _ in canvas.values()}
     if len({owner.id for owner in canvas_owners}) < len(canvas_owners):
         return moodle  # the numbers are no ids, as in kim_2026_1_agent.py and bo_2026_1_agent.py
@@ -73,7 +78,7 @@ def _without_added_numbers(canvas: dict[Path, tuple[Owner, str]]) -> dict[Path, 
     """Undo the "-1" that Canvas adds to a file that it has had before, unless code names it."""
     code: dict[Owner, str] = defaultdict(str)
     for entry, (owner, _) in canvas.items():
-        code[owner] += source_of(entry)
+        code[owner] += source_of(entry) if is_code(entry) else ""
 
     restored = {}
     for entry, (owner, name) in canvas.items():
@@ -84,10 +89,11 @@ def _without_added_numbers(canvas: dict[Path, tuple[Owner, str]]) -> dict[Path, 
 def _matches(pattern: re.Pattern[str], entries: list[Path]) -> dict[Path, tuple[Owner, str]]:
     found = {}
     for entry in entries:
-        match = pattern.fullmatch(entry.name)
+        match = pattern.fullmatch(normalize("NFC", entry.name))
         if match:
             original = "" if entry.is_dir() else (match["original"] or "").strip(".") or entry.name
-            found[entry] = (Owner(match["name"], match["id"]), original)
+            is_late = bool(match.groupdict().get("late"))
+            found[entry] = (Owner(match["name"], match["id"], is_late), original)
     return found
 
 

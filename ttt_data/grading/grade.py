@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from ttt_data.agents.candidates import is_code
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
-from ttt_data.grading.agent_process import AgentProcess
 from ttt_data.grading.downloads import open_class
+from ttt_data.grading.examining import examine
 from ttt_data.grading.gradebook import Gradebook, make_gradebook
 from ttt_data.grading.html_pages import report_name
 from ttt_data.grading.leaderboard import leaderboard, standings
@@ -23,9 +23,9 @@ from ttt_data.grading.runner import open_runner
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.grading.submissions import find_submissions
-from ttt_data.grading.swiss_tournament import play_final, qualify
+from ttt_data.grading.swiss_tournament import play_final
 from ttt_data.judge.pairings import MatchResult
-from ttt_data.system.plain_text import to_csv
+from ttt_data.system.plain_text import printable, to_csv
 from ttt_data.system.progress import progress
 from ttt_data.system.signals import orderly_termination
 from ttt_data.system.storage import (
@@ -81,8 +81,8 @@ def grade(
         How every agent takes a board, as in `as_player`.
     count_from : {0, 1}, default=None
         The number that every agent gives to the first square, as in `as_player`.
-    answers : {"scores"}, default=None
-        Say "scores" if the agents' numbers are no probabilities, as in `as_player`.
+    answers : {"probabilities", "scores"}, default=None
+        What the agents' numbers are, as in `as_player`.
     board : str, default="3x3x3"
         The rules, such as "3x3x3-misere" or "connect-four".
     out : str or Path, default=None
@@ -92,14 +92,15 @@ def grade(
         The seconds of processor time for one move, in a tournament.
     plays : dict, default=None
         What plays, by a student's name or id, as in {"kim": "agent.py:choose"}. This settles the
-        doubts in that student's `review`.
+        doubts in that student's `review`. Options for that student alone may follow, as in
+        "agent.py:choose --inputs grid". The word "none" accepts that there is no grade.
 
     Returns
     -------
     DataFrame
         A row per student, with `name`, `points`, `exact`, `notes`, `error`, `file`, `function`,
-        `same_as`, `failures`, and `id` if the download has one. `review` is empty if the grade is
-        certain, and else says what to look at. On 3x3 it also has `win_x`, `win_o`,
+        `same_as`, `failures`, `late`, and `id` if the download has one. `review` is empty if the
+        grade is certain, and else says what to look at. On 3x3 it also has `win_x`, `win_o`,
         `worst_case_loss_x`, `worst_case_loss_o` and `optimal_share`. After a tournament it has
         `rating`, with its interval from `low` to `high`, `games`, and the counts of missed wins
         and blocks. `attrs["skipped"]` lists the entries of the folder that are no submissions.
@@ -141,7 +142,7 @@ def _grade_class(
 ) -> pd.DataFrame:
     earlier_reports = _reports_folder(table_file).resolve() if table_file else None
     submissions, skipped = find_submissions(folder, ignore=earlier_reports)
-    students = [StudentRecord(submission) for submission in submissions]
+    students = [StudentRecord(submission, settings.job()) for submission in submissions]
     apply_plays(students, plays)
     if table_file:  # find out now, and not after the work
         check_writable([table_file, *_page_files(table_file, students)])
@@ -149,6 +150,9 @@ def _grade_class(
     results: list[MatchResult] = []
     try:
         run_class(students, results, settings)
+        data_files = _find_data_files(students)
+        students = [each for each in students if not set(each.submission.entries) <= data_files]
+        skipped = sorted(skipped + [printable(file.name) for file in data_files])
         book = make_gradebook(students, results, settings)
         book.grades.attrs["skipped"] = skipped
         book.grades.attrs["standings"] = standings(book)
@@ -165,25 +169,20 @@ def run_class(
     students: list[StudentRecord], results: list[MatchResult], settings: GradingSettings
 ) -> None:
     """Fill in the students' records, and in a final `results`. Ctrl-C leaves what is done."""
-    test = qualify if settings.is_final else _ask_every_position
     with open_runner(settings) as runner, threadpool_limits(1):
-        runner.map(partial(runner.unpack_and_test, test=test), students, "Grading")
+        runner.map(partial(examine, runner=runner), students, "Grading")
         entrants = [student for student in students if not student.error]
         if settings.is_final and entrants:
             play_final(entrants, runner, results)
         find_look_alikes(entrants, runner)
 
 
-def _ask_every_position(student: StudentRecord, process: AgentProcess) -> None:
-    """Record an agent's answers in all positions of a small board."""
-    student.note_reply(process.ask("load"))
-    student.note_reply(process.ask("find_convention"))
-    reply = process.ask("table")
-    student.note_reply(reply)
-    student.table = np.array(reply["table"])
-    student.failures = reply["failures"]
-    student.exact = reply["exact"]
-    student.remembers = reply["remembers"]
+def _find_data_files(students: list[StudentRecord]) -> set[Path]:
+    """Return the loose files that hold no code and cannot play, and that a submission has read."""
+    read = {path.name for each in students for path in each.seen.borrowed & each.seen.read}
+    ungraded = [each.submission for each in students if each.error and each.submission.lender]
+    files = [entry for submission in ungraded for entry in submission.entries]
+    return {file for file in files if file.name in read and not is_code(file)}
 
 
 def _reports_folder(table_file: Path) -> Path:

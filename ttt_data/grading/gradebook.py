@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from ttt_data.agents.faults import describe_faults
 from ttt_data.game.rules import Rules
 from ttt_data.grading import swiss_tournament
-from ttt_data.grading.review import review
+from ttt_data.grading.review import for_teacher, open_doubts, review
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.judge.intervals import Sample
@@ -17,7 +18,6 @@ from ttt_data.judge.sampled_mistakes import count_tactics, forfeited_boards, joi
 from ttt_data.judge.scores import score
 from ttt_data.judge.tactics import TACTIC_COUNTS
 from ttt_data.system.plain_text import printable
-from ttt_data.yours.agents.faults import describe_faults
 
 EXACT_COLUMNS = ("win_x", "win_o", "worst_case_loss_x", "worst_case_loss_o", "optimal_share")
 FINAL_COLUMNS = ("rating", "low", "high", "games", *TACTIC_COUNTS)
@@ -55,7 +55,7 @@ def make_gradebook(
     if results:
         figures, landmarks = _final_figures(graded, results, settings.rules)
     elif graded and not settings.is_final:
-        figures, shares = _exact_figures(graded, settings.rules)
+        figures, shares = _exact_figures(graded)
 
     rows = [_remarks(student, figures) for student in students]
     measures = FINAL_COLUMNS if settings.is_final else EXACT_COLUMNS
@@ -64,15 +64,14 @@ def make_gradebook(
     ids = [student.submission.id for student in students]
     if any(ids):
         grades["id"] = ids
+    grades["late"] = [student.submission.is_late for student in students]
     return Gradebook(settings, grades, shares, landmarks)
 
 
-def _exact_figures(
-    students: list[StudentRecord], rules: Rules
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _exact_figures(students: list[StudentRecord]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return each student's exact scores, and the table of their round robin."""
     names = [student.name for student in students]
-    players = [student.player(rules) for student in students]
+    players = [student.player for student in students if student.player]
     shares = pd.DataFrame(round_robin(players), index=names, columns=names)
     scores = [score(player).row() for player in players]
     figures = pd.DataFrame(scores, index=names, columns=list(EXACT_COLUMNS))
@@ -110,9 +109,8 @@ def _counts_in_games(student: StudentRecord) -> dict[str, Any]:
 
 def _remarks(student: StudentRecord, figures: pd.DataFrame) -> dict[str, Any]:
     """Return the part of a student's row that is not figures."""
-    notes = list(student.notes)
-    # No flag tells of these doubts.
-    notes += [doubt for doubt in student.doubts if student.is_settled or doubt in student.accepted]
+    remarks = dict.fromkeys([*student.notes, *student.causes.values()])
+    notes = [remark for remark in remarks if remark not in open_doubts(student)]
     n_failures = figures["failures"][student.name] if student.name in figures.index else 0
     if n_failures:
         what = "Boards on which it fails, scored as lost"
@@ -122,11 +120,11 @@ def _remarks(student: StudentRecord, figures: pd.DataFrame) -> dict[str, Any]:
         notes.append(f"{what}: {n_failures:,}. {faults}")
     return {
         "name": student.name,
-        "exact": student.exact and not student.error,
+        "exact": student.exact,
         "notes": printable(" ".join(notes)),
-        "error": printable(student.error[:MAX_ERROR_LENGTH]),
+        "error": printable(for_teacher(student.error[:MAX_ERROR_LENGTH], student)),
         "file": printable(student.file),
         "same_as": ", ".join(student.same_as),
         "review": review(student),
-        "function": printable(student.function),
+        "function": printable(student.seen.function),
     }

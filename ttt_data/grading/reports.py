@@ -1,112 +1,92 @@
 """The report for each student: how the agent did, and what to change."""
 
 from collections.abc import Iterator
-from html import escape
+from functools import cache
 from typing import Any
 
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.grading import report_boards
-from ttt_data.grading.gradebook import EXACT_COLUMNS, Gradebook
-from ttt_data.grading.html_pages import (
-    ESTIMATE_KEY,
-    EXACT_KEY,
-    FINAL_KEY,
-    HEADINGS,
-    html_page,
-    percent_or_dash,
-    rating_cells,
-)
-from ttt_data.grading.review import doubts_about
+from ttt_data.grading.gradebook import Gradebook
+from ttt_data.grading.html_pages import HEADINGS, rating_cells, render
+from ttt_data.grading.review import open_doubts
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
-from ttt_data.grading.student_wording import for_student
-from ttt_data.judge.tables import ceilings, score_table
+from ttt_data.judge.scores import score
+from ttt_data.judge.tables import ceilings
 from ttt_data.opponents.catalog import load
-from ttt_data.show.tables import html_table, percent
-from ttt_data.system.plain_text import printable
-
-CEILING_KEY = """<p class="key"><b>Perfect play at its best</b> never throws anything away, and of
-equally good moves picks the one that wins most often against a random player. To win more
-than that, an agent must risk moves that are not optimal.</p>"""
+from ttt_data.show.tables import percent
 
 Row = dict[Any, Any]  # of the table of grades
+Table = list[list[str]]  # with its headings
 
 
 def reports(students: list[StudentRecord], book: Gradebook) -> Iterator[bytes]:
     """Yield the page of each student, in their order."""
-    settings = book.settings
     ranked = book.ranked()
-    student_rows = ranked[ranked["error"].notna()].to_dict("records")
-    rows = {row["name"]: row for row in student_rows}
+    rows = {row["name"]: row for row in ranked[ranked["error"].notna()].to_dict("records")}
     class_size = int(ranked["place"].count())
-    baselines = [] if settings.is_final else _baseline_scores(settings)
 
     for student in students:
         row = rows[student.name]
-        parts = []
-        if student.file:
-            parts.append(f"<p>File: {escape(row['file'])}</p>")
-        parts += _doubts(student)
-        notes = [f"<p>{escape(for_student(note))}</p>" for note in student.notes]
-        if student.error:
-            reason = escape(for_student(row["error"]))
-            parts.append(f"<p><b>It could not be graded.</b> {reason}</p>")
-            parts += notes
-        elif settings.is_final:
-            parts += _rating(row, class_size, book)
-            parts += notes
-            parts += report_boards.failures(student, settings.rules)
-            parts += report_boards.mistakes_in_final(student, settings.rules)
+        if book.settings.is_final:
+            scores = _rating_table(row, book)
         else:
-            parts += _scores(row, class_size, baselines)
-            parts += notes
-            parts += report_boards.failures(student, settings.rules)
-            parts += report_boards.exact_weaknesses(student, settings.rules)
-        if student.printed:
-            parts.append(f"<h2>What it printed</h2><pre>{escape(student.printed)}</pre>")
-        yield html_page(student.name, parts, settings)
+            scores = _score_table(row, book.settings)
+        yield _report(student, scores, book.settings, row=row, class_size=class_size)
 
 
-def _doubts(student: StudentRecord) -> list[str]:
-    doubts = doubts_about(student)
-    if not doubts or student.is_settled:
-        return []
-    items = "".join(f"<li>{escape(printable(doubt))}" for doubt in doubts)
-    return [f"<p><b>This result is not final.</b> Your teacher will check:</p><ul>{items}</ul>"]
+def trial_report(
+    student: StudentRecord, points: dict[str, float], settings: GradingSettings
+) -> tuple[bytes, Table]:
+    """Return the page of `ttt submit`, and its scores. There is no class, and so no rating."""
+    scores = [["Against", "Your share of the points"]]
+    scores += [[name, percent(share)] for name, share in points.items()]
+    if student.player:
+        scores = _score_table(score(student.player).row(), settings)
+    return _report(student, scores, settings, row=None, class_size=1), scores
 
 
-def _baseline_scores(settings: GradingSettings) -> list[Row]:
-    """Return the scores that stand beside each student's."""
-    # Minimax sets no traps, so it wins less than perfect play can. Its other scores are the best.
-    [minimax] = score_table([load("minimax", board=settings.board)]).to_dict("records")
-    most_wins = ceilings(settings.rules).loc["in perfect play"].to_dict()
-    best: Row = minimax | most_wins | {"name": "Perfect play at its best"}
-    if settings.rules != TIC_TAC_TOE:
-        return [best]
-    [course] = score_table([load("L", gamma=settings.gamma)]).to_dict("records")
-    return [course | {"name": "The course's L"}, best]
+def _report(
+    student: StudentRecord, scores: Table, settings: GradingSettings, **standing: Any
+) -> bytes:
+    play = {}
+    if not student.error:
+        play = report_boards.describe_play(student, settings.rules)
+    return render(
+        "report.html",
+        title=student.name,
+        student=student,
+        doubts=open_doubts(student),
+        scores=scores,
+        settings=settings,
+        **standing,
+        **play,
+    )
 
 
-def _scores(row: Row, class_size: int, baselines: list[Row]) -> list[str]:
-    parts = []
-    if class_size > 1:
-        points = percent_or_dash(row["points"])
-        place = f"Place {row['place']:.0f} of {class_size}, with {points} of the points."
-        parts.append(f"<p><b>{place}</b></p>")
+def _score_table(row: Row, settings: GradingSettings) -> Table:
+    """Return a student's scores, beside those of the baselines."""
     yours = "Yours" if row["exact"] else "Yours (estimate)"
-    table = [["", yours, *(baseline["name"] for baseline in baselines)]]
-    for column in EXACT_COLUMNS:
-        cells = [percent_or_dash(scores[column]) for scores in (row, *baselines)]
-        table.append([HEADINGS[column], *cells])
-    parts += [html_table(table), EXACT_KEY, CEILING_KEY]
-    return parts if row["exact"] else [*parts, ESTIMATE_KEY]
+    columns = {yours: row} | _baseline_scores(settings)
+    table = [["", *columns]]
+    for measure, heading in HEADINGS.items():
+        table.append([heading, *(percent(scores[measure]) for scores in columns.values())])
+    return table
 
 
-def _rating(row: Row, class_size: int, book: Gradebook) -> list[str]:
+@cache
+def _baseline_scores(settings: GradingSettings) -> dict[str, Row]:
+    baselines = {}
+    if settings.rules == TIC_TAC_TOE:
+        baselines["The course's L"] = score(load("L", gamma=settings.gamma)).row()
+    # Minimax sets no traps, so it wins less than perfect play can. Its other scores are the best.
+    minimax = score(load("minimax", board=settings.board)).row()
+    most_wins: Row = ceilings(settings.rules).loc["in perfect play"].to_dict()
+    return baselines | {"Perfect play at its best": minimax | most_wins}
+
+
+def _rating_table(row: Row, book: Gradebook) -> Table:
     rated = [row | {"name": "Yours"}, *book.landmarks.to_dict("records")]
     rated.sort(key=lambda player: -player["rating"])
-    table = [["", "Rating", "95% interval"]]
-    table += [[player["name"], *rating_cells(player)] for player in rated]
-    place = f"Place {row['place']:.0f} of {class_size}, with a rating of {row['rating']:.0f}."
-    points = f"It took {percent(row['points'])} of the points in its {row['games']:.0f} games."
-    return [f"<p><b>{place}</b> {points}</p>", html_table(table), FINAL_KEY]
+    rows = [[player["name"], *rating_cells(player)] for player in rated]
+    return [["", "Rating", "95% interval"], *rows]

@@ -1,13 +1,15 @@
 """The settings under which a whole class is graded."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from typing import Self
 
+from ttt_data.agents.job import Job
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
+from ttt_data.players.conventions import Convention
 from ttt_data.policy import check_gamma
 from ttt_data.system.checks import check_number, check_whole_number
-from ttt_data.yours.agents.conventions import Convention
 
 MAX_LIMIT = 1_000_000  # seconds or megabytes
 
@@ -26,11 +28,6 @@ class GradingSettings:
     inputs: str | None
     count_from: int | None
     answers: str | None
-    # These are set for one submission's process.
-    root: str = "."  # the folder that holds all of its files
-    working_folder: str = "."
-    named_function: str = ""  # by the student or the teacher
-    may_guess: bool = True  # its convention
 
     @property
     def rules(self) -> Rules:
@@ -47,8 +44,23 @@ class GradingSettings:
         """Whether the board is too large for exact scores, so that the class plays a tournament."""
         return not is_tiny(self.rules)
 
+    def job(self) -> Job:
+        """Return how a submission is run, apart from its own files."""
+        return Job(
+            usual_function=self.function,
+            rules=self.rules,
+            must_fit_rules=True,
+            convention=self.convention,
+            may_guess=True,
+            gamma=self.gamma,
+            seed=0 if self.is_final else self.seed,  # in a final, each match has a seed of its own
+            timeout=self.timeout,
+            move_time=self.move_time if self.is_final else math.inf,
+            memory=self.memory,
+        )
+
     def checked(self) -> Self:
-        """Refuse bad settings, and return good ones as plain numbers that JSON can hold."""
+        """Refuse bad settings, and return the others."""
         check_gamma(self.gamma)
         if callable(self.convention.inputs):
             raise ValueError(
@@ -62,11 +74,4 @@ class GradingSettings:
             if limit == 0:
                 raise ValueError(f"{name} must be above 0.")
         check_whole_number("seed", self.seed, low=0, high=2**31 - 1)
-        return replace(
-            self,
-            gamma=float(self.gamma),
-            seed=int(self.seed),
-            timeout=float(self.timeout),
-            move_time=float(self.move_time),
-            memory=float(self.memory),
-        )
+        return self

@@ -6,13 +6,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ttt_data.agents.archives import is_visible
 from ttt_data.grading.downloads import Owner, find_owners, is_document
 from ttt_data.system.plain_text import printable
-from ttt_data.yours.submissions.archives import is_archive, is_visible
-from ttt_data.yours.submissions.named_files import files_needed_by, is_code
 
 MAX_SUBMISSIONS = 1000
-MAX_LISTED = 5  # files in one message
 
 
 @dataclass
@@ -23,7 +21,8 @@ class Submission:
     # Each file or folder, with its name in the student's own folder. A folder's content is "".
     entries: dict[Path, str]
     id: str = ""  # from the course site
-    borrowed: dict[Path, str] = field(default_factory=dict)  # what its code names, of the others
+    is_late: bool = False  # as the course site says
+    lender: Path | None = None  # for loose files: the class's folder, which may hold their others
     doubts: list[str] = field(default_factory=list)
 
 
@@ -34,18 +33,9 @@ def find_submissions(folder: Path, ignore: Path | None) -> tuple[list[Submission
     entries = [each for each in entries if each.name != "__init__.py" and each.resolve() != ignore]
 
     owners = find_owners(entries)
-    loose_entries = [entry for entry in entries if entry not in owners]
-    loose = _group_by_name(loose_entries)
-    if len(loose) > 2 * MAX_SUBMISSIONS:  # refuse before reading them all
-        raise _wrong_count_error(folder, len(loose))
-    for submission in loose:
-        _lend_files(submission, loose_entries)
-
-    borrowed = {entry for submission in loose for entry in submission.borrowed}
-    data_files = {entry for entry in borrowed if not _may_play(entry)}
-    no_work = data_files | {entry for entry in loose_entries if is_document(entry)}
+    loose = _group_by_name([entry for entry in entries if entry not in owners])
     submissions = _group_by_owner(owners)
-    submissions += [each for each in loose if not no_work.issuperset(each.entries)]
+    submissions += [each for each in loose if not all(map(is_document, each.entries))]
     if not 1 <= len(submissions) <= MAX_SUBMISSIONS:
         raise _wrong_count_error(folder, len(submissions))
     submissions.sort(key=lambda submission: min(submission.entries))
@@ -61,6 +51,7 @@ def _group_by_owner(owners: dict[Path, tuple[Owner, str]]) -> list[Submission]:
     groups: dict[Owner, Submission] = {}
     for entry, (owner, original) in owners.items():
         submission = groups.setdefault(owner, Submission(owner.name, {}, owner.id))
+        submission.is_late |= owner.is_late
         if original in submission.entries.values():  # neither may replace the other
             original = f"{entry.stem}/{original}"
         submission.entries[entry] = original
@@ -74,42 +65,22 @@ def _group_by_name(entries: list[Path]) -> list[Submission]:
         name = entry.name if entry.is_dir() else re.sub(r"\.(py|tar)$", "", entry.stem)
         submission = groups.setdefault((name, entry.is_dir()), Submission(name, {}))
         submission.entries[entry] = "" if entry.is_dir() else entry.name
+        submission.lender = None if entry.is_dir() else entry.parent
     return list(groups.values())
 
 
-def _lend_files(submission: Submission, entries: list[Path]) -> None:
-    """Give loose files what they need from beside them. That may be a classmate's, so doubt it."""
-    own_files = [entry for entry in submission.entries if entry.is_file()]
-    others = [entry for entry in entries if entry not in submission.entries]
-    suffixes = {file.suffix.lower() for file in own_files}
-    if suffixes - {".json"} == {".joblib"}:
-        # One may define the model's class. If that one is used, loading the model will say so.
-        submission.borrowed = {entry: entry.name for entry in others if entry.suffix == ".py"}
-        return
-
-    needed = {path for file in own_files for path in files_needed_by(file, file.parent)}
-    needed |= {folder for path in needed for folder in path.parents}
-    submission.borrowed = {entry: entry.name for entry in others if entry in needed}
-    if submission.borrowed:
-        names = ", ".join(list(submission.borrowed.values())[:MAX_LISTED])
-        submission.doubts.append(f"It was given a copy of {names}, from the class's folder.")
-
-
-def _may_play(entry: Path) -> bool:
-    """Return whether an entry gets a row of its own, even if another submission uses it."""
-    is_model = entry.suffix.lower() in (".joblib", ".json")
-    return entry.is_dir() or is_code(entry) or is_archive(entry) or is_model
-
-
 def _give_distinct_names(submissions: list[Submission]) -> None:
-    """Add + to a name that is taken, since each needs a report of its own on any file system."""
+    """Add its id, or else +, to a name that is taken, since each needs a report of its own."""
     for submission in submissions:
         submission.name = unicodedata.normalize("NFC", printable(submission.name))
     counts = Counter(submission.name.lower() for submission in submissions)
 
     taken = set()
     for submission in submissions:
-        if counts[submission.name.lower()] > 1 and not submission.id:
+        is_shared = counts[submission.name.lower()] > 1
+        if is_shared and submission.id:
+            submission.name += f" ({submission.id})"
+        elif is_shared:
             submission.doubts.append("Another submission has the same name.")
         while submission.name.lower() in taken:
             submission.name += "+"

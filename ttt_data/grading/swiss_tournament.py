@@ -11,12 +11,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ttt_data.agents.adapting import FIRST_CHECK_BOARDS
+from ttt_data.agents.faults import Fault, describe_faults
+from ttt_data.agents.process import Stopped
+from ttt_data.agents.remote_agent import RemoteAgent
 from ttt_data.game.rules import Boards, Flags, Rules
 from ttt_data.game.text import board_texts
-from ttt_data.grading.agent_process import AgentProcess, Stopped
-from ttt_data.grading.remote_agent import RemoteAgent
 from ttt_data.grading.runner import Runner
 from ttt_data.grading.student_record import StudentRecord
+from ttt_data.judge.intervals import Sample
 from ttt_data.judge.pairings import MatchResult, Pair, all_pairs, sampled_result, swiss_pairs
 from ttt_data.judge.ratings import fit_ratings
 from ttt_data.judge.sampled_games import GamePairs, default_openings, play_batches
@@ -25,8 +28,6 @@ from ttt_data.opponents.catalog import load, play_games
 from ttt_data.opponents.names import shipped_for
 from ttt_data.players.models import Function
 from ttt_data.players.player import Player
-from ttt_data.yours.agents.faults import describe_faults
-from ttt_data.yours.agents.function_agent import FIRST_CHECK_BOARDS
 
 ROUNDS = 8
 FIXED_ROUNDS = 2  # the first ones, in which everyone meets the same landmark
@@ -45,39 +46,35 @@ def test_boards(rules: Rules) -> Boards:
     return play_games(player, player, n_games=4).positions()
 
 
-def qualify(student: StudentRecord, process: AgentProcess) -> None:
+def qualify(student: StudentRecord, agent: RemoteAgent) -> None:
     """Try an agent on the test boards. Only one that cannot load, or never moves, is kept out."""
-    agent = RemoteAgent(student, process)
-    agent.warm_up()
-    with suppress(Stopped):  # to hang on one board loses a game at most
-        student.note_reply(process.ask("find_convention"))
-    process.settings = replace(process.settings, **student.convention)
-
-    boards = test_boards(process.settings.rules)
-    _check_that_it_moves(student, agent, process, boards)
-    student.table = remote_player(student, process)(boards)
-    _note_opening_failures(student, boards, has_moved=student.table.sum(axis=1) > 0)
-    student.failures.clear()  # only failures in real games count
-
-
-def _check_that_it_moves(
-    student: StudentRecord, agent: RemoteAgent, process: AgentProcess, boards: Boards
-) -> None:
-    """Raise a ValueError if it fails on each of a few boards, from the emptiest to the fullest."""
+    boards = test_boards(agent.job.rules)
     by_ply = boards[np.argsort(np.count_nonzero(boards, axis=1), kind="stable")]
     tried = by_ply[np.linspace(0, len(boards) - 1, FIRST_CHECK_BOARDS, dtype=int)]
 
-    # Such an agent has spare time on all test boards, which would hide that it is too slow.
-    is_too_slow = student.loads_anew and agent.is_always_late(tried)
+    agent.request("describe_input", board_texts(tried)[0])  # which raises if it does not load
+    with suppress(Stopped):  # to hang on one board loses a game at most
+        agent.find_convention()
+
+    # A move for which an agent is loaded anew has spare time, which would hide that it is too slow.
+    for board in tried:
+        try:
+            agent.request("think", board[None], limit="move_time")
+            break
+        except Stopped as stop:
+            agent.failures[board_texts(board[None])[0]] = Fault(stop.fault)
+    is_too_slow = len(agent.failures) == len(set(board_texts(tried)))
+
     if is_too_slow or not any(agent.ask(board[None]).any() for board in tried):
-        message = (
+        faults = describe_faults(list(agent.failures), agent.failures)
+        given = "" if is_too_slow else agent.request("describe_input", board_texts(tried)[1])
+        raise ValueError(
             f"It fails on all {len(tried)} boards that it was tried on, from the start of a game "
-            f"to its end. {describe_faults(list(student.failures), student.failures)}"
+            f"to its end. {faults} {given}".strip()
         )
-        if process.is_running and not is_too_slow:
-            early_board = board_texts(tried)[1]  # the first with any marks
-            message += " " + process.ask("describe_input", early_board).get("text", "")
-        raise ValueError(message.strip())
+
+    student.table = remote_player(student.name, agent)(boards)
+    _note_opening_failures(student, boards, has_moved=student.table.sum(axis=1) > 0)
 
 
 def _note_opening_failures(student: StudentRecord, boards: Boards, has_moved: Flags) -> None:
@@ -116,6 +113,22 @@ def play_final(students: list[StudentRecord], runner: Runner, results: list[Matc
                 students[second].games += [(as_o, as_x) for as_x, as_o in played]
 
 
+def play_landmarks(student: StudentRecord, runner: Runner) -> dict[str, float]:
+    """Play one student against each landmark. Return the student's share of the points, by name."""
+    opponents = landmarks(runner.settings.rules)
+
+    def play(number: int) -> list[GamePairs]:
+        rng = np.random.default_rng([runner.settings.seed, number])
+        return _play_match([student, opponents[number]], runner, rng)
+
+    points = {}
+    matches = runner.map(play, range(len(opponents)), "Playing")
+    for opponent, played in zip(opponents, matches, strict=True):
+        student.games += played
+        points[opponent.name], _ = Sample.from_batches(played, openings=0).points()
+    return points
+
+
 def ratings(n_players: int, results: list[MatchResult]) -> pd.DataFrame:
     """Return `rating`, `low` and `high` for each player, in the order of their numbers."""
     names = [str(number) for number in range(n_players)]
@@ -138,24 +151,29 @@ def _play_match(
     sides: list[StudentRecord | Player], runner: Runner, rng: np.random.Generator
 ) -> list[GamePairs]:
     """Play one round's games between two sides. Each student gets a new process for them."""
+    agents = {}  # by side
+    players = []
     with ExitStack() as processes:
-        players = []
-        for side in sides:
+        for number, side in enumerate(sides):
             if isinstance(side, Player):
                 players.append(side)
-            else:
-                seed = int(rng.integers(2**31))
-                process = processes.enter_context(runner.open_process(side, seed=seed))
-                players.append(remote_player(side, process))
+                continue
+            job = replace(side.job, seed=int(rng.integers(2**31)))
+            agents[number] = processes.enter_context(runner.open_agent(job))
+            players.append(remote_player(side.name, agents[number]))
         first, second = players
         openings = default_openings(runner.settings.rules)
-        return list(play_batches(first, second, GAMES, openings, rng))
+        games = list(play_batches(first, second, GAMES, openings, rng))
+
+    for number, side in enumerate(sides):
+        if isinstance(side, StudentRecord):
+            side.failures |= agents[number].failures
+            side.notes += [note for note in agents[number].notes if note not in side.notes]
+    return games
 
 
-def remote_player(student: StudentRecord, process: AgentProcess) -> Player:
+def remote_player(name: str, agent: RemoteAgent) -> Player:
     """Return a player whose moves come from a student's process."""
-    rules = process.settings.rules
-    model = Function(
-        RemoteAgent(student, process).ask, rules, deterministic=False, is_stateful=True
-    )
-    return Player(student.name, model, rules, failures=student.failures)
+    rules = agent.job.rules
+    model = Function(agent.ask, rules, deterministic=False, is_stateful=True)
+    return Player(name, model, rules, failures=agent.failures)

@@ -56,15 +56,16 @@ def _lost_game(player: Player, seat: int, boards: Boards) -> LostGame:
     return LostGame(SEAT_NAMES[seat], tuple(moves.tolist()), probability, player.rules, fault)
 
 
-def likeliest_mistakes(player: Player, count: int) -> list[Mistake]:
+def likeliest_mistakes(player: Player, count: int, *, unreached: bool = False) -> list[Mistake]:
     """Return up to `count` moves that are not optimal: the most frequent in games against U.
 
-    Of boards that are rotations or reflections of each other, only the likeliest is listed.
+    Of boards that are rotations or reflections of each other, only the likeliest is listed. With
+    `unreached`, they are on boards to which its own games never come, and random games often do.
     """
     rules = player.rules
     graph = position_graph(rules)
     # There are enough candidates even if each comes in all its symmetries.
-    candidates = _find_candidates(player, per_batch=MAX_SYMMETRIES * count)
+    candidates = _find_candidates(player, MAX_SYMMETRIES * count, unreached)
 
     mistakes: dict[bytes, Mistake] = {}  # by the canonical form of the board
     for candidate in sorted(candidates, reverse=True):
@@ -84,13 +85,17 @@ def likeliest_mistakes(player: Player, count: int) -> list[Mistake]:
     return list(mistakes.values())
 
 
-def _find_candidates(player: Player, per_batch: int) -> list[_Candidate]:
+def _find_candidates(player: Player, per_batch: int, unreached: bool) -> list[_Candidate]:
     """Return the most frequent bad moves in each batch of positions, in games against U."""
     rules = player.rules
     graph = position_graph(rules)
     opponent = random_policy(rules)
     reach_as_x, _ = forward_pass(player, opponent, rules)
     reach_as_o, _ = forward_pass(opponent, player, rules)
+    if unreached:
+        reach_at_random, _ = forward_pass(opponent, opponent, rules)
+        reach_as_x = reach_at_random * (reach_as_x == 0)
+        reach_as_o = reach_at_random * (reach_as_o == 0)
 
     candidates = []
     for mover, batch in graph.batches():

@@ -141,7 +141,8 @@ class Score:
     example: str = field(default="", compare=False)
     opponent_failures: int = 0
     opponent_example: str = field(default="", compare=False)
-    illegal_choices: int | None = None
+    # This tells of the model, and not of how the player plays.
+    illegal_choices: int | None = field(default=None, compare=False)
     boards_checked: int | None = None
 
     @property

@@ -81,7 +81,7 @@ def score(
     When it can win in one move, it misses the win 56.7% of the time (over 2,358 positions).
     When it must block, it misses the block 57.1% of the time (over 1,484 positions).
     """
-    player = load(player, allow_failures=True)
+    player = load(player, allow_failures=True, seed=seed)
     if should_be_exact([player], exact, games):
         return _exact_score(player)
     return _sampled_score(player, games, make_rng(seed))
@@ -134,7 +134,7 @@ def match(
     as O  56.5%  11.2%  32.3%
     Points: 79.4%
     """
-    player, opponent = load_pair(player, opponent, allow_failures=True)
+    player, opponent = load_pair(player, opponent, allow_failures=True, seed=seed)
     if openings is not None:
         check_openings(openings, player.rules)
     if should_be_exact([player, opponent], exact, games):

@@ -96,7 +96,7 @@ def tournament(
     if not 2 <= len(given) <= MAX_PLAYERS:
         raise ValueError(f"A tournament takes a list of 2 to {MAX_PLAYERS} players.")
 
-    load_options = reading | {"allow_failures": True}
+    load_options = reading | {"allow_failures": True, "seed": seed}
     loaded = _load_on_one_board(given, board, load_options)
     rules = loaded[0].rules
     check_openings(openings or 0, rules)

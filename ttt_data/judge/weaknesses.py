@@ -220,7 +220,7 @@ def weaknesses(player: PlayerLike, count: int = 3, *, seed: Seed = 0) -> Weaknes
     True
     """
     check_whole_number("count", count, low=1)
-    player = load(player, allow_failures=True)
+    player = load(player, allow_failures=True, seed=seed)
     if can_try_every_reply(player):
         games = shortest_lost_games(player, count)
         return Weaknesses(player, tuple(games), count)

@@ -3,24 +3,27 @@
 import math
 import os
 from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
 from typing import Any
 
+from ttt_data.agents.job import Job
 from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
 from ttt_data.opponents.built_in import BUILT_IN, SEARCHES
-from ttt_data.opponents.from_files import load_file
 from ttt_data.opponents.names import (
+    ALL_NAMES,
     SHIPPED_FOLDER,
     PlayerLike,
     fits_any_board,
     split_strength,
     standard_name,
 )
+from ttt_data.players.conventions import Convention, InputFormat
 from ttt_data.players.json_format import read_json
 from ttt_data.players.lookahead import Lookahead
-from ttt_data.players.player import Player, shared_rules
+from ttt_data.players.player import Player, at_gamma, shared_rules
 from ttt_data.players.source import is_estimator, own_board
-from ttt_data.selfplay.games import Games, Seed, play
-from ttt_data.yours.agents.conventions import Convention, InputFormat
+from ttt_data.selfplay.games import Games, Seed, make_rng, play
 
 # Connect Four is too large for the solver, so there "hard" is a network that guides a search.
 CONNECT_FOUR_HARD_NETWORK = "P-connect-four"
@@ -39,11 +42,12 @@ def load(
     answers: str | None = None,
     lookahead: int | None = None,
     allow_failures: bool = False,
+    seed: Seed = None,
 ) -> Player:
     """Return a player by its name or from a file, or a copy of a player with other settings.
 
     Loading a .joblib or a .py runs its code, so load only those that you trust. A .json is
-    only data.
+    only data. A .py or a notebook runs in a process of its own.
 
     Parameters
     ----------
@@ -80,6 +84,9 @@ def load(
     allow_failures : bool, default=False
         Whether to accept a function that raises an error or moves illegally on some boards. It
         then loses those games when it is scored.
+    seed : int, numpy.random.Generator or None, default=None
+        Seeds the random numbers of code in a file. A table of its answers is made with the seed 0
+        by default.
 
     Returns
     -------
@@ -111,20 +118,34 @@ def load(
     if strength is not None and isinstance(player, str) and player.lower() in SEARCHES:
         loaded = _search_player(player.lower(), strength, rules)
     else:
-        loaded = _find_player(player, rules, convention, allow_failures)
         if lookahead is None:
             lookahead = strength
+        job = Job(
+            rules=rules,
+            must_fit_rules=board is not None,
+            convention=convention,
+            allow_failures=allow_failures,
+            gamma=None if lookahead else gamma,
+            seed=_seed_for_code(seed),
+        )
+        loaded = _find_player(player, job)
 
     if lookahead is not None:
         loaded = _with_lookahead(loaded, lookahead)
     if board is not None and loaded.rules != rules:
         raise ValueError(f"{loaded.name} plays on {loaded.rules}, not on {rules}.")
 
-    if gamma is None:
-        gamma = loaded.gamma
     if randomness is None:
         randomness = loaded.randomness
-    return replace(loaded, gamma=gamma, randomness=randomness)
+    return replace(at_gamma(loaded, gamma), randomness=randomness)
+
+
+def _seed_for_code(seed: Seed) -> int | None:
+    """Return a seed that the global generators take. A generator that is given is left alone."""
+    if seed is None:
+        return None
+    make_rng(seed)  # refuses what is no seed
+    return int(seed) % 2**32 if isinstance(seed, Integral) else 0
 
 
 def _search_player(name: str, strength: int, rules: Rules) -> Player:
@@ -133,24 +154,21 @@ def _search_player(name: str, strength: int, rules: Rules) -> Player:
     return Player(f"{name}@{strength}", make_model(rules, strength), rules)
 
 
-def _find_player(
-    player: PlayerLike, rules: Rules, convention: Convention, allow_failures: bool
-) -> Player:
+def _find_player(player: PlayerLike, job: Job) -> Player:
     """Return the player that a name or a path stands for. A name comes before a file."""
+    rules = job.rules
     if isinstance(player, Player):
         return player
     if is_estimator(player):
-        from ttt_data.yours.agents.adapting import (
-            adapt,  # late, so that a saved player loads quickly
-        )
+        from ttt_data.players.predictors import predictor_player  # late, so that a .json is quick
 
-        return adapt(player, None, rules, convention)
+        return predictor_player(player, None, rules, job.convention)
     if not isinstance(player, str | os.PathLike):
         raise ValueError(f"{player!r:.80} is no player, name or path. as_player can make it one.")
 
     name = standard_name(player)
     if name is None:
-        return load_file(player, rules, convention, allow_failures)
+        return _load_file(os.fspath(player), job)
     if name == "hard" and rules == CONNECT_FOUR:
         network = load(CONNECT_FOUR_HARD_NETWORK).model
         model = Lookahead(network, CONNECT_FOUR_HARD_SIMULATIONS, margin=CONNECT_FOUR_HARD_MARGIN)
@@ -161,6 +179,27 @@ def _find_player(
 
     shipped_player = read_json(SHIPPED_FOLDER / f"{name}.json")
     return replace(shipped_player, name=name)
+
+
+def _load_file(location: str, job: Job) -> Player:
+    """Return the player in a file or folder, which may name a function, as "agent.py:best" does."""
+    path = Path(location).expanduser()
+    if path.is_file() and path.suffix.lower() == ".json":
+        return read_json(path)
+
+    # Imported here, so that asking a saved player for a move needs NumPy alone.
+    from ttt_data.agents.candidates import split_function_name
+
+    file, function = split_function_name(location)
+    path = Path(file).expanduser()
+    if not file or not path.exists():
+        raise FileNotFoundError(
+            f"There is no player file {str(path)!r}. Give a .json or .joblib, or one of: "
+            f"{', '.join(ALL_NAMES)}."
+        )
+    from ttt_data.agents.loading import load_file
+
+    return load_file(replace(job, file=path, function=function))
 
 
 def _with_lookahead(player: Player, simulations: int) -> Player:
@@ -257,5 +296,5 @@ def play_games(
     >>> games.moves.shape
     (5, 9)
     """
-    x_player, o_player = load_pair(x, o, board)
+    x_player, o_player = load_pair(x, o, board, seed=seed)
     return play(x_player, o_player, n_games, seed, x_player.rules)

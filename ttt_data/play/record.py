@@ -6,6 +6,7 @@ import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from ttt_data.files.saved_games import RECORD_HEADER as RECORD_HEADER
 from ttt_data.game.rules import Rules
 from ttt_data.system.plain_text import encode_for_excel, escape_formula
 from ttt_data.system.storage import (
@@ -15,7 +16,6 @@ from ttt_data.system.storage import (
     is_open_elsewhere,
     write_atomically,
 )
-from ttt_data.yours.files.saved_games import RECORD_HEADER as RECORD_HEADER
 
 MAX_HEADER_BYTES = 200
 

@@ -9,6 +9,7 @@ import anywidget
 import pandas as pd
 import traitlets
 
+from ttt_data.files.reader import read_moves
 from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.play.record import RECORD_HEADER, BoardRecord
@@ -19,7 +20,6 @@ from ttt_data.show.board import Board
 from ttt_data.show.board_drawing import draw_cards
 from ttt_data.show.drawing import Drawing
 from ttt_data.system.storage import PathLike, as_path
-from ttt_data.yours.files.reader import read_moves
 
 DEFAULT_OPPONENT = "L"
 CAPTION_WIDTH = 20  # the letters that fit under the picture of a board

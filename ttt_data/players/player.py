@@ -1,7 +1,7 @@
 """`Player`: a model, and the steps that turn its outputs into a move."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -367,6 +367,17 @@ class Player:
         if isinstance(boards, str | Board) or not isinstance(boards, Iterable):
             boards = [boards]
         return parse_positions(list(boards), self.rules, to_move)
+
+
+def at_gamma(player: Player, gamma: float | None) -> Player:
+    """Return the player at another gamma, or as it is for None.
+
+    A table of how often an agent made each move is not sharpened, which would hide its slips.
+    """
+    if gamma is None:
+        return player
+    policy.check_gamma(gamma)
+    return player if player.estimate and gamma > 0 else replace(player, gamma=gamma)
 
 
 def shared_rules(first: Player, second: Player) -> Rules:

@@ -14,12 +14,12 @@ class Estimate:
 
     asks: int  # the most answers that were collected on any one position
     calls: int | None = None  # the answers on all positions together
-    games: int | None = None  # per seat, if the function is stateful and so was shown whole games
+    games: int | None = None  # per seat. A file of release 1.2 or earlier may have none.
 
     def describe(self) -> str:
         """Return the words that stand beside each score of the player."""
         if self.games:
-            return f"estimated from {self.games:,} games per seat, since it remembers between moves"
+            return f"estimated from {self.games:,} games per seat, since it varies or remembers"
         words = f"estimated from up to {self.asks} answers per position"
         if self.calls is not None:
             words += f", {self.calls:,} in all"

@@ -307,3 +307,10 @@ class Games:
         moves = np.concatenate([part.moves for part in parts])
         winners = np.concatenate([part.winners for part in parts])
         return cls(moves, winners, parts[0].rules)
+
+
+def long_random_games(rules: Rules, n_games: int) -> Games:
+    """Return the longest of many random games, the same ones every time. Their boards fill up."""
+    games = play(uniform, uniform, max(500, 10 * n_games), seed=0, rules=rules)
+    lengths = (games.moves >= 0).sum(axis=1)
+    return games[np.argsort(lengths, kind="stable")[-n_games:]]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ttt_data.agents.adapting import as_player
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules, place
 from ttt_data.game.sizes import is_tiny
@@ -17,7 +18,6 @@ from ttt_data.players.player import Player
 from ttt_data.players.sampled_table import Estimate
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.system.extras import import_extra
-from ttt_data.yours.agents.adapting import as_player
 
 
 def openspiel_game(board: Rules | str = TIC_TAC_TOE) -> Any:

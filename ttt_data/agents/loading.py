@@ -1,0 +1,106 @@
+"""Load a player from a file: a saved model, a .py or a notebook, or a whole submission."""
+
+import atexit
+import os
+import shutil
+import sys
+import tempfile
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+from ttt_data.agents.archives import is_archive
+from ttt_data.agents.candidates import MODEL_SUFFIXES, is_code
+from ttt_data.agents.job import Job
+from ttt_data.agents.remote_agent import RemoteAgent
+from ttt_data.agents.unpacking import unpack
+from ttt_data.game.rules import Rules
+from ttt_data.players.conventions import Convention
+from ttt_data.players.json_format import check_file_size
+from ttt_data.players.models import Function
+from ttt_data.players.player import Player
+
+FOLDERS_ABOVE_A_NOTEBOOK = 3  # from which it can read files, as in "../data/table.json"
+
+
+def load_file(job: Job) -> Player:
+    """Return the player in the job's file or folder. Any code runs in a process of its own."""
+    path = Path(os.path.normpath(job.file.absolute()))
+    if path.is_file() and path.suffix.lower() in MODEL_SUFFIXES:
+        check_file_size(path)
+        from ttt_data.players.joblib_reading import needs_own_code, read_joblib  # slow to load
+
+        if not needs_own_code(path):
+            return read_joblib(job.file, job.rules, job.convention)
+    elif path.is_dir() or is_archive(path):
+        return _load_submission(path, job)
+    elif not is_code(path):
+        raise ValueError(
+            f"{job.file} is not a player: give a .json, .joblib, .py or .ipynb file, or a folder, "
+            ".zip or .tar.gz that holds one."
+        )
+    return _player_of(RemoteAgent(where_it_lives(path, job, path.parent, _temporary_folder())))
+
+
+def where_it_lives(file: Path, job: Job, project: Path, scratch: Path) -> Job:
+    """Return the job that runs a file among its own files.
+
+    A notebook may write over those, so it runs in `scratch`, on copies that are made as it asks.
+    """
+    if file.suffix.lower() != ".ipynb":
+        folders = dict.fromkeys([Path.cwd(), file.parent])
+        return replace(job, file=file, root=project, folders=tuple(folders))
+
+    lender = min(project, file.parents[: FOLDERS_ABOVE_A_NOTEBOOK + 1][-1])  # whichever is higher
+    copy = scratch / file.relative_to(lender)
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(file, copy)
+    return replace(job, file=copy, root=scratch, folders=(copy.parent,), lender=lender)
+
+
+def _load_submission(path: Path, job: Job) -> Player:
+    """Load a folder or an archive as `grade` does, from a copy."""
+    function = job.function or job.usual_function
+    choice = unpack({path: "" if path.is_dir() else path.name}, _temporary_folder(), function)
+    own_job = choice.job(job)
+    if job.convention != Convention():
+        own_job = replace(own_job, convention=job.convention)
+    if choice.manifest and not job.must_fit_rules:
+        own_job = replace(own_job, rules=Rules.parse(choice.manifest.board))
+
+    agent = RemoteAgent(own_job)
+    player = _player_of(agent)
+    for remark in choice.notes + choice.doubts + choice.unused_work(agent.seen, function):
+        warnings.warn(remark, stacklevel=2)
+    return player
+
+
+def _player_of(agent: RemoteAgent) -> Player:
+    """Return the agent as a table or a network, or else as a player that asks its process."""
+    try:
+        player = agent.first_run(_ask_for_player)
+    finally:
+        if agent.seen.printed.strip():
+            print(f"{agent.job.file.name} printed:\n{agent.seen.printed}", file=sys.stderr)
+        for doubt in agent.doubts().values():
+            warnings.warn(doubt, stacklevel=2)
+
+    if not isinstance(player.base, Function):
+        agent.close()
+        return player
+    # The process does any search that the player has.
+    model = replace(player.base, compute_weights=agent.ask, searches=player.searches)
+    failures = None if player.failures is None else agent.failures
+    return replace(player, model=model, failures=failures)
+
+
+def _ask_for_player(agent: RemoteAgent) -> Player:
+    agent.find_convention()
+    player: Player = agent.request("player")
+    return player
+
+
+def _temporary_folder() -> Path:
+    folder = Path(tempfile.mkdtemp()).resolve()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)  # its code may need it until then
+    return folder

@@ -1,1 +1,0 @@
-"""Adapters that turn your own agents into players, and your own files into datasets."""

@@ -1,1 +1,0 @@
-"""Open what someone hands in, and find the file that plays. Begin at `unpacking.py`."""
