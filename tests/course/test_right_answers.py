@@ -10,6 +10,8 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 import pytest
+from IPython import InteractiveShell
+from IPython.utils.capture import capture_output
 from scipy import sparse
 
 import ttt_data as ttt
@@ -189,3 +191,14 @@ def test_an_agent_may_have_been_made_a_player(capsys):
 def test_squares_may_come_in_an_array(capsys):
     game = ttt.weaknesses(ttt.load("L", gamma=math.inf)).games[0]
     assert verdict("beat L", np.array(game.moves[::2]) + 1, capsys).startswith("Solved")
+
+
+def test_the_verdict_is_true_or_false_and_a_notebook_shows_only_message_and_picture():
+    shell = InteractiveShell.instance()
+    shell.push({"course": ttt.Course()})
+    for square, is_solved in [(5, True), (6, False), (99, False)]:
+        with capture_output() as shown:
+            verdict = shell.run_cell(f"course.check('opening', {square})").result
+        assert bool(verdict) == is_solved and len(shown.stdout.splitlines()) == 1
+        assert len(shown.outputs) == (verdict.picture is not None)
+    InteractiveShell.clear_instance()

@@ -55,8 +55,8 @@ def as_player(
         The player's name. None takes the name of the function, or of the model's class.
     gamma : float, default=None
         The sharpening exponent: moves are drawn in proportion to ``probability ** gamma``. None
-        means 1 for a function, 3 for a classifier, and infinity (greedy) for a regressor or with
-        ``answers="scores"``.
+        means 1 for a function, 3 for a classifier, and infinity (greedy) for a regressor, for
+        scores and for outcomes.
     board : str or Rules, default="3x3x3"
         The rules that the agent plays by, such as "4x4x4" or "connect-four". A Pipeline that
         begins with a `BoardEncoder` has that encoder's board by default.
@@ -79,10 +79,13 @@ def as_player(
     count_from : {0, 1}, default=None
         The number of the agent's first cell, row or column. None means 0, unless a classifier's
         classes show that they count from 1.
-    answers : {"probabilities", "scores"}, default=None
+    answers : {"probabilities", "scores", "outcome"}, default=None
         What the agent's numbers for the cells are. Scores, such as logits or move values, may have
         any sign. None means scores for a scikit-learn regressor, and otherwise probabilities.
         Unequal numbers that add up to more than 1 are refused until you say which they are.
+
+        With "outcome", the agent predicts how a position ends for X: 1 for a win, 0 for a draw and
+        -1 for a loss. The player tries each legal move, and takes the best for its own side.
     allow_failures : bool, default=False
         Whether to accept a function that raises an error or moves illegally on some boards. It
         then loses those games when it is scored.
@@ -137,7 +140,7 @@ def as_player(
 
 def is_function(agent: Any, rules: Rules, convention: Convention) -> bool:
     """Return whether the agent is to be called with one board, and not used as a fitted model."""
-    if hasattr(agent, "fit") or not callable(agent):
+    if hasattr(agent, "fit") or not callable(agent) or convention.answers == "outcome":
         return False
 
     # To have a predict method is not enough: that of a student's class may not take a batch.

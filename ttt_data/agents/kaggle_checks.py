@@ -6,8 +6,8 @@ from typing import Any
 
 from ttt_data.agents import kaggle
 from ttt_data.agents.function_agent import FunctionAgent
-from ttt_data.agents.seeding import seeded
 from ttt_data.selfplay.games import random_positions
+from ttt_data.system.seeding import seeded
 
 TRIED_BOARDS = 6  # the first of a random game
 CHANCE_FAILURES = 2  # so few might be mended by moving one column over, and mean nothing

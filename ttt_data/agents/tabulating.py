@@ -16,7 +16,7 @@ import numpy as np
 
 from ttt_data.agents.fresh_games import asking_in_games
 from ttt_data.agents.function_agent import FunctionAgent
-from ttt_data.agents.seeding import seeded, watching_chance
+from ttt_data.agents.seeding import watching_chance
 from ttt_data.game.graph import Graph, position_graph
 from ttt_data.game.rules import Boards, Floats, Integers, O, X, mover_at, movers
 from ttt_data.game.text import board_texts
@@ -26,6 +26,7 @@ from ttt_data.players.sampled_table import Estimate
 from ttt_data.policy import mask, sharpen
 from ttt_data.selfplay.game_tree import every_reply, won_by
 from ttt_data.system.progress import progress
+from ttt_data.system.seeding import seeded
 
 EMPTY_BOARD = 0  # its number in the position graph
 

@@ -53,5 +53,5 @@ def _make_parser() -> ArgumentParser:
     parser.add_argument("--board", help="Rows x columns x line, for players of any board.")
     parser.add_argument("--inputs", help=INPUTS_HELP)
     parser.add_argument("--count-from", type=int, help="The number of an agent's first square.")
-    parser.add_argument("--answers", help="What an agent's numbers are: scores or probabilities.")
+    parser.add_argument("--answers", help="An agent's numbers: probabilities, scores or outcome.")
     return parser

@@ -47,7 +47,7 @@ BOARD_OPTION = {"board": option(str, "Such as 4x4x4 or 3x3x3-misere, for players
 AGENT_OPTIONS = {
     "inputs": option(str, INPUTS_HELP),
     "count_from": option(int, "The number of an agent's first square: 0 or 1."),
-    "answers": option(str, "What an agent's numbers are: scores or probabilities."),
+    "answers": option(str, "An agent's numbers: probabilities, scores or outcome."),
 }
 
 # How to load a player. These are passed on to `load`.

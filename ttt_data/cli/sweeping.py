@@ -1,6 +1,8 @@
 """The command `ttt sweep`, which trains over a grid of settings and compares the results."""
 
+import ast
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -67,7 +69,13 @@ def sweep(
             )
         check_closed([table_file, chart_file])
 
-        table = run_plans(labels, plans, judge_gamma, cache, jobs, scheduler)
+        try:
+            table = run_plans(labels, plans, judge_gamma, cache, jobs, scheduler)
+        except Exception as error:
+            if not hasattr(error, "__notes__"):  # which the error of a run has
+                raise
+            cause = f"{type(error).__name__}: {error}"
+            raise ValueError(f"Every run failed. The first error was {cause}") from error
         _print_failures(table)
         write_atomically({table_file: to_csv(table), chart_file: plot_sweep(table).png()})
 
@@ -87,19 +95,26 @@ def _parse_grid(settings: list[str]) -> dict[str, Any]:
         name = name.replace("-", "_")
         values_by_name.setdefault(name, []).extend(values.split(","))
 
-    return {name: _parse_labels(values) for name, values in values_by_name.items()}
+    return {name: _parse_labels(name, values) for name, values in values_by_name.items()}
 
 
-def _parse_labels(values: list[str]) -> dict[str, str] | list[str]:
+def _parse_value(name: str, text: str) -> Any:
+    """Return a parameter of an estimator as Python reads it. A recipe reads its own settings."""
+    with suppress(ValueError, SyntaxError):
+        return ast.literal_eval(text) if "__" in name else text
+    return text
+
+
+def _parse_labels(name: str, values: list[str]) -> dict[str, Any] | list[Any]:
     """Return the values by label if each is LABEL=VALUE, and otherwise as they are."""
     labelled = {}
     for text in values:
         label, _, value = text.partition("=")
         if label and value:
-            labelled[label] = value
+            labelled[label] = _parse_value(name, value)
 
     if len(labelled) < len(values):
-        return values
+        return [_parse_value(name, text) for text in values]
     if any(Path(text).exists() for text in values):  # the = is only part of a file's name
         return values
     return labelled

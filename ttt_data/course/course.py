@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from ttt_data.course import data_exercises, formula_exercises, game_exercises, network_exercises
-from ttt_data.course.answers import Solved, WrongAnswer
+from ttt_data.course.answers import Solved, Verdict, WrongAnswer
 from ttt_data.course.history import History, set_aside_other_generations
 from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import SHIPPED_FOLDER
 from ttt_data.players.player import Player
-from ttt_data.show.drawing import Picture
 from ttt_data.system.plain_text import printable
 
 # A wheel has the examples beside the shipped players. A clone has them in data/.
@@ -193,7 +192,7 @@ class Course:
         """
         set_aside_other_generations(players, [self.data, self.models])
 
-    def check(self, exercise: str, answer: Any) -> Picture | None:
+    def check(self, exercise: str, answer: Any) -> Verdict:
         """Print one line that says whether an exercise is solved, and if not, what is wrong.
 
         Parameters
@@ -207,14 +206,17 @@ class Course:
 
         Returns
         -------
-        Board, Gallery or None
-            A position or game that shows the result, where one helps. A notebook draws it.
+        Verdict
+            True if the exercise is solved, so that ``assert course.check(...)`` works. Its
+            `picture` is a position or game that shows the result, or None. A notebook draws that.
 
         Examples
         --------
         >>> import ttt_data as ttt
-        >>> ttt.Course().check("scrabble", 8)
+        >>> verdict = ttt.Course().check("scrabble", 8)
         Not yet: the 8 is taken already.
+        >>> bool(verdict)
+        False
         """
         if exercise not in EXERCISES:
             raise ValueError(f"There is no exercise {exercise!r}. Choose from: {list(EXERCISES)}.")
@@ -224,9 +226,9 @@ class Course:
             solved = check_answer(answer)
         except WrongAnswer as wrong:
             _print_verdict("Not yet", wrong.message)
-            return wrong.picture
+            return Verdict(False, wrong.picture)
         _print_verdict("Solved", solved.message)
-        return solved.picture
+        return Verdict(True, solved.picture)
 
 
 def _print_verdict(verdict: str, message: str) -> None:

@@ -190,7 +190,7 @@ def plot_sweep(
     Parameters
     ----------
     table : DataFrame
-        The result of `sweep`.
+        The result of `sweep`, or a table of your own as `compare` takes it.
     y : str or list of str, default=("win", "optimal_share")
         The columns to draw, each in a panel of its own. On a board whose scores are sampled, the
         default is "ladder" and "win".
@@ -217,8 +217,8 @@ def plot_sweep(
     ['games = 50', 'games = 100']
     """
     columns = measure_columns(table, y)
-    runs = last_generations(table)
-    settings = swept_settings(table)
+    runs = last_generations(table, columns)
+    settings = swept_settings(runs)
     combinations = [_describe_combination(run, settings) for run in runs.to_dict("records")]
     runs = runs.assign(combination=combinations)
 
@@ -230,7 +230,9 @@ def plot_sweep(
         for name in row_names
     ]
 
-    title = "Last generation: each seed, the mean and its 95% interval"
+    title = "Each seed, the mean and its 95% interval"
+    if "generation" in table:
+        title = f"Last generation: {title.lower()}"
     height = BASE_HEIGHT_INCHES + ROW_HEIGHT_INCHES * min(len(rows), MAX_FULL_HEIGHT_ROWS)
     chart, panels = figure_and_panels(len(columns), title, height, ax=ax, sharey=True)
 

@@ -1,14 +1,16 @@
 """Turn a sweep's grid of settings and its seeds into a plan for each run."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from ttt_data.experiments.own_function import Call, make_call
 from ttt_data.experiments.recipes import Plan, check_settings_have_effect, make_plan
 from ttt_data.learners.settings import json_value
 from ttt_data.system.plain_text import printable
@@ -34,25 +36,16 @@ def plan_runs(
 
     A bad setting is refused here, before any training.
     """
-    arms_by_key = _read_grid(grid, fixed)
-    seed_list = _list_seeds(seeds)
-    combinations = math.prod(len(arms) for arms in arms_by_key.values())
-    _check_number_of_runs(combinations * len(seed_list))
-
+    combinations, seed_list = _list_combinations(grid, seeds, fixed)
     labels = []
     plans = []
     shared_plans = []
-    for combination in product(*arms_by_key.values()):
-        given = dict(fixed)
-        for arm in combination:
-            given.update(arm.settings)
+    for arms, given in combinations:
         shared_plan = make_plan(recipe, **given)  # this loads the files once, for every worker
         shared_plans.append(shared_plan)
-
-        shared_labels = {
-            key: _label_of(arm, key, shared_plan, given)
-            for key, arm in zip(arms_by_key, combination, strict=True)
-        }
+        # A setting is shown as it was understood, such as 3.0 for "3". An input is shown as given.
+        understood = vars(shared_plan.settings) | {"classifier": given.get("classifier")}
+        shared_labels = _labels_of(arms, given | understood)
         for seed in seed_list:
             settings = replace(shared_plan.settings, seed=seed)
             plans.append(replace(shared_plan, settings=settings))
@@ -61,6 +54,37 @@ def plan_runs(
     check_settings_have_effect(shared_plans)
     _check_labels_differ(labels)
     return labels, plans
+
+
+def plan_calls(
+    function: Callable[..., Any], grid: Mapping[str, Any], seeds: Any, fixed: dict[str, Any]
+) -> tuple[list[Labels], list[Call]]:
+    """Do as `plan_runs` does, for the user's own function in place of a recipe."""
+    combinations, seed_list = _list_combinations(grid, seeds, fixed)
+    labels = []
+    calls = []
+    for (arms, given), seed in product(combinations, seed_list):
+        calls.append(make_call(function, given, seed))
+        labels.append(_labels_of(arms, given) | {"seed": seed})
+    _check_labels_differ(labels)
+    return labels, calls
+
+
+def _list_combinations(
+    grid: Mapping[str, Any], seeds: Any, fixed: dict[str, Any]
+) -> tuple[list[tuple[dict[str, Arm], dict[str, Any]]], list[Any]]:
+    """Return each combination, as its arm under each key and all its settings, and the seeds."""
+    arms_by_key = _read_grid(grid, fixed)
+    seed_list = _list_seeds(seeds)
+    _check_number_of_runs(math.prod(map(len, arms_by_key.values())) * len(seed_list))
+
+    combinations = []
+    for arms in product(*arms_by_key.values()):
+        given = dict(fixed)
+        for arm in arms:
+            given.update(arm.settings)
+        combinations.append((dict(zip(arms_by_key, arms, strict=True)), given))
+    return combinations, seed_list
 
 
 def _read_grid(grid: Mapping[str, Any], fixed: dict[str, Any]) -> dict[str, list[Arm]]:
@@ -127,18 +151,18 @@ def _check_number_of_runs(count: int) -> None:
         raise ValueError(f"A sweep needs from 1 to {MAX_RUNS:,} runs, and this has {found}.")
 
 
-def _label_of(arm: Arm, key: str, shared_plan: Plan, given: dict[str, Any]) -> Any:
-    """Return what the table shows for an arm: its name, or else its value as a number or text."""
-    if arm.name is not None:
-        return printable(str(arm.name))
-
-    # A setting is shown as it was understood, such as 3.0 for "3". An input is shown as given.
-    value = getattr(shared_plan.settings, key, given[key])
-    if isinstance(value, float):  # even infinity, which `json_value` would turn into text
-        return value
-
-    label = json_value(getattr(value, "name", value))  # a player or a file goes by its name
-    return printable(label) if isinstance(label, str) else label
+def _labels_of(arms: dict[str, Arm], values: dict[str, Any]) -> Labels:
+    """Return what the table shows for each arm: its name, or else its value as a number or text."""
+    labels = {}
+    for key, arm in arms.items():
+        label = values[key] if arm.name is None else str(arm.name)
+        if isinstance(label, np.generic):
+            label = label.item()
+        if not isinstance(label, float):  # `json_value` would turn infinity into text
+            # A player, a file and a function go by their names.
+            label = json_value(getattr(label, "name", getattr(label, "__name__", label)))
+        labels[key] = printable(label) if isinstance(label, str) else label
+    return labels
 
 
 def _check_labels_differ(labels: list[Labels]) -> None:

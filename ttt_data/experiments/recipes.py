@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ttt_data.datasets.training_sets import NothingToLearn
+from ttt_data.experiments.parameters import split_parameters, with_parameters
 from ttt_data.files.reader import read_moves
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.learners.generation import Generation, Start, origin
@@ -101,7 +102,7 @@ RECIPES = {
 class Plan:
     """A run that is ready to start: its settings are checked, and its inputs are loaded."""
 
-    recipe: Recipe
+    learn: Callable[..., Iterator[Generation]]  # itself, as a worker may not find it by its name
     settings: Settings
     inputs: dict[str, Any]  # those of "resume", "opponent" and "data" that were given
     input_files: list[Path]  # the files of the data and the opponent, which a run must not destroy
@@ -131,9 +132,9 @@ class Plan:
     def _call_learner(self, start: Start) -> Iterator[Generation]:
         """Call the recipe's `learn` with just the arguments that it asks for."""
         available = self.inputs | {"start": start}
-        parameters = inspect.signature(self.recipe.learn).parameters
+        parameters = inspect.signature(self.learn).parameters
         arguments = {name: available[name] for name in parameters if name in available}
-        return self.recipe.learn(self.settings, **arguments)
+        return self.learn(self.settings, **arguments)
 
     def _label_player(self, player: Player, generation: int, games: int) -> Player:
         """Return a copy of the player, with its name and the record of how it was made."""
@@ -158,6 +159,7 @@ def make_plan(
         opponent = None
     _check_recipe_and_inputs(recipe, resume=resume, data=data, opponent=opponent)
 
+    given, parameters = split_parameters(given)
     chosen = set(given)  # before any are inherited
     inputs: dict[str, Any] = {}
     if resume is not None:
@@ -187,7 +189,10 @@ def make_plan(
         for name, reason in settings.without_effect(inputs).items()
         if name in chosen and getattr(settings, name) != getattr(defaults, name)
     }
-    return Plan(RECIPES[recipe], settings, inputs, input_files, without_effect)
+    for name, its_parameters in parameters.items():
+        tuned = with_parameters(name, settings.estimator(name), its_parameters)
+        settings = replace(settings, **{name: tuned})
+    return Plan(RECIPES[recipe].learn, settings, inputs, input_files, without_effect)
 
 
 def check_settings_have_effect(plans: list[Plan]) -> None:

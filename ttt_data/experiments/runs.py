@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from ttt_data.game.symmetry import unique_positions
 from ttt_data.judge.ladder import ladder_scores
 from ttt_data.judge.scores import match, score
 from ttt_data.learners.generation import Generation
-from ttt_data.players.player import Player
+from ttt_data.players.player import Player, at_gamma
 from ttt_data.policy import uniform
 from ttt_data.show.tables import percent
 from ttt_data.system.progress import progress
@@ -155,10 +155,7 @@ def run_plan(
 
 def score_generation(generation: Generation, gamma: float | None = None) -> dict[str, Any]:
     """Return a generation's row of scores, played at `gamma` if given, or else at its own."""
-    player = generation.player
-    if gamma is not None:
-        player = replace(player, gamma=gamma)
-
+    player = at_gamma(generation.player, gamma)
     counts = {
         "generation": player.origin.get("generation", 0),
         "games": player.origin.get("games", 0),

@@ -1,10 +1,13 @@
-"""Train a recipe once for each combination of settings and each seed, and collect the scores."""
+"""Train once for each combination of settings and each seed, and collect the scores."""
 
-from collections.abc import Iterable, Mapping
+import pickle
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any
 
+import cloudpickle
 import joblib
 import pandas as pd
 from threadpoolctl import threadpool_limits
@@ -19,7 +22,8 @@ from ttt_data.experiments.cache import (
     read_cached,
     write_cached,
 )
-from ttt_data.experiments.grid import Labels, plan_runs
+from ttt_data.experiments.grid import Labels, plan_calls, plan_runs
+from ttt_data.experiments.own_function import Call
 from ttt_data.experiments.recipes import Plan
 from ttt_data.experiments.runs import score_generation
 from ttt_data.policy import check_gamma
@@ -31,10 +35,11 @@ from ttt_data.system.storage import PathLike, as_path
 MAX_JOBS = 256
 # These columns of a generation's scores get new names, because settings have the same ones.
 RENAMED_COLUMNS = {"games": "games_played", "exploration": "exploration_now"}
+GENERATION_COLUMNS = ("generation", "games_played")  # which say nothing of the user's own function
 
 
 def sweep(
-    recipe: str,
+    recipe: str | Callable[..., Any],
     grid: Mapping[str, Iterable[Any]],
     *,
     seeds: int | Iterable[int] = 5,
@@ -48,9 +53,10 @@ def sweep(
 
     Parameters
     ----------
-    recipe : str
-        The way to train, such as "classic". ``help(ttt.train)`` lists the recipes and their
-        settings.
+    recipe : str or callable
+        The way to train: a recipe such as "classic", or your own function. ``help(ttt.train)``
+        lists the recipes and their settings. A function is called as
+        ``function(seed=..., **settings)``, and returns a player or a fitted estimator.
     grid : dict
         The values to try for each setting, in one of three forms:
 
@@ -58,13 +64,16 @@ def sweep(
         - named values: ``{"gamma": {"soft": 1, "sharp": 10}}``
         - named groups of settings, under the key "arm", as the groups of an experiment are called:
           ``{"arm": {"plain": {}, "mine": {"symmetries": True, "gamma": 5}}}``
+
+        If a setting holds an estimator, scikit-learn's names reach into it:
+        ``{"classifier__alpha": [0.0001, 0.1]}``.
     seeds : int or list of int, default=5
         The seeds to train each combination with. A number n stands for 0 to n - 1.
     judge_gamma : float, default=None
         Score every player at this gamma. By default, each plays at its own.
     cache : str, Path or None, default="runs/cache"
         The folder that keeps finished runs, so that they are not repeated. None keeps nothing. A
-        run that uses your own code, such as a function in a pipeline, is never kept.
+        run that uses your own code, such as your own function, is never kept.
     jobs : int, default=-1
         The number of processes, up to 256. -1 is one per core. The results do not depend on it.
     scheduler : str, default=None
@@ -79,7 +88,13 @@ def sweep(
         A row for each run and generation. The columns are the keys of `grid`, `seed`,
         `generation`, `games_played`, those of `score_table`, such as `win`, and `error`. That is ""
         unless the run failed; its last row then holds the message, and no scores. For Q-learning
-        and the DQNs, `exploration_now` is the share of random moves in that generation.
+        and the DQNs, `exploration_now` is the share of random moves in that generation. Your own
+        function has one row for each run, with no `generation` or `games_played`.
+
+    Raises
+    ------
+    Exception
+        The error of the first run, if every run failed.
 
     See Also
     --------
@@ -98,14 +113,29 @@ def sweep(
     1     50     1           1      Q
     2    100     0           1      Q
     3    100     1           1      Q
+
+    Any idea of your own fits in a function:
+
+    >>> from sklearn.tree import DecisionTreeClassifier
+    >>> def tree(seed, depth):
+    ...     games = ttt.play_games("U", "U", 2000, seed=seed)
+    ...     X, y, _ = ttt.training_set(ttt.winning_moves(ttt.to_frame(games)))
+    ...     return DecisionTreeClassifier(max_depth=depth, random_state=seed).fit(X, y)
+    >>> table = ttt.sweep(tree, {"depth": [1, 6]}, seeds=3, jobs=1)
+    >>> print(ttt.compare(table, 6, 1).loc["win", "low"] > 0)
+    True
     """
+    if callable(recipe):
+        labels, calls = plan_calls(recipe, grid, seeds, fixed)
+        table = run_plans(labels, calls, judge_gamma, cache, jobs, scheduler)
+        return table.drop(columns=[name for name in GENERATION_COLUMNS if name not in grid])
     labels, plans = plan_runs(recipe, grid, seeds, fixed)
     return run_plans(labels, plans, judge_gamma, cache, jobs, scheduler)
 
 
 def run_plans(
     labels: list[Labels],
-    plans: list[Plan],
+    plans: Sequence[Plan | Call],
     judge_gamma: float | None,
     cache: PathLike | None,
     jobs: int,
@@ -117,7 +147,7 @@ def run_plans(
 
     table = []
     for run_labels, rows in zip(labels, scores, strict=True):
-        table += [run_labels | row for row in rows]
+        table += [run_labels | row | run_labels for row in rows]  # a score never hides a label
     return pd.DataFrame(table)
 
 
@@ -134,14 +164,14 @@ def _check_options(judge_gamma: float | None, jobs: int, scheduler: str | None) 
 
 
 def _scores_of_all_runs(
-    plans: list[Plan],
+    plans: Sequence[Plan | Call],
     judge_gamma: float | None,
     cache: PathLike | None,
     jobs: int,
     scheduler: str | None,
 ) -> list[Rows]:
     """Return each plan's scores: from the cache if they are there, and otherwise by training."""
-    keys = [cache_key(plan, judge_gamma) for plan in plans]
+    keys = [cache_key(plan, judge_gamma) if isinstance(plan, Plan) else None for plan in plans]
     code_hash = hash_code_on_disk()
     files = [cache_file(cache, key, code_hash) for key in keys]
     if cache is not None and any(files):
@@ -165,23 +195,31 @@ def _scores_of_all_runs(
         restart = uses_users_code or code_hash != IMPORTED_CODE_HASH
         results = workers.run_locally(tasks, joblib.effective_n_jobs(jobs), restart=restart)
 
+    errors: dict[int, Exception] = {}
     # Closing the generator ends its workers, also after Ctrl-C.
     with orderly_termination(), closing(results):
         for index, result in progress(results, "Runs", len(tasks)):
             if isinstance(result, workers.LostTask):
                 scores[index] = [{"error": result.reason}]
+                errors[index] = ValueError(result.reason)
                 continue
 
-            rows, worker_code_hash = result
-            scores[index] = rows
+            scores[index], error, worker_code_hash = result
             file = files[index]
-            if file and worker_code_hash == code_hash and not rows[-1]["error"]:
-                write_cached(file, rows)
+            if error:
+                errors[index] = error
+            elif file and worker_code_hash == code_hash:
+                write_cached(file, scores[index])
+
+    if len(errors) == len(plans):
+        raise errors[0]
     return scores
 
 
-def _train_and_score(plan: Plan, judge_gamma: float | None) -> tuple[Rows, str]:
-    """Do one run in a worker. Return its scores, and the hash of the code that the worker has."""
+def _train_and_score(
+    plan: Plan | Call, judge_gamma: float | None
+) -> tuple[Rows, Exception | None, str]:
+    """Do one run in a worker. Return its scores, any error, and the hash of the worker's code."""
     rows: Rows = []
     try:
         with threadpool_limits(1):
@@ -191,4 +229,19 @@ def _train_and_score(plan: Plan, judge_gamma: float | None) -> tuple[Rows, str]:
                 rows.append(row | {"error": ""})
     except (Exception, SystemExit) as error:  # one failed run must not stop the others
         rows.append({"error": printable(f"{type(error).__name__}: {error}")})
-    return rows, IMPORTED_CODE_HASH
+        return rows, _fit_to_travel(error, rows[-1]["error"]), IMPORTED_CODE_HASH
+    return rows, None, IMPORTED_CODE_HASH
+
+
+def _fit_to_travel(error: BaseException, text: str) -> Exception:
+    """Return a copy of an error that can be sent to another process, with its traceback as text."""
+    copy: Exception | None
+    try:
+        copy = pickle.loads(cloudpickle.dumps(error))
+    except Exception:
+        copy = None
+    if not isinstance(copy, Exception):  # a SystemExit must not end the caller's program either
+        copy = ValueError(text)
+    lines = "".join(traceback.format_tb(error.__traceback__))
+    copy.add_note(f"Every run of the sweep failed. The first one did so here:\n{lines}")
+    return copy

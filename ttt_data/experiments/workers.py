@@ -12,6 +12,7 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from dataclasses import dataclass
 from typing import Any
 
+import cloudpickle
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from ttt_data.system.extras import import_extra
@@ -153,8 +154,6 @@ def run_on_cluster(tasks: Tasks, scheduler: str) -> Results:
 
 def _submit_and_collect(client: Any, tasks: Tasks) -> Results:
     """Send the tasks to a cluster, and yield each key with its result as it finishes."""
-    import cloudpickle  # it is installed with Dask
-
     # A task travels as bytes, and a lambda unpacks it, so the scheduler needs none of our code.
     pickled_tasks = {key: cloudpickle.dumps(task) for key, task in tasks.items()}
     futures = {

@@ -81,7 +81,7 @@ def grade(
         How every agent takes a board, as in `as_player`.
     count_from : {0, 1}, default=None
         The number that every agent gives to the first square, as in `as_player`.
-    answers : {"probabilities", "scores"}, default=None
+    answers : {"probabilities", "scores", "outcome"}, default=None
         What the agents' numbers are, as in `as_player`.
     board : str, default="3x3x3"
         The rules, such as "3x3x3-misere" or "connect-four".

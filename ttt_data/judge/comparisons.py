@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from ttt_data.show.tables import column_names
 
@@ -23,7 +24,8 @@ def compare(
     Parameters
     ----------
     table : pandas.DataFrame
-        What `sweep` returned. Runs that failed are left out.
+        What `sweep` returned, of which the runs that failed are left out. A table of your own needs
+        a row for each run, with its settings first, then its `seed`, and then its scores.
     arm, baseline : object or dict
         The two arms, each as the value of the swept setting or as the name that the sweep gave it.
         Where several settings were swept, give a dict, such as ``{"gamma": 3, "games": 1000}``.
@@ -43,7 +45,7 @@ def compare(
 
     Examples
     --------
-    This table is made up, but has the layout of a sweep's: the settings come before the seed.
+    This table is made up.
 
     >>> import ttt_data as ttt
     >>> import pandas as pd
@@ -52,7 +54,6 @@ def compare(
     ...         "gamma": [1, 1, 1, 3, 3, 3],
     ...         "seed": [0, 1, 2, 0, 1, 2],
     ...         "win": [0.70, 0.74, 0.72, 0.80, 0.83, 0.83],
-    ...         "error": "",
     ...     }
     ... )
     >>> ttt.compare(table, arm=3, baseline=1, y="win").round(3)
@@ -61,7 +62,7 @@ def compare(
     win             0.1  0.075  0.125      3
     """
     columns = measure_columns(table, y)
-    runs = last_generations(table)
+    runs = last_generations(table, columns)
     arm_scores = _runs_of_arm(runs, arm)[columns]
     baseline_scores = _runs_of_arm(runs, baseline)[columns]
 
@@ -78,10 +79,9 @@ def compare(
 
 def measure_columns(table: pd.DataFrame, y: str | Sequence[str]) -> list[str]:
     """Return the columns that `y` names. The default is the ladder, if the table has one."""
-    has_ladder = isinstance(table, pd.DataFrame) and "ladder" in table
-    is_default = y is DEFAULT_MEASURES
-    if is_default and has_ladder:
-        return column_names(table, LADDER_MEASURES)
+    if y is DEFAULT_MEASURES and isinstance(table, pd.DataFrame):
+        usual = LADDER_MEASURES if "ladder" in table else DEFAULT_MEASURES
+        y = [name for name in usual if name in table] or usual
     return column_names(table, y)
 
 
@@ -111,21 +111,41 @@ def mean_with_interval(
 
 
 def swept_settings(table: pd.DataFrame) -> list[str]:
-    """Return the names of the settings in a sweep's table: the columns before `seed`."""
+    """Return the names of the settings in a table of runs: the columns before `seed`."""
     columns = list(table.columns)
     return columns[: columns.index("seed")]
 
 
-def last_generations(table: pd.DataFrame) -> pd.DataFrame:
-    """Return the last row of each run of a sweep, leaving out the runs that failed."""
-    column_names(table, ["seed", "error"])  # raises a ValueError if either is missing
-    run_columns = [*swept_settings(table), "seed"]
-    last_rows = table.drop_duplicates(run_columns, keep="last")
+def last_generations(table: pd.DataFrame, measures: Sequence[str] = ()) -> pd.DataFrame:
+    """Return the last row of each run, leaving out the runs that failed."""
+    column_names(table, "seed")  # raises a ValueError if it is missing
+    if "generation" not in table:
+        table = _settings_first(table, measures)
+    last_rows = table.drop_duplicates([*swept_settings(table), "seed"], keep="last")
+    if "error" not in table or is_numeric_dtype(table["error"]):  # a number is one more score
+        return last_rows
 
     has_finished = last_rows["error"].fillna("") == ""
     if not has_finished.any():
         raise ValueError(f"Every run failed. The first error was {last_rows['error'].iloc[0]}")
     return last_rows[has_finished]
+
+
+def _settings_first(table: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
+    """Return a table of one row per run, with all the settings that tell its runs apart first.
+
+    Someone's own table may have the seed before some of them.
+    """
+    settings = swept_settings(table)
+    later = [name for name in table.columns[len(settings) + 1 :] if name != "error"]
+    while table.duplicated([*settings, "seed"]).any():
+        if not later or later[0] in measures:
+            raise ValueError(
+                "Some rows have the same settings and seed. Give a row for each run, with its "
+                "settings first, then its seed, and then its scores."
+            )
+        settings.append(later.pop(0))
+    return table[list(dict.fromkeys([*settings, "seed", *table.columns]))]
 
 
 def _runs_of_arm(runs: pd.DataFrame, arm: Any) -> pd.DataFrame:

@@ -101,6 +101,24 @@ class Classic(Settings):
             reasons["keep_data"] = "with one generation there is no earlier data"
         return reasons
 
+    def estimator(self, name: str) -> Any:
+        """Return the classifier, also if it was given by its name."""
+        if name != "classifier":
+            return None
+        if self.classifier == "mlp":
+            return MLPClassifier(
+                hidden_layer_sizes=self.layers,
+                batch_size=512,
+                learning_rate_init=self.learning_rate,
+                max_iter=self.epochs,
+                n_iter_no_change=self.epochs,  # the loss is noisy, so never stop early
+            )
+        if self.classifier == "logistic":
+            return LogisticRegression(max_iter=1000)
+        if self.classifier == "forest":
+            return RandomForestClassifier(n_estimators=50)
+        return clone(self.classifier)
+
     def name_of(self, generation: int) -> str:
         """Return "S" for generation 1, "L" for 2, and then "L2", "L3" and so on."""
         if generation == 1:
@@ -149,20 +167,7 @@ def learn(
 
 def make_classifier(settings: Classic) -> Any:
     """Return the unfitted classifier that the settings ask for, seeded with their seed."""
-    if settings.classifier == "mlp":
-        classifier = MLPClassifier(
-            hidden_layer_sizes=settings.layers,
-            batch_size=512,
-            learning_rate_init=settings.learning_rate,
-            max_iter=settings.epochs,
-            n_iter_no_change=settings.epochs,  # the loss is noisy, so never stop early
-        )
-    elif settings.classifier == "logistic":
-        classifier = LogisticRegression(max_iter=1000)
-    elif settings.classifier == "forest":
-        classifier = RandomForestClassifier(n_estimators=50)
-    else:
-        classifier = clone(settings.classifier)
+    classifier = settings.estimator("classifier")
 
     # A pipeline may have a random_state in each step. Any that the user chose stays as it is.
     seeds = {

@@ -139,6 +139,10 @@ class Settings:
             return dict.fromkeys(["games", "randomness"], reason)
         return {}
 
+    def estimator(self, name: str) -> Any:
+        """Return the scikit-learn estimator that this setting stands for, if there is one."""
+        return getattr(self, name, None)
+
     def name_of(self, generation: int) -> str | None:
         """Return the name of this generation's player, or None if all share one name."""
         return None

@@ -74,8 +74,8 @@ def load(
         How your own function or model takes a board, such as "text" or "grid". See `as_player`.
     count_from : {0, 1}, default=None
         The number that your own function gives to the first cell. See `as_player`.
-    answers : {"probabilities", "scores"}, default=None
-        What it means when your own function or model gives a number per cell. See `as_player`.
+    answers : {"probabilities", "scores", "outcome"}, default=None
+        What the numbers of your own function or model mean. See `as_player`.
     lookahead : int, default=None
         Let the player guide AlphaZero's tree search, with this many simulations per move, up to
         10,000. It then plays the most visited move, unless `gamma` is given. 0 takes a search

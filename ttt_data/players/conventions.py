@@ -18,7 +18,7 @@ INPUTS_HELP = (
     f"How an agent takes a board: {', '.join(INPUT_FORMATS)}, or its own numbers, as in "
     "x=2,o=1,empty=0."
 )
-ANSWERS = ("probabilities", "scores")
+ANSWERS = ("probabilities", "scores", "outcome")
 MAX_SUM_OF_PROBABILITIES = 1.05  # a little over 1, since people round them
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ttt_data.game.rules import Flags, Floats, Integers, Rules
+from ttt_data.players.outcomes import ADVICE
 
 _CLASS_LABEL = re.compile(r"y?(?P<number>\d+)(\.0)?")  # 4, 4.0 or y5
 _RESULT_LABEL = re.compile(
@@ -24,8 +25,7 @@ def check_classes_are_moves(predictor: Any, rules: Rules) -> None:
     kind = type(predictor).__name__
     if all(_RESULT_LABEL.fullmatch(text) for text in texts):
         raise ValueError(
-            f"The classes of this {kind} are results, and not moves: {labels}. To play, a model "
-            "must be fitted on the move that was made on each board."
+            f"The classes of this {kind} are results, and not moves: {labels}. {ADVICE}."
         )
     raise _wrong_classes_error(kind, labels, rules)
 
@@ -162,6 +162,8 @@ def _check_one_cell_each(output: Any, moves: Any, rules: Rules) -> None:
     """Raise a ValueError unless the output, read as `moves`, is one cell for each board."""
     if output.shape[1] <= 1 and np.isin(moves, range(rules.cells)).all():
         return
-    advice = "pass count_from=1" if moves.max() == rules.cells else "give one number per cell"
+    advice = "Pass count_from=1" if moves.max() == rules.cells else "Give one number per cell"
+    if output.shape[1] == 1 and np.abs(output).max() < 2:
+        advice = ADVICE
     example = output[moves.argmax() % len(output)]
-    raise ValueError(f"it predicts {example!r:.80}, which is no cell: {advice}")
+    raise ValueError(f"it predicts {example!r:.80}, which is no cell. {advice}")

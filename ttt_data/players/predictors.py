@@ -9,6 +9,7 @@ import math
 import warnings
 from contextlib import redirect_stdout
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from ttt_data.game.rules import Boards, Flags, Floats, Rules, in_batches
 from ttt_data.players.conventions import Convention, UnclearAnswers
 from ttt_data.players.models import Function, Model
 from ttt_data.players.network import Network
+from ttt_data.players.outcomes import ADVICE, outcome_model
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 from ttt_data.players.predictor_inputs import Encoder, find_encoder
 from ttt_data.players.predictor_outputs import (
@@ -58,7 +60,7 @@ def predictor_player(
     }
     default_gamma = math.inf if _gives_scores(predictor, convention) else DEFAULT_GAMMA
     return Player(
-        name or saved.get("name", type(predictor).__name__),
+        name or saved.get("name") or getattr(predictor, "__name__", type(predictor).__name__),
         model,
         rules,
         gamma=saved.get("gamma", default_gamma),
@@ -76,6 +78,15 @@ def predictor_model(
     Raise a ValueError if the predictor cannot play.
     """
     kind = type(predictor).__name__
+    model: Model
+    if (
+        convention.answers == "outcome"
+        and callable(predictor)
+        and not hasattr(predictor, "predict")
+    ):
+        model = outcome_model(predictor, partial(convention.format_boards, rules=rules), rules)
+        _check_model_runs(model, "function")
+        return model, None
     if not (hasattr(predictor, "predict") and _is_fitted(predictor)):
         raise ValueError(f"This {kind} is not a fitted model with a predict method.")
 
@@ -84,18 +95,11 @@ def predictor_model(
     if takes_numbers and convention.inputs in ("text", "grid"):
         convention = replace(convention, inputs=None)
 
-    check_classes_are_moves(predictor, rules)  # first, since no option would mend that
-    encoder = find_encoder(predictor, rules, convention)
-    cells_by_class = cells_of_classes(predictor, rules, convention.count_from)
-
     is_standard = False
-    model: Model | None = _network_model(predictor, encoder, cells_by_class, rules)
-    if encoder.encoding and _classifies_cells(predictor, encoder, cells_by_class, rules):
-        from ttt_data.players.estimators import classifier_model
-
-        is_standard = encoder.encoding == STANDARD_ENCODING and board_of(predictor) is None
-        model = model or classifier_model(predictor, rules, encoder.encoding)
-    model = model or _general_model(predictor, encoder, cells_by_class, rules, convention)
+    if convention.answers == "outcome":
+        model = outcome_model(predictor, find_encoder(predictor, rules, convention).encode, rules)
+    else:
+        model, is_standard = _model_of_moves(predictor, rules, convention)
 
     _check_model_runs(model, kind)
     _warn_if_no_legal_move(model, kind)
@@ -104,10 +108,25 @@ def predictor_model(
     return model, Source(predictor, is_standard, vars(convention))
 
 
+def _model_of_moves(predictor: Any, rules: Rules, convention: Convention) -> tuple[Model, bool]:
+    """Return the model of a predictor of moves, and whether that is a plain classifier of cells."""
+    check_classes_are_moves(predictor, rules)  # first, since no other inputs would mend that
+    encoder = find_encoder(predictor, rules, convention)
+    cells_by_class = cells_of_classes(predictor, rules, convention.count_from)
+
+    network = _network_model(predictor, encoder, cells_by_class, rules)
+    if encoder.encoding and _classifies_cells(predictor, encoder, cells_by_class, rules):
+        from ttt_data.players.estimators import classifier_model
+
+        is_standard = encoder.encoding == STANDARD_ENCODING and board_of(predictor) is None
+        return network or classifier_model(predictor, rules, encoder.encoding), is_standard
+    return network or _general_model(predictor, encoder, cells_by_class, rules, convention), False
+
+
 def _gives_scores(predictor: Any, convention: Convention) -> bool:
     """Return whether the outputs are scores of any sign, as a regressor's are unless told."""
     if convention.answers is not None:
-        return convention.answers == "scores"
+        return convention.answers != "probabilities"
     return _is_scikit_learn(predictor) and not hasattr(predictor, "classes_")
 
 
@@ -215,6 +234,7 @@ def _warn_if_no_legal_move(model: Model, kind: str) -> None:
     if has_no_move.mean() > MAX_SHARE_WITHOUT_A_MOVE:
         warnings.warn(
             f"This {kind} gives no chance to any legal move on {has_no_move.mean():.0%} of "
-            "the boards tried, and there it plays at random. Check its classes and inputs.",
+            "the boards tried, and there it plays at random. Check its classes and inputs. "
+            f"{ADVICE}.",
             stacklevel=2,
         )
