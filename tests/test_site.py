@@ -130,8 +130,8 @@ def test_a_live_board_links_to_its_game(site, pages):
         links = pages[site / f"notebooks/{notebook}.html"].select(".live-board a")
         return {Path(link["href"]).stem for link in links}
 
-    assert games_in("4-play") == {"tic-tac-toe", "number-scrabble"}
-    assert games_in("11-connect-four") == {"connect-four"}
+    assert games_in("7-play") == {"tic-tac-toe", "number-scrabble"}
+    assert games_in("12-connect-four") == {"connect-four"}
 
 
 def test_a_file_that_is_not_a_page_can_be_read_and_downloaded(site, pages):
@@ -177,7 +177,7 @@ def test_no_page_scrolls_sideways_on_a_phone(site, pages, phone, address):
 
 
 def test_tables_and_report_cards_are_light_on_dark(phone, address):
-    phone.goto(address + "notebooks/5-perfect.html")
+    phone.goto(address + "notebooks/8-perfect.html")
     styles = phone.locator(".text_html, .text_html :is(p, tr, th, td)").evaluate_all(
         "tags => tags.map(tag => getComputedStyle(tag)).map(s => [s.color, s.backgroundColor])"
     )

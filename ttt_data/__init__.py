@@ -10,6 +10,7 @@ Players
     `as_player`, and save one with `export`.
 Data
     `play_games` plays, `to_frame` makes a DataFrame of the moves, and `read_moves` reads your own.
+    `expected_moves` is the dataset of endless games.
 Training
     `train` runs a whole recipe, such as "classic" or "q-learning", and `sweep` compares settings.
     `training_set` and `fit` are the steps for doing it by hand.
@@ -70,6 +71,7 @@ if TYPE_CHECKING:
     from ttt_data.files.reader import read_moves as read_moves
     from ttt_data.grading.grade import grade as grade
     from ttt_data.judge.comparisons import compare as compare
+    from ttt_data.judge.expected_moves import expected_moves as expected_moves
     from ttt_data.judge.scorer import scorer as scorer
     from ttt_data.judge.scores import match as match
     from ttt_data.judge.scores import score as score
@@ -111,6 +113,7 @@ _PUBLIC_NAMES = {
     "experiments.units": ["plot_units"],
     "grading.grade": ["grade"],
     "judge.comparisons": ["compare"],
+    "judge.expected_moves": ["expected_moves"],
     "judge.scorer": ["scorer"],
     "judge.scores": ["match", "score"],
     "judge.tables": ["ceilings", "generalisation", "positions", "score_table"],

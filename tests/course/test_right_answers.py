@@ -199,6 +199,8 @@ def test_the_verdict_is_true_or_false_and_a_notebook_shows_only_message_and_pict
     for square, is_solved in [(5, True), (6, False), (99, False)]:
         with capture_output() as shown:
             verdict = shell.run_cell(f"course.check('opening', {square})").result
-        assert bool(verdict) == is_solved and len(shown.stdout.splitlines()) == 1
+        assert (
+            bool(verdict) == is_solved and shown.stdout.count(":") == 2
+        )  # its line, and "Out[0]:"
         assert len(shown.outputs) == (verdict.picture is not None)
     InteractiveShell.clear_instance()

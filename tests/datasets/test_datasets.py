@@ -56,7 +56,7 @@ def test_to_frame_refuses_a_table_past_its_limit(monkeypatch):
     games = ttt.play_games("minimax", "minimax", 100)
     size = ttt.to_frame(games).memory_usage(index=False).sum()
     monkeypatch.setattr(frames, "MAX_FRAME_BYTES", int(0.505 * size))
-    with pytest.raises(ValueError, match="about 50 such games"):
+    with pytest.raises(ValueError, match="900 rows or more.* 454 rows on this board"):
         ttt.to_frame(games)
 
 

@@ -107,7 +107,7 @@ def test_an_untrusted_notebook_shows_every_picture(path, lab):
 
 
 def test_a_link_to_the_docs_opens(lab):
-    open_notebook(lab, "notebooks/4-play.ipynb")
+    open_notebook(lab, "notebooks/7-play.ipynb")
     lab.get_by_role("link", name="In your own app").click()
     lab.get_by_role("heading", name="A web back end").wait_for()
 
@@ -280,7 +280,7 @@ def handout(tmp_path, monkeypatch):
 
 
 def run_down_to_the_recording_board(lab):
-    open_notebook(lab, "4-play.ipynb", kernel=True)
+    open_notebook(lab, "7-play.ipynb", kernel=True)
     wait_for_kernel(lab)
     sources = lab.evaluate(f"[...{CELLS}].map((cell) => cell.sharedModel.getSource())")
     index = next(index for index, source in enumerate(sources) if "record=MY_GAMES" in source)

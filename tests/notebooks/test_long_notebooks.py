@@ -9,8 +9,8 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 # Settings that make them quick.
 SMALLER = {
-    "5-perfect": "GAMES = 300; GENERATIONS = 2",
-    "7-rivals": "RECIPES = {'dqn': {'games': 200}, 'q-learning': {'games': 500}}",
+    "8-perfect": "GAMES = 300; GENERATIONS = 2",
+    "11-rivals": "RECIPES = {'dqn': {'games': 200}, 'q-learning': {'games': 500}}",
 }
 
 
@@ -23,7 +23,7 @@ def test_shrunk_every_cell_gives_the_same_when_run_again(name, short_training, c
 @pytest.mark.verify
 def test_the_readmes_two_changes_on_ten_seeds():
     """Notebook 5's own loop, at its own settings."""
-    notebook = Notebook("5-perfect")
+    notebook = Notebook("8-perfect")
     notebook.run(*notebook.code[:2], notebook.cell("def train_generations"))
 
     def last(keep, randomness, seed):

@@ -7,13 +7,13 @@ from notebook_cells import Notebook
 
 
 def test_it_uses_the_students_games_after_a_restart_until_the_file_is_deleted(capsys):
-    notebook = Notebook("4-play")
+    notebook = Notebook("7-play")
     settings = notebook.cell("# Settings")
     board_cell = notebook.cell("record=MY_GAMES")
     board = notebook.run(notebook.code[0], settings, board_cell)
     board.games = {"one": ["human", "easy", "5 2 1 3 9", "X", "3x3x3"]}  # with no mistake
 
-    restarted = Notebook("4-play")
+    restarted = Notebook("7-play")
     from_the_board = restarted.code[restarted.code.index(board_cell) :]
     restarted.run(restarted.code[0], settings, *from_the_board)
     printed = capsys.readouterr().out
@@ -32,7 +32,7 @@ def test_it_uses_the_students_games_after_a_restart_until_the_file_is_deleted(ca
 
 
 def test_the_replays_are_different_games():
-    replays = [cell for cell in Notebook("4-play").cells if cell.source.startswith("ttt.replay")]
+    replays = [cell for cell in Notebook("7-play").cells if cell.source.startswith("ttt.replay")]
     last_lines = [cell.outputs[0].data["text/plain"].splitlines()[-1] for cell in replays]
     final_boards = {line.split()[0] for line in last_lines}
     assert len(final_boards) == 3

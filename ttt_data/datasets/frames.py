@@ -60,24 +60,21 @@ def to_frame(games: Games) -> pd.DataFrame:
     """
     if not isinstance(games, Games):
         raise ValueError(f"to_frame takes what play_games gives, not {type(games).__name__}.")
-    _check_fits_memory(games)
+    advice = "Play fewer games, or let ttt.train play them: it keeps only what it learns from."
+    check_fits_memory(int(np.count_nonzero(games.moves >= 0)), games.rules.cells, advice)
     game, ply = np.nonzero(games.moves >= 0)  # a short game's moves are padded with -1
     boards = games.boards()[game, ply]
     return build_frame(game, boards, games.moves[game, ply], games.winners[game])
 
 
-def _check_fits_memory(games: Games) -> None:
-    """Raise a ValueError if the dataset of these games would be too large."""
-    n_games, cells = games.moves.shape
-    n_rows = np.count_nonzero(games.moves >= 0)
+def check_fits_memory(n_rows: int, cells: int, advice: str) -> None:
+    """Raise a ValueError if a dataset of so many rows would be too large."""
     bytes_per_row = 3 * cells + 11  # the one-hot columns, and the four before them
-    n_bytes = n_rows * bytes_per_row
-    if n_bytes > MAX_FRAME_BYTES:
-        max_games = n_games * MAX_FRAME_BYTES // n_bytes
+    max_rows = MAX_FRAME_BYTES // bytes_per_row
+    if n_rows > max_rows:
         raise ValueError(
-            f"The table of {n_games:,} games would take {n_bytes / 1e9:.1f} GB, and the limit is "
-            f"{MAX_FRAME_BYTES / 1e9:g} GB, or about {max_games:,} such games. Play fewer, or let "
-            "ttt.train play them: it keeps only what it learns from."
+            f"This dataset would have {n_rows:,} rows or more. The limit is "
+            f"{MAX_FRAME_BYTES / 1e9:g} GB, which is {max_rows:,} rows on this board. {advice}"
         )
 
 
@@ -148,11 +145,12 @@ def read_marks(frame: pd.DataFrame, column: str) -> Any:
     return marks.astype(MARK_DTYPE)
 
 
-def moves_per_row(frame: pd.DataFrame) -> Integers:
-    """Return how many moves each row stands for: its `count`, or else 1."""
+def moves_per_row(frame: pd.DataFrame) -> NDArray[Any]:
+    """Return how many moves each row stands for: its `count`, which may be a fraction, or 1."""
     if "count" not in frame:
         return np.ones(len(frame), dtype=np.int64)
-    return np.asarray(frame["count"].fillna(1), dtype=np.int64)
+    counts = np.asarray(frame["count"].fillna(1), dtype=np.float64)
+    return counts.astype(np.int64) if (counts % 1 == 0).all() else counts
 
 
 def count_moves(frame: pd.DataFrame) -> int:

@@ -6,6 +6,8 @@ import pandas as pd
 from ttt_data.datasets.frames import boards_and_moves, moves_per_row, read_marks
 from ttt_data.game.symmetry import unique_boards
 
+ROUNDING = 1e-12  # two means that differ by less are a tie
+
 
 def winning_moves(frame: pd.DataFrame, keep_draws: bool = False) -> pd.DataFrame:
     """Keep only the moves of whoever won each game, so that a classifier can imitate winners.
@@ -88,10 +90,10 @@ def best_moves(frame: pd.DataFrame) -> pd.DataFrame:
     group_of_row, _ = pd.factorize(move_ids)
     times_played = np.bincount(group_of_row, weights=weights)
     total_result = np.bincount(group_of_row, weights=weights * results)
-    mean_result = total_result / np.maximum(times_played, 1)
+    mean_result = total_result / np.where(times_played > 0, times_played, 1)
     mean_result[times_played <= 0] = -np.inf  # a move with no known result is below all others
 
     value_of_move = pd.Series(mean_result[group_of_row])
     best_value_on_board = value_of_move.groupby(board_ids).transform("max")
-    keep = value_of_move == best_value_on_board
+    keep = value_of_move >= best_value_on_board - ROUNDING
     return frame[keep.to_numpy()].reset_index(drop=True)

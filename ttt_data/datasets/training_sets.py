@@ -126,5 +126,6 @@ def _group_rows(frame: pd.DataFrame, keys: Integers) -> tuple[Integers, Integers
     # Unlike np.unique, these sort only the distinct keys, which are far fewer than the rows.
     group_of_row, _ = pd.factorize(keys, sort=True)
     first_rows = pd.Series(keys).drop_duplicates().sort_values().index.to_numpy()
-    counts = np.bincount(group_of_row, weights=moves_per_row(frame))
-    return first_rows, counts.astype(np.int64)
+    row_counts = moves_per_row(frame)
+    counts = np.bincount(group_of_row, weights=row_counts)
+    return first_rows, counts.astype(row_counts.dtype)
