@@ -54,9 +54,9 @@ def test_a_training_set_has_the_datasets_rows_as_they_are(moves):
 
 def test_to_frame_refuses_a_table_past_its_limit(monkeypatch):
     games = ttt.play_games("minimax", "minimax", 100)
-    size = ttt.to_frame(games).memory_usage(index=False).sum()
-    monkeypatch.setattr(frames, "MAX_FRAME_BYTES", int(0.505 * size))
-    with pytest.raises(ValueError, match="900 rows or more.* 454 rows on this board"):
+    bytes_per_row = ttt.to_frame(games).memory_usage(index=False).sum() // 900
+    monkeypatch.setattr(frames, "MAX_FRAME_BYTES", 454 * bytes_per_row)
+    with pytest.raises(ValueError, match=r"900 rows or more.* 454 rows on this board"):
         ttt.to_frame(games)
 
 

@@ -23,7 +23,7 @@ def test_the_exercises_are_unsolved_and_the_linked_solution_solves_them(name, ca
     assert checks and all(check.outputs[0].text.startswith("Not yet") for check in checks)
     [anchor] = re.findall(r"solutions.md#([\w-]+)", *notebook.tagged("solution"))
     needed = [source for source in notebook.code if any(text in source for text in DEFINITIONS)]
-    notebook.run(notebook.code[0], *needed, solutions()[anchor])
+    notebook.run(notebook.code[0], *needed, *solutions()[anchor])
     for check in checks:
         notebook.run(check.source)
         assert capsys.readouterr().out.startswith("Solved")
@@ -32,8 +32,12 @@ def test_the_exercises_are_unsolved_and_the_linked_solution_solves_them(name, ca
 def solutions():
     """By the anchors of their headings."""
     page = (ROOT / "notebooks/solutions.md").read_text("utf-8")
-    found = re.findall(r"^## (.*?)\n.*?```python\n(.*?)```", page, re.DOTALL | re.MULTILINE)
-    return {re.sub(r"[.?]", "", title).lower().replace(" ", "-"): code for title, code in found}
+    code = {}
+    for section in page.split("\n## ")[1:]:
+        title = section.splitlines()[0]
+        anchor = re.sub(r"[.?`]", "", title).lower().replace(" ", "-")
+        code[anchor] = re.findall(r"```python\n(.*?)```", section, re.DOTALL)
+    return code
 
 
 @pytest.mark.parametrize("name", NAMES)
