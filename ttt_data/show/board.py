@@ -1,6 +1,7 @@
 """Board, one position as users hold it, and Gallery, several of them. Both draw themselves."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,10 @@ class Board(Picture):
     A board never changes: `play` returns a new one. ``str(board)`` gives its text,
     ``np.asarray(board)`` gives 1 for X, -1 for O and 0 for empty, and ``save(path)`` writes a .png
     or .svg file.
+
+    Two boards are equal if they have the same rules, the same marks and the same side to move. So
+    a board can be a key of a dict, or an argument under `functools.cache`. Its heat, ring and
+    caption belong only to its picture, and do not count.
 
     Parameters
     ----------
@@ -58,6 +63,8 @@ class Board(Picture):
     [2, 5, 6, 7, 8]
     >>> board.play(2).winner
     'X'
+    >>> board == ttt.Board().play(1, 4, 0, 3)
+    True
     """
 
     def __init__(
@@ -108,11 +115,14 @@ class Board(Picture):
         boards = self._marks[None] * self._first_mover
         for cell in cells:
             boards = self.rules.play(boards, cell)
-        marks = boards[0] * self._first_mover
 
-        counts_are_equal = marks.sum() == 0
-        to_move = SEAT_NAMES[self._first_mover] if counts_are_equal else None
-        return Board(marks, rules=self.rules, to_move=to_move)
+        # Legal moves lead to a legal position, so a search is spared the checks of __init__.
+        after = copy(self)
+        after._marks = boards[0] * self._first_mover
+        after._heat = None
+        after._ring = None
+        after._caption = ""
+        return after
 
     @property
     def to_move(self) -> str:
@@ -124,11 +134,10 @@ class Board(Picture):
     @property
     def winner(self) -> str | None:
         """The result: "X", "O" or "draw", or None while the game goes on."""
-        boards = self._marks[None]
-        if not self.rules.finished(boards)[0]:
+        [winner], [is_finished] = self.rules.winners_and_finished(self._marks[None])
+        if not is_finished:
             return None
-        winner = int(self.rules.winners(boards)[0])
-        return SEAT_NAMES.get(winner, "draw")
+        return SEAT_NAMES.get(int(winner), "draw")
 
     @property
     def legal_moves(self) -> list[int]:
@@ -137,6 +146,18 @@ class Board(Picture):
             return []
         is_legal = self.rules.legal(self._marks[None])[0]
         return np.flatnonzero(is_legal).tolist()
+
+    def _position(self) -> tuple[Rules, bytes, int]:
+        """Return all that decides how the game can go on."""
+        return self.rules, self._marks.tobytes(), self._first_mover
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self._position() == other._position()
+
+    def __hash__(self) -> int:
+        return hash(self._position())
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Boards:
         return np.array(self._marks, dtype=dtype)
