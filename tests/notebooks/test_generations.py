@@ -1,6 +1,5 @@
 """Notebook 2, in the orders that people run its cells."""
 
-from itertools import pairwise
 from pathlib import Path
 
 import joblib
@@ -13,67 +12,58 @@ import ttt_data as ttt
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-DATA, FIT_S = "rng = np", "new_history"
-FIT_L, FIT_MORE = "continue_from(S)", "continue_from(L)"
-TABLE, DUELS = "ttt.match(player, U)", "ttt.match(player, previous)"
-CHART, EXPORT = "plot_generations", "history.save"
+LOOP, TABLE, CHART, EXPORT = "players = [U]", "ttt.match(player, U)", "score_table", "ttt.export"
 
 
 @pytest.fixture
 def generations(in_a_clone):
-    """Notebook 2, run once at a small size."""
+    """Notebook 2's settings, its loop and its export, run once at a small size."""
     notebook = Notebook("2-generations")
     smaller = "GAMES = 300; CLASSIFIER.set_params(max_iter=3)"
-    notebook.run(*notebook.code[:2], smaller, *notebook.code[2:])
+    notebook.run(*notebook.code[:2], smaller, notebook.code[2])
+    run_cells(notebook, LOOP, EXPORT)
     return notebook
 
 
-def saved_files():
-    return {path: path.read_bytes() for path in Path("..").glob("*/*.*")}
+def run_cells(notebook, *texts):
+    return notebook.run(*map(notebook.cell, texts))
+
+
+def saved_models():
+    return {path: path.read_bytes() for path in Path("../models").glob("*.*")}
 
 
 @pytest.mark.parametrize(
-    ("change", "again", "names"),
-    [
-        ("GAMMA = 10", [FIT_S, FIT_L], "USL"),
-        ("GAMES = 200", [DATA], "USL"),
-        ("SEED = 5", [DATA, FIT_S], "US"),
-        ("GENERATIONS = 4", [FIT_MORE], ["U", "S", "L", "L2", "L3"]),
-        ("GENERATIONS = 4", [FIT_MORE, FIT_MORE], ["U", "S", "L", "L2", "L3"]),
-        ("GENERATIONS = 4", [FIT_MORE, FIT_L], "USL"),
-    ],
+    ("change", "names"),
+    [("GAMMA = 10", "USL"), ("GENERATIONS = 1", "US"), ("GENERATIONS = 3", ["U", "S", "L", "L2"])],
 )
-def test_the_table_chart_and_files_have_the_same_players(change, again, names, generations, capsys):
-    generations.run(change, *map(generations.cell, again))
-    capsys.readouterr()
-    generations.run(*map(generations.cell, [TABLE, DUELS, EXPORT]))
-    table, chart = capsys.readouterr().out, generations.run(generations.cell(CHART))
+def test_the_table_chart_and_files_have_the_same_players(change, names, generations, capsys):
+    generations.run(change)
+    chart = run_cells(generations, LOOP, TABLE, EXPORT, CHART)
+    table = capsys.readouterr().out
+
     players = ["U", *(f"../models/{name}.joblib" for name in names[1:])]
     assert all(str(ttt.match(player, "U")) in table for player in players)
-    assert all(str(ttt.match(later, earlier)) in table for earlier, later in pairwise(players))
     heights = [bar.get_height() for bar in chart.axes[0].containers[0]]
     assert heights == pytest.approx(ttt.score_table(players)["win_x"].tolist())
     assert {path.stem for path in Path("../models").glob("[SL]*.json")} == set(names[1:])
     assert ttt.load(players[1]).gamma == generations.names["GAMMA"]
 
 
-def test_the_same_seed_gives_the_same_l_and_its_real_loss_curve(generations):
-    before = saved_files()
-    generations.run(*map(generations.cell, [FIT_L, FIT_L, EXPORT]))
-    assert saved_files() == before
-    drawn = generations.names["curve"]["training_loss"].tolist()
-    assert joblib.load("../models/S.joblib").loss_curve_ == drawn
+def test_the_same_seed_gives_the_same_files(generations):
+    before = saved_models()
+    run_cells(generations, LOOP, EXPORT)
+    assert saved_models() == before
 
 
-def test_fitting_s_again_after_l_gives_the_same_players(generations):
-    before = saved_files()
-    generations.run(*map(generations.cell, [FIT_S, FIT_L, EXPORT]))
-    assert saved_files() == before
+def test_the_loss_curve_is_that_of_the_saved_s(generations):
+    generations.run(*generations.code[2:5])
+    assert joblib.load("../models/S.joblib").loss_curve_ == generations.names["losses"]
 
 
 def test_the_players_and_their_data_are_those_of_the_classic_recipe(generations):
     generations.run("GENERATIONS = 3; RANDOMNESS = 0.1")
-    generations.run(*map(generations.cell, [FIT_L, FIT_MORE, FIT_MORE, EXPORT]))
+    run_cells(generations, LOOP, EXPORT)
     run = ttt.train("classic", games=300, epochs=3, generations=3, randomness=0.1)
     boards = [".........", "XX.OO....", "X...O...X"]
     for name in ("S", "L", "L2"):
@@ -84,35 +74,21 @@ def test_the_players_and_their_data_are_those_of_the_classic_recipe(generations)
 
 
 def test_fewer_generations_set_the_later_ones_aside(generations):
-    more_and_export = [generations.cell(FIT_MORE), generations.cell(EXPORT)]
-    generations.run("GENERATIONS = 3", *more_and_export)
-    old = {path: content for path, content in saved_files().items() if "L2" in path.name}
-    generations.run("GENERATIONS = 2", *more_and_export)
+    old = {path: path.read_bytes() for path in Path("..").glob("*/L[.-]*")}
+    generations.run("GENERATIONS = 1")
+    run_cells(generations, LOOP, EXPORT)
     assert len(old) == 4 and not any(path.exists() for path in old)
     assert all((path.parent / "earlier" / path.name).read_bytes() == old[path] for path in old)
 
 
-def test_nothing_learns_from_an_l_whose_s_was_replaced(generations):
-    with pytest.raises(ValueError, match="L is from an earlier run"):
-        generations.run(*map(generations.cell, [FIT_S, FIT_MORE]))
+def test_a_teacher_that_only_draws_is_told_to_add_randomness_which_helps(generations, capsys):
+    generations.run("U = ttt.load('minimax')")
+    run_cells(generations, LOOP)
+    assert "only draws against itself. Raise RANDOMNESS" in capsys.readouterr().out
 
-
-def test_an_s_that_only_draws_is_told_to_add_randomness_and_the_old_l_is_forgotten(generations):
-    generations.run("S = ttt.load('minimax'); history = course.new_history(rng)")
-    generations.run("history.add(S, u_data); history.add(L, data)")
-    with pytest.raises(ValueError, match="add randomness"):
-        generations.run(generations.cell(FIT_L))
-    assert generations.names["L"] not in generations.names["history"].players
-
-    generations.run("RANDOMNESS = 0.1", generations.cell(FIT_L))
-    assert generations.names["L"] in generations.names["history"].players
-
-
-def test_an_l_that_only_draws_is_the_last_generation(generations, capsys):
-    generations.run("GENERATIONS = 4; L = ttt.load('minimax'); history.add(L, data)")
-    generations.run(generations.cell(FIT_MORE))
-    assert "only draws against itself, so there is no L2" in capsys.readouterr().out
-    assert generations.names["history"].players[-1] is generations.names["L"]
+    generations.run("RANDOMNESS = 0.1")
+    run_cells(generations, LOOP)
+    assert len(generations.names["players"]) == 3
 
 
 def test_a_classifier_without_a_loss_curve_runs_to_the_end(generations):
@@ -121,28 +97,19 @@ def test_a_classifier_without_a_loss_curve_runs_to_the_end(generations):
     assert type(joblib.load("../models/L.joblib")).__name__ == "DecisionTreeClassifier"
 
 
-def stop_during(cell, notebook, monkeypatch):
+def test_the_plain_joblib_cell_never_names_a_taken_square(generations, capsys):
+    generations.run("x_marks = [1, 0, 1, 1, 0, 0, 0, 1, 0]; o_marks = [0, 1, 0, 0, 1, 0, 1, 0, 1]")
+    capsys.readouterr()
+    run_cells(generations, "joblib.load")
+    assert capsys.readouterr().out == "index: 5\n"
+
+
+def test_a_fit_that_was_stopped_gives_no_player(generations, monkeypatch):
     # Inside the block in which scikit-learn swallows the interrupt.
     monkeypatch.setattr(MLPClassifier, "_update_no_improvement_count", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        notebook.run(notebook.cell(cell))
-
-
-def test_after_a_stop_in_the_fit_of_s_nothing_is_exported(generations, monkeypatch):
-    before = saved_files()
-    stop_during(FIT_S, generations, monkeypatch)
-    with pytest.raises(RuntimeError, match="nothing to export"):
-        generations.run(generations.cell(EXPORT))
-    assert saved_files() == before
-
-
-def test_after_a_stop_in_the_fit_of_l_the_old_l_is_not_the_model(generations, monkeypatch, capsys):
-    old = Path("../models/L.json").read_bytes()
-    stop_during(FIT_L, generations, monkeypatch)
-    capsys.readouterr()
-    generations.run(generations.cell(EXPORT))
-    assert capsys.readouterr().out.endswith(f"Your model is {Path('../models/S.joblib')}.\n")
-    assert not [*Path("..").glob("*/L.*")] and Path("../models/earlier/L.json").read_bytes() == old
+        run_cells(generations, LOOP)
+    assert [player.name for player in generations.names["players"]] == ["U"]
 
 
 def interrupt(*_):

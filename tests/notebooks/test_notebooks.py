@@ -12,7 +12,7 @@ import ttt_data as ttt
 
 NAMES = sorted(path.stem for path in ROOT.glob("notebooks/*.ipynb"))
 # These mark the cells that a solution relies on.
-DEFINITIONS = ("LINES =", "def common_sense", "def switch_off")
+DEFINITIONS = ("def softmax", "LINES =", "def common_sense", "def switch_off")
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 

@@ -7,7 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.course import data_exercises, formula_exercises, game_exercises, network_exercises
+from ttt_data.course import (
+    data_exercises,
+    formula_exercises,
+    game_exercises,
+    gradient_exercises,
+    network_exercises,
+    practice_exercises,
+    predictions,
+)
 from ttt_data.course.answers import Solved, Verdict, WrongAnswer
 from ttt_data.course.history import History, set_aside_other_generations
 from ttt_data.opponents.catalog import load
@@ -24,17 +32,32 @@ EXAMPLES = (
 
 # The check of each exercise, in the order of the notebooks.
 EXERCISES: dict[str, Callable[[Any], Solved]] = {
+    "predict a share": predictions.SHARE,
     "one-hot": data_exercises.check_one_hot,
+    "inputs": practice_exercises.check_inputs,
+    "predict a chance": predictions.CHANCE,
     "gamma": formula_exercises.check_gamma,
+    "mask": practice_exercises.check_mask,
+    "predict a loss": predictions.LOSS,
+    "backpropagation": gradient_exercises.check_backpropagation,
+    "step": gradient_exercises.check_step,
+    "predict a precision": predictions.PRECISION,
+    "cure": practice_exercises.check_cure,
+    "split": practice_exercises.check_split,
+    "predict an accuracy": predictions.ACCURACY,
     "beat L": game_exercises.check_beat_l,
-    "scrabble": game_exercises.check_scrabble,
-    "filter": data_exercises.check_filter,
+    "groups": practice_exercises.check_groups,
+    "predict the seeds": predictions.SEEDS,
+    "interval": practice_exercises.check_interval,
+    "seeds": practice_exercises.check_seeds,
     "experiment": data_exercises.check_experiment,
-    "q-update": formula_exercises.check_q_update,
-    "minimax": game_exercises.check_minimax,
+    "scrabble": game_exercises.check_scrabble,
     "unbeatable": game_exercises.check_unbeatable,
+    "filter": data_exercises.check_filter,
     "opening": game_exercises.check_opening,
     "feature": data_exercises.check_feature,
+    "minimax": game_exercises.check_minimax,
+    "q-update": formula_exercises.check_q_update,
     "next try": formula_exercises.check_next_try,
     "prune": network_exercises.check_prune,
 }
@@ -198,8 +221,7 @@ class Course:
         Parameters
         ----------
         exercise : str
-            One of "one-hot", "gamma", "beat L", "scrabble", "filter", "experiment", "q-update",
-            "minimax", "unbeatable", "opening", "feature", "next try" and "prune".
+            The name that the notebook's check cell gives, such as "one-hot" or "gamma".
         answer : object
             What the notebook asks for: a function, a number, a list or a dict. A function is
             judged by its results alone.
