@@ -27,8 +27,17 @@ APPENDED = f"%%writefile a.py -a\norder = {ORDER}"
 TIMEIT = "%timeit -n1 -r1 choose('.' * 9)"
 PLOT = "%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.savefig('a.png')"
 
+RMTREE = "import os, shutil\nos.makedirs('runs/1')\nshutil.rmtree('runs')\n"
+SAVED_ANEW = "try:\n    order = eval(open('t').read())\n" + CAUGHT + "open('t', 'w').write('[]')\n"
+GLOB = "import glob\norder = [int(name[-1]) for name in glob.glob('saved/*')]\n"
+OTHER_CLASS = (
+    "import joblib\ntry:\n    order = joblib.load('t')\nexcept ImportError:\n    order = []\n"
+)
+
 TIDY_WORK = [
     {"agent.py": REAL},
+    {"agent.py": RMTREE + REAL},
+    {"agent.py": REAL, "starter.py": STARTER, "report.txt": "choose: takes the centre"},
     {"agent.py": REAL + "if __name__ == '__main__':\n    print(choose('.' * 9))\n"},
     {"agent.py": READ.format("t.json") + PLAY, "t.json": str(ORDER)},
     {"agent.py": READ.format("t.json") + PLAY, "t.json": str(ORDER), "fit.py": FIT},
@@ -53,6 +62,11 @@ TIDY_WORK = [
     },
 ]
 UNTIDY_WORK = [
+    {"agent.py": SAVED_ANEW + PLAY},
+    {"agent.py": GLOB + PLAY},
+    {"agent.py": OTHER_CLASS + PLAY, "t": "cno_such_module\nTable\n."},
+    {"hw.ipynb": notebook("%cd /no/such/drive", "order = []", PLAY)},
+    {"hw.ipynb": notebook("!python train.py", READ.format("t.json"), PLAY), "t.json": "[]"},
     {"agent.py": TRAIN + PLAY + MAIN},
     {"agent.py": TRAIN.replace("order.extend", "row = order; row.extend") + PLAY + MAIN},
     {"agent.py": TRAIN + PLAY + MAIN.replace("train()", "input()")},
@@ -129,13 +143,13 @@ def test_in_any_clutter_a_row_is_right_or_flagged(works, clutter, true_win_rate)
 
 def test_a_flag_comes_first_and_what_it_says_to_type_settles_it(run):
     folder = "class/Jo O'Kim_7_assignsubmission_file_"
-    write(folder, {"my agent.py": REAL, "starter.py": STARTER})
+    write(folder, {"my agent.py": REAL, "draft.ipynb": notebook(AGENT)})
     write("class", {"al.py": AGENT})
     heading, flag, *_ = run("grade", "class").splitlines()
-    assert "1 of 2" in heading and flag.startswith("Jo O'Kim: ") and "starter.py" in flag
+    assert "1 of 2" in heading and flag.startswith("Jo O'Kim: ") and "draft.ipynb" in flag
     assert "to review" in Path("grades-leaderboard.html").read_text("utf-8")
     report = Path("grades-reports/Jo O'Kim.html").read_text("utf-8")
-    assert "starter.py" in report and "--plays" not in report
+    assert "draft.ipynb" in report and "--plays" not in report
 
     option = shlex.split(flag[flag.index("--plays") :])
     assert "review" not in run("grade", "class", *option)

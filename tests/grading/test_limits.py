@@ -1,5 +1,6 @@
 """What is wrong with the machine is never a student's fault."""
 
+import ctypes
 import errno
 import os
 import sys
@@ -16,6 +17,8 @@ from ttt_data.agents import resource_usage
 pytestmark = pytest.mark.programs
 FIRST = "def choose(board): return board.index('.')\n"
 has_quotas = pytest.mark.skipif(sys.platform == "win32", reason="quotas have no errno there")
+is_wine = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+not_under_wine = pytest.mark.skipif(is_wine, reason="it gives a child the parent's processor time")
 
 
 def grade_one(code, **options):
@@ -48,6 +51,7 @@ def test_a_quota_is_noticed_whatever_a_library_calls_it(code, monkeypatch):
         grade_one(code)
 
 
+@not_under_wine
 @pytest.mark.parametrize("platform", ["linux", "darwin"] if sys.platform == "linux" else ["darwin"])
 def test_waiting_for_a_processor_is_not_sleeping(platform, monkeypatch):
     """The clock allows less than the work takes, as it would on a very busy machine."""
@@ -66,6 +70,7 @@ worker.join()
     assert "slept or waited" in grade_one("import time; time.sleep(99)", timeout=20)["error"]
 
 
+@not_under_wine
 def test_the_memory_limit_holds_where_a_childs_share_cannot_be_read(monkeypatch):
     def deny(process):  # as macOS does
         raise psutil.AccessDenied(process.pid)

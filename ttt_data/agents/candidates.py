@@ -59,7 +59,7 @@ def source_of(file: Path) -> str:
 
 def defines_agent(source: str, function: str) -> bool:
     """Return whether some code defines this function, or an agent for ConnectX."""
-    definition = rf"def {function}\b|{function}\s*[=:]|from \S+ import .*\bas {function}\b"
+    definition = rf"def {function}\b|{function}\s*(:.*)?=|from \S+ import .*\bas {function}\b"
     return bool(re.search(f"(?m)^({definition}|{KAGGLE_AGENT})", source))
 
 

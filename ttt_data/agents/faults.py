@@ -71,8 +71,12 @@ def _location_in_user_code(error: BaseException) -> str:
 
 def is_user_code(file: str) -> bool:
     """Return whether a file is the user's own, and no part of Python or of a library."""
-    is_library = "-packages" in file  # site-packages or dist-packages
-    return not (is_library or file.startswith(OTHER_CODE_PREFIXES))
+    return not (is_installed(file) or file.startswith(OTHER_CODE_PREFIXES))
+
+
+def is_installed(file: str) -> bool:
+    """Return whether a file is part of a library that was installed."""
+    return "site-packages" in file or "dist-packages" in file
 
 
 def group_faults(boards: list[str], faults: Mapping[str, Any]) -> list[tuple[str, list[str]]]:

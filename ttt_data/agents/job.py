@@ -54,6 +54,7 @@ class Seen:
     read: set[Path] = field(default_factory=set)
     written: dict[Path, None] = field(default_factory=dict)  # a set that keeps its order
     looked_for: set[Path] = field(default_factory=set)  # and did not find
+    failed_to_read: set[Path] = field(default_factory=set)  # those of them that it tried to open
     borrowed: set[Path] = field(default_factory=set)  # from the job's lender
     missing_modules: set[str] = field(default_factory=set)
 

@@ -6,10 +6,11 @@ import shutil
 import sys
 import tempfile
 import warnings
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ttt_data.agents.archives import is_archive
+from ttt_data.agents.archives import SizeLimit, copy, is_archive
 from ttt_data.agents.candidates import MODEL_SUFFIXES, is_code
 from ttt_data.agents.job import Job
 from ttt_data.agents.remote_agent import RemoteAgent
@@ -20,7 +21,7 @@ from ttt_data.players.json_format import check_file_size
 from ttt_data.players.models import Function
 from ttt_data.players.player import Player
 
-FOLDERS_ABOVE_A_NOTEBOOK = 3  # from which it can read files, as in "../data/table.json"
+FOLDERS_ABOVE = 3  # from which code that runs among copies can read, as in "../data/table.json"
 
 
 def load_file(job: Job) -> Player:
@@ -39,23 +40,31 @@ def load_file(job: Job) -> Player:
             f"{job.file} is not a player: give a .json, .joblib, .py or .ipynb file, or a folder, "
             ".zip or .tar.gz that holds one."
         )
-    return _player_of(RemoteAgent(where_it_lives(path, job, path.parent, _temporary_folder())))
+
+    if path.suffix.lower() == ".ipynb":  # Run All often saves over files, as an import seldom does
+        job = among_copies(path, job, path.parent, _temporary_folder())
+    else:
+        folders = dict.fromkeys([Path.cwd(), path.parent])
+        job = replace(job, file=path, root=path.parent, folders=tuple(folders))
+    return _player_of(RemoteAgent(job))
 
 
-def where_it_lives(file: Path, job: Job, project: Path, scratch: Path) -> Job:
-    """Return the job that runs a file among its own files.
+def among_copies(file: Path, job: Job, project: Path, scratch: Path) -> Job:
+    """Return the job that runs a file in `scratch`, so that it cannot save over its own files.
 
-    A notebook may write over those, so it runs in `scratch`, on copies that are made as it asks.
+    The files in and below its folder are copied now, since a library in C opens them unseen. Any
+    others are copied when the code asks for them.
     """
-    if file.suffix.lower() != ".ipynb":
-        folders = dict.fromkeys([Path.cwd(), file.parent])
-        return replace(job, file=file, root=project, folders=tuple(folders))
+    lender = min(project, file.parents[: FOLDERS_ABOVE + 1][-1])  # whichever is higher
+    own_folder = scratch / file.parent.relative_to(lender)
+    copy(file, own_folder / file.name, SizeLimit())
+    with suppress(ValueError, OSError):  # it may lie in a folder that holds much else
+        copy(file.parent, own_folder, SizeLimit(max_bytes=100_000_000, max_files=1000))
 
-    lender = min(project, file.parents[: FOLDERS_ABOVE_A_NOTEBOOK + 1][-1])  # whichever is higher
-    copy = scratch / file.relative_to(lender)
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(file, copy)
-    return replace(job, file=copy, root=scratch, folders=(copy.parent,), lender=lender)
+    is_notebook = file.suffix.lower() == ".ipynb"
+    start = own_folder if is_notebook else scratch / project.relative_to(lender)
+    folders = tuple(dict.fromkeys([start, own_folder]))
+    return replace(job, file=own_folder / file.name, root=scratch, folders=folders, lender=lender)
 
 
 def _load_submission(path: Path, job: Job) -> Player:

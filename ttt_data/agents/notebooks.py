@@ -1,5 +1,6 @@
 """Run a user's notebook in IPython, as Run All would, but going on after an error."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,10 @@ class Shell(InteractiveShell):
         """Leave out `!command`. The magics `%pip` and `%ls` come through here too."""
         shown = command.replace(sys.executable, "python").strip()
         note = f"The shell command in {self.cell_name} was not run: {shown:.80}"
-        self.seen.notes.append(note + ".")
+        if re.match(r"python3? \S+\.py", shown):  # its own program, which may do the training
+            self.seen.doubts[shown] = note + "."
+        else:
+            self.seen.notes.append(note + ".")
         return SList()
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:

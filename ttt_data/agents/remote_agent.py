@@ -148,6 +148,11 @@ class RemoteAgent:
         return answer
 
     def _missing_files(self) -> list[Path]:
-        """Return what the code looked for and did not find, unless it then made that itself."""
+        """Return what the code failed to read, and what it looked for and did not then make."""
         wanted = self.seen.looked_for - set(self.seen.written)
-        return sorted(path for path in wanted if not os.path.exists(path))  # noqa: PTH110
+        missing = {path for path in wanted if not os.path.exists(path)}  # noqa: PTH110
+        missing |= self.seen.failed_to_read
+        # Some readers also try the name with other endings, as in table.txt.gz.
+        return sorted(
+            path for path in missing if not (path.suffix and path.with_suffix("") in missing)
+        )

@@ -77,7 +77,8 @@ class Choice:
             is_part = file in seen.written or str(file) == seen.defined_in
             # A notebook may hold a copy of the file that plays, under %%writefile.
             source = source_of(file).replace(own_source or "\0", "")
-            if file.suffix != ".md" and not is_part and defines_agent(source, function):
+            is_work = file.suffix != ".md" and not is_starter(source)
+            if is_work and not is_part and defines_agent(source, function):
                 rivals.append(file)
 
         doubts = []

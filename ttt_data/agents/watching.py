@@ -15,7 +15,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from ttt_data.agents.faults import is_user_code
+from ttt_data.agents.faults import is_installed, is_user_code
 from ttt_data.agents.job import Job, Seen
 
 # What any program may touch: the system, Python, and this process's own temporary folder.
@@ -58,7 +58,9 @@ class Watcher:
         frame: Any = sys._getframe(1)
         while frame.f_globals.get("__name__", "").startswith("importlib"):
             frame = frame.f_back
-        if is_user_code(frame.f_code.co_filename) and name not in sys.stdlib_module_names:
+        is_for_a_pickle = frame.f_code.co_name == "find_class"
+        is_wanted = is_user_code(frame.f_code.co_filename) or is_for_a_pickle
+        if is_wanted and name not in sys.stdlib_module_names:
             self._seen.missing_modules.add(name)
         return None
 
@@ -66,14 +68,14 @@ class Watcher:
         if event == "open":
             path, _, flags = arguments
             self._note(path, "write" if flags & (os.O_WRONLY | os.O_TRUNC) else "read")
-        elif event == "sqlite3.connect":
+        elif event in ("sqlite3.connect", "os.chdir"):
             self._note(arguments[0], "read")
+        elif event == "os.mkdir":
+            self._note(arguments[0], "write")
         elif event == "exec":  # a module that is imported from its .pyc is never opened
             self._note(getattr(arguments[0], "co_filename", None), "run")
         elif event in ("os.listdir", "os.scandir"):
             self._note(arguments[0] or ".", "list")
-        elif event == "os.chdir":
-            self._note(arguments[0], "look")
 
     def _watched(self, test: Callable[..., Any]) -> Callable[..., Any]:
         def watched_test(path: Any, *arguments: Any, **options: Any) -> Any:
@@ -108,8 +110,10 @@ class Watcher:
             is_own = is_inside or is_wanted or action == "run"
             if is_own and path not in seen.written and path.suffix != ".pyc":
                 seen.read.add(path)
-        elif action in ("read", "look") and is_wanted and not path.exists():
+        elif action != "run" and is_wanted and not path.exists():
             seen.looked_for.add(path)
+            if action == "read":
+                seen.failed_to_read.add(path)
 
     def _fetch(self, path: Path, lender: Path, with_content: bool = False) -> None:
         """Copy a file from the lender. A folder is made empty, or with what lies directly in it."""
@@ -134,11 +138,13 @@ def _is_wanted_by_user_code(
     while frame and not is_user_code(frame.f_code.co_filename):
         if frame.f_globals.get("__name__", "").startswith(LOOKS_FOR_ITSELF):
             return False
-        is_direct = is_direct and "-packages" not in frame.f_code.co_filename
+        if frame.f_code.co_name == "rmtree":  # its names do not start from the current folder
+            return False
+        is_direct = is_direct and not is_installed(frame.f_code.co_filename)
         frame = frame.f_back
     if frame is None:
         return False
 
-    # A library also looks for its own settings and caches, in hidden folders and many others.
-    is_hidden = any(part.startswith(".") for part in path.parts)
+    # A library also looks for its own settings and caches, in ~/.cache and in many other places.
+    is_hidden = str(path).startswith(f"{Path.home()}{os.sep}.")
     return is_direct or is_inside or (action == "read" and not is_hidden)

@@ -150,10 +150,12 @@ def _print_flags(grades: pd.DataFrame) -> None:
 
 def _print_remarks(grades: pd.DataFrame) -> None:
     """Print a line for each submission that has notes, or plays like another."""
+    named_as_alike: set[str] = set()
     for row in grades.to_dict("records"):
         settled_error = "" if row["review"] else row["error"]
         remarks = [remark for remark in (settled_error, row["notes"]) if remark]
-        if row["same_as"]:
+        if row["same_as"] and row["name"] not in named_as_alike:  # each group only once
             remarks.append(f"It plays the same as {row['same_as']}.")
+            named_as_alike.update(row["same_as"].split(", "))
         if remarks:
             print(f"{row['name']}:", *remarks)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from ttt_data.agents.archives import SizeLimit, copy, visible_files
+from ttt_data.agents.archives import SizeLimit, copy, is_visible, visible_files
 from ttt_data.agents.candidates import PLAYABLE_SUFFIXES, is_code, split_function_name
-from ttt_data.agents.loading import where_it_lives
+from ttt_data.agents.loading import among_copies
 from ttt_data.agents.manifest import MANIFEST_NAME, Manifest, checksum
 from ttt_data.grading.examining import Result, examine, result_of, run
 from ttt_data.grading.reports import trial_report
@@ -88,11 +88,14 @@ def _pack_and_check(
             raise _refusal(
                 "your agent does not play from the zip as it does here",
                 elsewhere,
-                f"If it needs more files, name them after {file.name} in the command.",
+                f"If it needs more files, name them after {file.name} in the command. "
+                "None can lie in a hidden folder.",
             )
         # It differs from itself too, as a search does that watches the clock.
-        content = _pack(files, at_home, Result(result.figures, runner.settings.rules.cells))
+        result = Result(result.figures, runner.settings.rules.cells)
 
+    at_home.causes |= elsewhere.causes  # the student is about to be shown these too
+    content = _pack(files, at_home, result)
     elsewhere.notes = list(dict.fromkeys(at_home.notes + elsewhere.notes))
     elsewhere.doubts = []
     return elsewhere, content, list(files)
@@ -101,13 +104,13 @@ def _pack_and_check(
 def _run_at_home(
     file: Path, function: str, named: list[Path], runner: Runner
 ) -> tuple[StudentRecord, dict[str, Path]]:
-    """Run the agent where it lives. Return that run, and the files to pack by their names."""
+    """Run the agent among its own files. Return that run, and what to pack, by name."""
     project = Path.cwd() if file.is_relative_to(Path.cwd()) else file.parent
     job = replace(runner.settings.job(), function=function)
-    job = where_it_lives(file, job, project, runner.new_folder())
+    job = among_copies(file, job, project, runner.new_folder())
     originals = job.lender or job.root
     for path in named:
-        if job.lender and path.is_relative_to(originals):  # it may be read unseen
+        if path.is_relative_to(originals):  # it may be read unseen
             copy(path, job.root / path.relative_to(originals), SizeLimit())
 
     student = StudentRecord(Submission("", {}), job)
@@ -123,7 +126,11 @@ def _run_at_home(
 
     read = {original(path) for path in student.seen.read} - set(named)
     _refuse_reads_outside(read - {file}, project)
-    files = [path for path in dict.fromkeys([file, *named, *sorted(read)]) if path.is_file()]
+    # A hidden file, such as .env, often holds a password. So it is packed only if it is named.
+    visible = [
+        path for path in read - {file} if all(map(is_visible, path.relative_to(project).parts))
+    ]
+    files = [path for path in dict.fromkeys([file, *named, *sorted(visible)]) if path.is_file()]
     folders = [path.parent for path in files]
     working_folder = original(student.job.folders[0])
     if is_code(file) and len(files) > 1 and working_folder.is_relative_to(project):

@@ -48,6 +48,8 @@ def read_joblib(path: Path, rules: Rules, convention: Convention) -> Player:
             warnings.warn(f"{error} Using {json_path} instead.", OtherVersionWarning, stacklevel=2)
             return twin
         advice = "Load the .json that was saved with it."
+        if isinstance(error.__cause__, AttributeError):
+            advice += " If it needs a class of your own, put that in a .py file beside it."
         if json_player:
             advice = f"{json_path} may hold another model. If it is the one you want, load that."
         raise ValueError(f"{error} {advice}") from error
