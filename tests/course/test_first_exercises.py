@@ -76,6 +76,11 @@ def keeps_the_slope_of_relu(parameters, X, y):
     return X.T @ (errors @ W2.T * (hidden > 0))
 
 
+def cured_by(**change):
+    model = MLPClassifier((128,), learning_rate_init=0.01, max_iter=80, random_state=0)
+    return model.set_params(**change).fit
+
+
 def never_seeded(seed):
     moves = ttt.to_frame(ttt.play_games("U", "U", 50, seed=np.random.default_rng()))
     return LogisticRegression().fit(*ttt.training_set(moves))
@@ -86,7 +91,10 @@ def never_seeded(seed):
     [
         ("inputs", lambda data: data[INPUTS].to_numpy()),
         ("mask", lambda probabilities, row: (probabilities * (1 - row[:9] - row[9:])).argmax()),
-        ("cure", lambda X, y: LogisticRegression(C=10).fit(X, y)),
+        ("cure", lambda X, y: LogisticRegression().fit(X, y)),
+        ("cure", cured_by(max_iter=9)),
+        ("cure", cured_by(alpha=1)),
+        ("cure", cured_by(early_stopping=True)),
         ("groups", lambda data: data[INPUTS] @ 2 ** np.arange(18)),
         ("interval", paired),
     ],
@@ -99,18 +107,20 @@ def test_another_right_answer_is_accepted(exercise, answer):
     ("exercise", "answer", "message"),
     [
         ("predict a share", "67%", "as one number"),
+        ("predict a share", 2 / 3, "Give a percentage"),
         ("predict a share", np.nan, "as one number"),
         ("inputs", lambda data: data.loc[:, "x1":"y1"], ", 19)"),
         ("mask", lambda probabilities, row: (row[:9] + row[9:]).argmin(), "not the likeliest"),
         ("step", forgets_the_mean, "against the gradient, times the rate"),
         ("backpropagation", keeps_the_slope_of_relu, "a finite difference gives"),
-        ("cure", lambda X, y: DecisionTreeClassifier().fit(X, y), "must be below 1.63"),
+        ("cure", lambda X, y: DecisionTreeClassifier().fit(X, y), "must be below 1.7"),
         ("cure", lambda X, y: MLPClassifier(), "a classifier that was fitted"),
         ("cure", lambda X, y: LogisticRegression().fit(X[:, :9], y), "expecting 9 features"),
         ("split", lambda model, X, y: model.fit(X, y).score(X, y), "seen the test rows?"),
         ("groups", lambda data: data["game"], "different groups"),
         ("groups", lambda data: data["ply"], "different boards share a group"),
-        ("interval", unpaired, "Pair the runs by seed"),
+        ("interval", unpaired, "For its width, pair by seed"),
+        ("interval", lambda runs: 100 * np.array(paired(runs)), "as shares from 0 to 1"),
         ("seeds", never_seeded, "give different models"),
     ],
 )

@@ -22,8 +22,8 @@ def names_after(name, seed=0):
 def test_gamma_gives_most_of_the_lead_of_l(seed):
     wins = names_after("2-generations", seed)["wins"]
     lead = wins["L"] - wins["S"]
-    assert 8 < lead[3] < 13
-    assert lead[np.inf] < lead[3] / 2
+    assert 8 < lead["3"] < 13
+    assert lead["inf"] < lead["3"] / 2
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -31,8 +31,14 @@ def test_the_hand_written_network_learns_what_logistic_regression_cannot(seed):
     names = names_after("3-what-fit-does", seed)
     assert 0.5 < ttt.score(names["linear_player"]).win < 0.6
     assert 0.76 < ttt.score(names["network_player"]).win < 0.84
-    too_low, right, too_high = names["curves"].iloc[-1]
+    too_low, right, too_high = names["curves"].tail(20).mean()
     assert right + 0.2 < min(too_low, too_high)
+    overshooting = names["curves"]["learning rate 10"]
+    assert overshooting.max() > overshooting[0] + 0.3
+    X, y = names["X"], names["y"]
+    overshot, _ = names["train"](names["network_gradients"], names["start"], X, y, 10, 200)
+    hidden, _ = names["forward"](overshot, X[:10_000])
+    assert (hidden == 0).all(axis=0).mean() > 0.3
     assert accuracy_score(names["y_test"], names["guesses"]) > 0.95
 
     mlp, X = names["mlp"], names["X"][:1000]
@@ -58,11 +64,13 @@ def test_overfitting_and_its_cures(seed):
     assert small_tests.std() == pytest.approx(0.03, abs=0.007)
     assert small_tests.min() < floor and small_tests.max() > guessing
 
-    played, predictions = names["was_played"].ravel(), names["predictions"]
-    happened, said = calibration_curve(played, predictions["S at gamma 1"].ravel(), n_bins=10)
+    played = np.eye(9)[names["fresh_y"]].ravel()
+    happened, said = calibration_curve(played, names["s_probabilities"].ravel(), n_bins=10)
     assert np.allclose(happened[:4], said[:4], atol=0.02)
-    assert (predictions["S at gamma 1"] < 0.4).mean() > 0.95
-    happened, _ = calibration_curve(played, predictions["overfitted"].ravel(), n_bins=10)
+    overfitted = names["overfitted"]
+    assert ttt.score(overfitted).win > 0.55
+    said = overfitted.predict_proba(names["fresh_X"]).ravel()
+    happened, _ = calibration_curve(played, said, n_bins=10)
     assert happened[7] < 0.45
 
     threats, boards = names["test_threats"], names["test_boards"]
@@ -84,7 +92,7 @@ def test_the_experiments_end_as_they_are_told():
     names = names_after("6-experiments")
     gains, margins = names["gains"], names["margins"]
     assert (names["differences"]["symmetries"] > 0).all()
-    assert gains["keep draws"] + margins["keep draws"] < 0
+    assert -1.5 < gains["keep draws"] + margins["keep draws"] < 0
     assert abs(gains["other start"]) < margins["other start"]
     assert names["more_games"]["logistic"][3] < names["more_games"]["network"][2]
 

@@ -20,7 +20,7 @@ from ttt_data.judge.expected_moves import expected_moves
 from ttt_data.opponents.catalog import play_games
 from ttt_data.show.board import Board
 
-TARGET_TRUE_LOSS = 1.63
+TARGET_TRUE_LOSS = 1.7
 
 
 def check_inputs(answer: Any) -> Solved:
@@ -119,7 +119,12 @@ def check_interval(answer: Any) -> Solved:
     expected = compare(runs, "new", "old", "win").iloc[0]
     yours = f"on 4 seeds, your interval runs from {low:.3f} to {high:.3f}"
     if not np.allclose([low, high], expected[["low", "high"]], atol=0.001):
-        raise WrongAnswer(f"{yours}. Pair the runs by seed, and take old from new.")
+        middle = "right" if abs((low + high) / 2 - expected["difference"]) < 0.001 else "wrong"
+        advice = {
+            "wrong": "Take old from new, and keep the wins as shares from 0 to 1.",
+            "right": "For its width, pair by seed, and use pandas' std and the factor of 4 seeds.",
+        }
+        raise WrongAnswer(f"{yours}. Its middle is {middle}. {advice[middle]}")
     return Solved(f"{yours}, as that of ttt.compare does.")
 
 

@@ -25,6 +25,8 @@ class Prediction:
         error = float(answer) - self.value
         if abs(error) <= self.tolerance:
             return Solved(self.reason)
+        if self.unit == "%" and 0 < float(answer) < 1:
+            raise WrongAnswer(f"that is {float(answer):.2g}%. Give a percentage, from 0 to 100.")
         direction = "high" if error > 0 else "low"
         raise WrongAnswer(f"{float(answer):g}{self.unit} is too {direction}.")
 
@@ -53,7 +55,7 @@ PRECISION = Prediction(
 ACCURACY = Prediction(
     value=100 * (4**2 + 2**2 + 1 + 1 + 1) / 9**2,
     tolerance=1,
-    reason="the squares of the shares add up to 23/81. The most common move does better.",
+    reason="each share times itself, added up, is 23/81. The most common move does better.",
 )
 SEEDS = Prediction(
     value=25 * 4**2,

@@ -59,6 +59,11 @@ def parse_positions(
 
     Where O began, the marks are swapped, so that the rest of the package can assume that X did.
     """
+    if isinstance(boards, np.ndarray) and boards.ndim == 2 and boards.dtype.kind in "if":
+        # The boards of a dataset repeat, and reading one takes far longer than finding the repeats.
+        different, board_number = np.unique(boards, axis=0, return_inverse=True)
+        return parse_positions(list(different), rules, to_move)[board_number.ravel()]
+
     parsed = [parse_board(board, rules, to_move) for board in boards]
     positions = np.array([marks * first_mover for marks, first_mover in parsed], dtype=np.int8)
     positions = positions.reshape(-1, rules.cells)  # two dimensions, even with no boards

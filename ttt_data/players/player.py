@@ -366,7 +366,7 @@ class Player:
         """Return one board, or several, as an array of unfinished positions: (boards, cells)."""
         if isinstance(boards, str | Board) or not isinstance(boards, Iterable):
             boards = [boards]
-        return parse_positions(list(boards), self.rules, to_move)
+        return parse_positions(boards, self.rules, to_move)
 
 
 def at_gamma(player: Player, gamma: float | None) -> Player:
