@@ -1,8 +1,10 @@
 """What each check says to a wrong answer, a forbidden one and a slip.
 
-test_right_answers.py has the answers that must be accepted.
+test_right_answers.py has the answers that must be accepted, and test_first_exercises.py the
+other exercises of the first part.
 """
 
+import inspect
 import sys
 
 import numpy as np
@@ -10,6 +12,8 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import ttt_data as ttt
+from ttt_data.course import data_exercises, formula_exercises, game_exercises, network_exercises
+from ttt_data.course.course import EXERCISES
 
 
 def squares_from_0(board, square):
@@ -37,6 +41,28 @@ def without_minus(value, reward, replies, rate, discount):
 
 def from_the_side_of_x(board):
     return {"X": 1, "O": -1, "draw": 0}[board.winner]
+
+
+# Notebook 11 plants two bugs in each function. Each of these has only one of them left.
+def takes_a_full_board_for_a_draw(board):
+    if board.winner:
+        return -1 if "." in str(board) else 0
+    return max(-takes_a_full_board_for_a_draw(board.play(cell)) for cell in board.legal_moves)
+
+
+def settles_for_a_draw(board):
+    if board.winner:
+        return 0 if board.winner == "draw" else -1
+    values = (-settles_for_a_draw(board.play(cell)) for cell in board.legal_moves)
+    return next((value for value in values if value > -1), -1)
+
+
+def without_brackets(value, reward, replies, rate, discount):
+    return (1 - rate) * value + rate * reward - discount * max(replies, default=0)
+
+
+def never_below_zero(value, reward, replies, rate, discount):
+    return value + rate * (reward - discount * max([0, *replies]) - value)
 
 
 def past_the_end(board):
@@ -77,6 +103,10 @@ WRONG = [
     ("filter", most_wins, "the mean result of square", True),
     ("experiment", {"symmetries": False}, "+0.0 percentage points", False),
     ("q-update", without_minus, "good reply (value=0.2, reward=0, replies=[-0.4, 0.8", False),
+    ("q-update", without_brackets, "gives -0.62, which is too low", False),
+    ("q-update", never_below_zero, "all the opponent's replies are bad", False),
+    ("minimax", takes_a_full_board_for_a_draw, "gives 0, but O, whose turn it would be", True),
+    ("minimax", settles_for_a_draw, "gives 0, but with best play", True),
     ("minimax", from_the_side_of_x, "gives 1, but O, whose turn it would be, has lost", True),
     ("unbeatable", lambda board: board.index("."), "still loses this game", True),
     ("opening", 1, "X still wins", True),
@@ -160,8 +190,13 @@ def test_the_settings_on_offer_are_those_that_may_be_changed(change, capsys):
     )
 
 
-def test_every_exercise_has_a_wrong_answer_and_a_slip():
-    with pytest.raises(ValueError, match="Choose from") as error:
-        ttt.Course().check("chess", None)
+def test_every_exercise_of_these_modules_has_a_wrong_answer_and_a_slip():
+    modules = [data_exercises, formula_exercises, game_exercises, network_exercises]
+    names = {name for name, check in EXERCISES.items() if inspect.getmodule(check) in modules}
     for cases in (WRONG, SLIPS):
-        assert str(error.value).endswith(f"{[*dict.fromkeys(case[0] for case in cases)]}.")
+        assert {case[0] for case in cases} == names
+
+
+def test_an_unknown_exercise_is_refused_with_the_known_ones():
+    with pytest.raises(ValueError, match=r"no exercise 'chess'. Choose from: .*'minimax'"):
+        ttt.Course().check("chess", None)

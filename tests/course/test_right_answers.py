@@ -76,6 +76,12 @@ def cached_minimax(board):
     return max(-cached_minimax(board.play(cell)) for cell in board.legal_moves)
 
 
+@cache
+def best_by_minimax(text):
+    board = ttt.Board(text)
+    return min(board.legal_moves, key=lambda cell: cached_minimax(board.play(cell)))
+
+
 def alpha_beta(board, alpha=-1, beta=1):
     if board.winner:
         return 0 if board.winner == "draw" else -1
@@ -160,6 +166,7 @@ RIGHT = [
     ("minimax", alpha_beta),
     ("unbeatable", first_best),
     ("unbeatable", any_best),
+    ("unbeatable", best_by_minimax),
     ("unbeatable", lambda text: divmod(first_best(text), 3)),
     ("opening", np.float64(8)),
     ("feature", threats),

@@ -1,9 +1,11 @@
-"""Notebook 4 learns from the student's games if there are any, and says whose games it uses."""
+"""Notebook 7 learns from the student's games if there are any, and says whose games it uses."""
 
 import base64
 import gzip
 
 from notebook_cells import Notebook
+
+import ttt_data as ttt
 
 
 def test_it_uses_the_students_games_after_a_restart_until_the_file_is_deleted(capsys):
@@ -27,12 +29,18 @@ def test_it_uses_the_students_games_after_a_restart_until_the_file_is_deleted(ca
     assert "copy of you" in words
     assert "winners" not in words
 
-    restarted.run("MY_GAMES.unlink()", restarted.cell("MY_GAMES.exists()"))
+    agent_cells = [restarted.cell(text) for text in ("LINES =", "def common_sense", "agent =")]
+    restarted.run("MY_GAMES.unlink()", *agent_cells, restarted.cell("MY_GAMES.exists()"))
     assert "Using STAND-IN games" in capsys.readouterr().out
 
 
-def test_the_replays_are_different_games():
-    replays = [cell for cell in Notebook("7-play").cells if cell.source.startswith("ttt.replay")]
-    last_lines = [cell.outputs[0].data["text/plain"].splitlines()[-1] for cell in replays]
-    final_boards = {line.split()[0] for line in last_lines}
-    assert len(final_boards) == 3
+def test_the_stand_in_makes_mistakes_and_its_copy_makes_them_too():
+    notebook = Notebook("7-play")
+    notebook.run(*notebook.code[: notebook.code.index(notebook.cell("Different mistakes"))])
+    names = notebook.names
+
+    optimal_moves = ttt.positions().set_index("board")["optimal_moves"]
+    played = names["played"].itertuples(index=False, name=None)
+    mistakes = {board: index for board, index in played if index not in optimal_moves[board]}
+    assert len(mistakes) >= 2
+    assert names["first_choices"](names["copy"], [*mistakes]).tolist() == [*mistakes.values()]
