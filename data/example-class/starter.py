@@ -1,8 +1,8 @@
 """Your tic-tac-toe agent.
 
-To check it, and to make the submission.zip that you hand in, run this with your assignment's board:
+To check it, and to make the submission.zip that you hand in, run:
 
-    ttt submit starter.py --board 3x3x3-misere
+    ttt submit starter.py
 """
 
 

@@ -272,11 +272,10 @@ def test_a_class_of_30_fits_on_paper_and_a_report_on_a_phone(browser):
     page.close()
 
 
-def test_wrapping_a_shipped_player_does_not_meet_the_assignment():
+def test_in_misere_p_never_wins_and_a_copy_of_minimax_is_named():
     wrap = "import ttt_data\nP = ttt_data.load({})\ndef choose(board): return P.move(board, seed=0)"
     hand_in(wraps=wrap.format("'P'"))
     ttt.export(ttt.load("minimax", board="3x3x3-misere"), "class/copies.json")
     copies, wraps = ttt.grade("class", board="3x3x3-misere").to_dict("records")
     assert wraps["win_x"] == wraps["win_o"] == 0 and copies["same_as"] == "shipped minimax"
     assert round((copies["win_x"] + copies["win_o"]) / 2, 2) == 0.79
-    assert ttt.ceilings("3x3x3-misere").loc["in perfect play"].mean() >= 0.8  # all can be had

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import cache
 from pathlib import Path
 
 import plain
@@ -165,5 +166,15 @@ def test_a_misere_report_says_the_rule_and_the_real_ceiling():
     page = words_of(Path("grades-reports/kim.html"))
     assert "whoever gets 3 in a row loses" in page
     assert "As X: walks into a forced loss. Better: square 5" in page  # only the centre draws
-    ceiling = re.findall(r"Wins as [XO] \S+ ([\d.]+)%", page)
-    assert sum(map(float, ceiling)) / 2 >= 80  # the assignment's mark
+    assert "Yours Perfect play at its best Most wins at any risk" in page
+
+    @cache
+    def most_wins(board, seat):
+        if plain.winner(board):  # who made the line, and so has lost
+            return plain.winner(board) not in ("draw", seat)
+        wins = [most_wins(plain.after(board, cell), seat) for cell in plain.free(board)]
+        return max(wins) if plain.mover(board) == seat else sum(wins) / len(wins)
+
+    for seat in "XO":
+        [at_any_risk] = re.findall(rf"Wins as {seat} \S+ \S+ (\S+)", page)
+        assert at_any_risk == f"{most_wins(plain.EMPTY, seat):.1%}"

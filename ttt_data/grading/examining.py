@@ -13,12 +13,14 @@ from ttt_data.agents.candidates import is_code, source_of
 from ttt_data.agents.job import NotFound
 from ttt_data.agents.remote_agent import RemoteAgent
 from ttt_data.agents.unpacking import Choice, unpack
+from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.grading.runner import Runner
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.grading.swiss_tournament import qualify
 from ttt_data.judge.scores import score
+from ttt_data.players.network import Network
 from ttt_data.players.player import at_gamma
 
 MAIN_GUARD = 'if __name__ == "__main__"'
@@ -120,6 +122,18 @@ def _ask_every_position(student: StudentRecord, agent: RemoteAgent) -> None:
     student.failures = dict(player.failures or {})
     if player.estimate:
         student.notes.append(f"Its scores are {player.estimate.describe()}.")
+    if not is_code(agent.job.file):  # code may do anything beside its network, so it gets no count
+        model = agent.request("player").model
+        if isinstance(model, Network):
+            student.notes.append(_describe_network(model))
+
+
+def _describe_network(network: Network) -> str:
+    """Give a network's size. The assignment's marks in docs/teaching.md read this sentence."""
+    n_parameters = sum(weights.size + biases.size for weights, biases in network.layers)
+    is_standard = network.encoding == STANDARD_ENCODING
+    inputs = "the standard inputs" if is_standard else f"the encoding {network.encoding}"
+    return f"It is a network of {n_parameters} parameters, on {inputs}."
 
 
 def _try_as_main(student: StudentRecord, runner: Runner, function: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from math import nan
 from typing import Any
 
 from ttt_data.game.rules import TIC_TAC_TOE
@@ -76,13 +77,15 @@ def _score_table(row: Row, settings: GradingSettings) -> Table:
 
 @cache
 def _baseline_scores(settings: GradingSettings) -> dict[str, Row]:
-    baselines = {}
+    baselines: dict[str, Row] = {}
     if settings.rules == TIC_TAC_TOE:
         baselines["The course's L"] = score(load("L", gamma=settings.gamma)).row()
     # Minimax sets no traps, so it wins less than perfect play can. Its other scores are the best.
     minimax = score(load("minimax", board=settings.board)).row()
-    most_wins: Row = ceilings(settings.rules).loc["in perfect play"].to_dict()
-    return baselines | {"Perfect play at its best": minimax | most_wins}
+    most_wins = ceilings(settings.rules).to_dict("index")
+    baselines["Perfect play at its best"] = minimax | most_wins["in perfect play"]
+    baselines["Most wins at any risk"] = dict.fromkeys(HEADINGS, nan) | most_wins["at any risk"]
+    return baselines
 
 
 def _rating_table(row: Row, book: Gradebook) -> Table:
