@@ -35,9 +35,11 @@ def run_sphinx(scratch, sources, html):
 
 
 def write_play_page(path, rules, scrabble=False):
-    """Write the page that `ttt play --web` opens."""
+    """Write the page that `ttt play --web` opens, with a way back to the course."""
     opponents = [ttt.load(name, board=rules) for name in WEB_PLAYERS[rules]]
-    path.write_text(page(opponents, scrabble=scrabble), encoding="utf-8")
+    menu = (HERE / "templates/play-menu.html").read_text(encoding="utf-8")
+    html = page(opponents, scrabble=scrabble).replace("<body>", f"<body>\n{menu}", 1)
+    path.write_text(html, encoding="utf-8")
 
 
 def write_site(folder):

@@ -6,8 +6,10 @@ from docutils import nodes
 from docutils.utils.math import MathError
 from docutils.utils.math.latex2mathml import tex2mathml
 from numpydoc.xref import DEFAULT_LINKS
+from sphinx import addnodes
+from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
-from sphinx.util.nodes import make_refnode
+from sphinx.util.nodes import make_id, make_refnode
 
 import ttt_data
 
@@ -46,6 +48,7 @@ html_title = project
 html_favicon = "static/icon.svg"
 html_static_path = ["static"]
 html_css_files = ["site.css"]
+html_js_files = ["search-glossary.js"]
 html_math_renderer = "mathml"
 html_copy_source = False
 html_show_copyright = False
@@ -84,6 +87,32 @@ def link_by_short_name(app, environment, reference, text):
     return None
 
 
+def unlink_player_names(app, doctree):
+    """Undo the mail link that reStructuredText makes of any name with an @, such as L@600."""
+    for link in list(doctree.findall(nodes.reference)):
+        if link.get("refuri") == f"mailto:{link.astext()}":
+            link.replace_self(nodes.Text(link.astext()))
+
+
+class IndexGlossary(SphinxTransform):
+    """Give each entry of the glossary an anchor, and put its bold terms into the search's index."""
+
+    default_priority = 500  # before Sphinx collects the index
+
+    def apply(self):
+        if self.env.docname != "docs/glossary":
+            return
+        for item in self.document.findall(nodes.list_item):
+            terms = [bold.astext() for bold in item.findall(nodes.strong)]
+            anchor = make_id(self.env, self.document, "term", terms[0].lower())
+            item["ids"].append(anchor)
+            self.document.note_explicit_target(item)
+            entries = [("single", term, anchor, "main", None) for term in terms]
+            item.append(addnodes.index(entries=entries))
+
+
 def setup(app):
+    app.add_transform(IndexGlossary)
+    app.connect("doctree-read", unlink_player_names)
     app.add_html_math_renderer("mathml", (write_formula, None), (write_formula, None))
     app.connect("missing-reference", link_by_short_name)

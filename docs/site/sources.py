@@ -6,12 +6,20 @@ Each file keeps the place that it has in a clone, so the links between them hold
 import os
 import re
 import shutil
+from itertools import groupby
 from pathlib import Path
 
 import nbformat
+from galleries import cut_galleries
 
 ROOT = Path(__file__).resolve().parents[2]
 
+# The menu of the course: each part, by the number of its first notebook.
+PARTS = {
+    1: "Part 1: A first course in supervised learning",
+    7: "Part 2: From good to perfect",
+    10: "Part 3: Extras",
+}
 # The menu of the guides. A page of docs/ that is not named here goes under "More".
 GUIDES = {
     "For students": [
@@ -65,14 +73,20 @@ def write_sources(folder):
         write(place_of(notebook, folder), for_the_site(notebook, folder))
 
     add_menu(folder / "index.md", TOP_MENU, ":hidden:")
-    lessons = [f"notebooks/{notebook.stem}" for notebook in notebooks]
-    add_menu(folder / "course.md", [*lessons, "notebooks/solutions"])
+    for caption, part in groupby(notebooks, key=part_of):
+        lessons = [f"notebooks/{notebook.stem}" for notebook in part]
+        add_menu(folder / "course.md", lessons, f":caption: {caption}")
+    add_menu(folder / "course.md", ["notebooks/solutions"], ":caption: When you have tried")
     for caption, guides in guides_by_reader().items():
         add_menu(folder / "guides.md", guides, f":caption: {caption}")
 
 
 def number_of(notebook):
     return int(notebook.name.partition("-")[0])
+
+
+def part_of(notebook):
+    return PARTS[max(first for first in PARTS if first <= number_of(notebook))]
 
 
 def guides_by_reader():
@@ -129,11 +143,13 @@ def add_linked_file(path, folder):
 
 
 def for_the_site(path, folder):
-    """Return a notebook's text, with a link to a play page under each live board."""
+    """Return a notebook's text, with galleries that wrap, and a link under each live board."""
     notebook = nbformat.read(path, as_version=4)
     cells = []
     for cell in notebook.cells:
         cells.append(cell)
+        for output in cell.get("outputs", []):
+            cut_galleries(output)
         if cell.cell_type == "markdown":
             cell.source = with_site_links(cell.source, path, folder)
         elif shows_a_live_board(cell):
