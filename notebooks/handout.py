@@ -66,8 +66,8 @@ NO_ADDRESS = "Could not install. Are you online? If so, show the lines above to 
 PAGE = """\
 # Machine learning on tic-tac-toe
 
-Work through the notebooks in order. Each runs alone, from top to bottom, and ends in an exercise
-that checks itself. Its first cell installs the `ttt_data` package if that is missing, for which you
+Work through the notebooks in order. Each runs alone, from top to bottom, and ends in exercises that
+check themselves. Its first cell installs the `ttt_data` package if that is missing, for which you
 must be online. Your own files go into `data`, `models` and `runs`, beside the notebook.
 
 ## On Colab or Kaggle
@@ -100,21 +100,22 @@ The next time, the last line is enough.
 
 ## The assignment
 
-Write your agent in `starter.py`. On Colab or Kaggle, paste that file into a cell, under a first
-line `%%writefile starter.py`, and run the cell.
-
-Then run this in a cell of any notebook here, after its first cell. Name your assignment's board.
+Your teacher gives you the task. If it is to train a network, save yours with
+`ttt.export(model, "mine.json")`. Then run this in any notebook here, after its first cell:
 
 ```
 import sys
-!"{{sys.executable}}" -m ttt_data submit starter.py --board 3x3x3-misere
+!"{{sys.executable}}" -m ttt_data submit mine.json
 ```
 
-It packs your agent and the files that it needs into `submission.zip`, and grades that as your
-teacher will. Read `submission-report.html`, improve your agent, and run it again as often as you
-like. **Hand in `submission.zip`.** On Colab, download it from *Files*, on the left.
+It packs your work into `submission.zip`, and grades that as your teacher will. It prints your wins,
+and the number of your network's parameters. Read `submission-report.html`, improve your network,
+and run it again as often as you like. **Hand in `submission.zip`.** On Colab, download it from
+*Files*, on the left.
 
-If your agent is a model that you saved, name its `.joblib` in place of `starter.py`.
+If the task is to write a function, write it in `starter.py`, and name that file in place of
+`mine.json`. On Colab or Kaggle, paste the file into a cell, under a first line
+`%%writefile starter.py`, and run the cell.
 """
 
 

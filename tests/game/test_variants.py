@@ -84,7 +84,9 @@ KINDS = {
         for name in ("U", "simple", "minimax", "alphabeta", "medium", "hard")
     },
     "weights": lambda board: ttt.Player("k", lambda boards: np.full(boards.shape, 1 / 9), board),
-    "function": lambda board: ttt.as_player(lambda text: range(1, len(text) + 1), board=board),
+    "function": lambda board: ttt.as_player(
+        lambda text: range(1, len(text) + 1), board=board, answers="probabilities"
+    ),
     "network": overconfident,
     "classic": trained("classic", layers=4, epochs=1, encoding="signed"),
     "logistic": trained("classic", classifier="logistic", encoding="lines"),

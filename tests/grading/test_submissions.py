@@ -34,9 +34,10 @@ def unpacked(plays=""):
     ("files", "plays", "doubt"),
     [
         ({"agent.py": AGENT, "notes.md": AGENT, "essay.pdf": "%PDF"}, "agent.py", ""),
-        ({"a.py": AGENT, "starter.py": STARTER}, "a.py", "starter.py"),
-        ({"a.ipynb": notebook(AGENT), "starter.py": STARTER}, "a.ipynb", "starter.py"),
-        ({"a.zip": zipped({"a.py": AGENT}), "starter.py": STARTER}, "a.py", "starter.py"),
+        ({"a.py": AGENT, "starter.py": STARTER}, "a.py", ""),
+        ({"a.ipynb": notebook(AGENT), "starter.py": STARTER}, "a.ipynb", ""),
+        ({"a.ipynb": notebook(AGENT), "b.py": STARTER}, "a.ipynb", "b.py"),
+        ({"a.zip": zipped({"a.py": AGENT}), "starter.py": STARTER}, "a.py", ""),
         ({"a.zip": "no zip", "starter.py": STARTER}, "starter.py", "a.zip cannot be opened"),
         ({"a.7z": "", "starter.py": STARTER}, "starter.py", "a.7z"),
         ({"a.py.txt": AGENT, "starter.py": STARTER}, "starter.py", "a.py.txt"),

@@ -170,3 +170,43 @@ def test_a_later_function_does_not_replace_a_kaggle_agent_in_silence(later):
         player = ttt.load("a.ipynb", board="connect-four")
     assert "my_agent" in str(caught[0].message)
     assert player.name == ("my_agent" if "wins" in later else "sparring")
+
+
+def test_an_agent_that_saves_over_its_table_leaves_the_students_files_as_they_were(run):
+    saves = "import json\nfirst = json.load(open('t.json'))\nopen('t.json', 'w').write('0')\n"
+    write(".", {"agent.py": saves + "open('run.log', 'w')\n" + AGENT, "t.json": "4"})
+    run("submit", "agent.py")
+    assert Path("t.json").read_text() == "4" and packed()["t.json"] == b"4"
+    assert not Path("run.log").exists()
+
+
+def test_a_notebook_finds_a_file_that_it_uses_without_opening_it():
+    renames = "import os\nos.replace('new.txt', 'now.txt')\ncell = int(open('now.txt').read())"
+    choose = "def choose(board):\n    return cell if board[cell] == '.' else board.index('.')"
+    write(".", {"hw.ipynb": notebook(renames, choose), "new.txt": "4", "now.txt": "8"})
+    assert ttt.load("hw.ipynb").move("." * 9) == 4
+    assert Path("now.txt").read_text() == "8"
+
+
+def test_a_hidden_file_is_packed_only_if_it_is_named(run):
+    reads = "import os\nkey = open('.env').read() if os.path.exists('.env') else ''\n"
+    write(".", {"agent.py": reads + AGENT, ".env": "secret"})
+    run("submit", "agent.py")
+    assert ".env" not in packed()
+    run("submit", "agent.py", ".env")
+    assert ".env" in packed()
+
+
+def test_a_warning_that_the_student_saw_is_no_flag_and_nor_is_another_seed(run):
+    guard = "if __name__ == '__main__':\n    input()\n"
+    varies = (
+        "import random\ndef choose(b):\n    return random.choice([b.index('.'), b.rindex('.')])\n"
+    )
+    trains = "import random\norder = random.sample(range(9), 9)\n"
+    trains += "def choose(b):\n    return next(i for i in order if b[i] == '.')\n"
+    write("ml-packages", {"al.py": varies + guard, "bo.py": trains})
+    Path("class").mkdir()
+    for name in ("al", "bo"):
+        run("submit", f"ml-packages/{name}.py", "--out", f"{name}.zip")
+        Path(f"{name}.zip").rename(f"class/{name}.zip")
+    assert ttt.grade("class", seed=1)["review"].tolist() == ["", ""]

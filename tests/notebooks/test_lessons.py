@@ -54,6 +54,19 @@ def test_it_ends_with_a_summary_three_answered_questions_and_an_exercise(name):
 
 def test_the_readmes_hours_are_those_of_the_notebooks():
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
-    assert "first two notebooks take about an hour, and the whole course eight to nine" in readme
-    assert round((minutes("1-data") + minutes("2-generations")) / 60) == 1
-    assert 8 <= sum(map(minutes, NAMES)) / 60 <= 9
+    assert "notebooks take under an hour and a half, and the whole course about eleven" in readme
+    assert 60 < minutes("1-data") + minutes("2-generations") < 90
+    assert round(sum(map(minutes, NAMES)) / 60) == 11
+
+
+def test_the_readme_lists_each_notebook_with_its_question():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    for name in NAMES:
+        title, question, _ = Notebook(name).cells[0].source.split("\n\n", 2)
+        assert f"| [{title[2:]}](notebooks/{name}.ipynb) | {question.strip('*')} |" in readme
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if int(name.split("-")[0]) <= 6])
+def test_the_first_part_has_three_kinds_of_exercise(name):
+    headings = re.findall(r"^### (.*)", section(prose(name), "Your turn"), re.MULTILINE)
+    assert headings[:3] == ["Predict a result", "Write some code", "Find the bug"]

@@ -74,7 +74,7 @@ def test_alone_every_cell_gives_the_same_when_run_again(name, capsys, monkeypatc
     run_every_cell_twice(name, capsys, monkeypatch)
 
 
-def test_the_shipped_networks_are_as_notebook_12_describes_them():
+def test_the_shipped_networks_are_as_notebook_13_describes_them():
     """Its text names units of the shipped P. After retraining P, look again and rewrite it."""
     notebook = Notebook("13-inside")
     notebook.run(*notebook.code)

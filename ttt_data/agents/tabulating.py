@@ -197,7 +197,8 @@ def _ask_after_game(
     own_turns = position_graph(agent.rules).boards[game[(len(game) - 1) % 2 :: 2]]
 
     # The earlier turns only set the function's state, so a failure there does not count.
-    failures, agent.failures = agent.failures, {}
+    failures = agent.failures
+    agent.failures = {}
     if len(own_turns) > 1:
         ask(own_turns[:-1])
     agent.failures = failures

@@ -77,7 +77,8 @@ class Choice:
             is_part = file in seen.written or str(file) == seen.defined_in
             # A notebook may hold a copy of the file that plays, under %%writefile.
             source = source_of(file).replace(own_source or "\0", "")
-            is_work = file.suffix != ".md" and not is_starter(source)
+            is_handed_out = file.name == "starter.py" and is_starter(source)
+            is_work = file.suffix != ".md" and not is_handed_out
             if is_work and not is_part and defines_agent(source, function):
                 rivals.append(file)
 

@@ -12,7 +12,7 @@ from ttt_data.cli.options import AGENT_OPTIONS, with_options
 from ttt_data.game.rules import Rules
 from ttt_data.grading.grade import grade as grade_folder
 from ttt_data.grading.review import for_student, played_by
-from ttt_data.grading.settings import GradingSettings
+from ttt_data.grading.settings import SUBMIT_SEED, GradingSettings
 from ttt_data.grading.submit import submit as pack_and_grade
 from ttt_data.show.tables import text_table
 from ttt_data.system.plain_text import printable
@@ -52,7 +52,7 @@ def submit(
         function="choose",
         board=str(Rules.parse(board)),
         gamma=math.inf,
-        seed=0,
+        seed=SUBMIT_SEED,
         timeout=timeout,
         move_time=move_time,
         memory=memory,

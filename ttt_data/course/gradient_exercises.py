@@ -11,7 +11,10 @@ from sklearn.metrics import log_loss
 from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer
 from ttt_data.game.rules import Floats
 
-N_ROWS, N_INPUTS, N_UNITS, N_LABELS = 27, 18, 5, 9
+N_ROWS = 27
+N_INPUTS = 18
+N_UNITS = 5
+N_LABELS = 9
 CASE = f"on {N_ROWS} rows"
 TOLERANCE = 1e-5  # finite differences are not exact
 

@@ -1,4 +1,4 @@
-"""The bookkeeping of notebook 2, so that its cells can be run again, or stopped, in any order."""
+"""A record of the generations trained in a notebook, whose cells may be run in any order."""
 
 import re
 from collections.abc import Iterable

@@ -17,6 +17,7 @@ from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.grading.runner import Runner
+from ttt_data.grading.settings import SUBMIT_SEED
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.grading.swiss_tournament import qualify
 from ttt_data.judge.scores import score
@@ -74,6 +75,8 @@ def examine(student: StudentRecord, runner: Runner) -> None:
     student.doubts += choice.doubts
     class_job = replace(student.job, lender=student.submission.lender)
     job = choice.job(class_job)
+    if choice.manifest:  # it may train as it loads, and must then learn what the student saw
+        job = replace(job, seed=SUBMIT_SEED)
     student.job = replace(job, convention=replace(job.convention, **student.options))
     run(student, runner)
 
@@ -138,19 +141,26 @@ def _describe_network(network: Network) -> str:
 
 def _try_as_main(student: StudentRecord, runner: Runner, function: str) -> None:
     """Run a new copy as the main program too, and record it if that makes a difference."""
-    folder = runner.new_folder()
-    choice = unpack(student.submission.entries, folder, function, student.named_file)
-    job = replace(choice.job(student.job), convention=student.job.convention, as_main=True)
-    as_main = StudentRecord(student.submission, job)
-    run(as_main, runner)
-    shutil.rmtree(folder.parent, ignore_errors=True)
 
+    def run_a_copy(as_main: bool) -> StudentRecord:
+        folder = runner.new_folder()
+        choice = unpack(student.submission.entries, folder, function, student.named_file)
+        job = replace(choice.job(student.job), convention=student.job.convention, as_main=as_main)
+        copy = StudentRecord(student.submission, job)
+        run(copy, runner)
+        shutil.rmtree(folder.parent, ignore_errors=True)
+        return copy
+
+    as_main = run_a_copy(as_main=True)
+    result = result_of(student)
     if as_main.error:
         what = f"does not finish, so it may hold training that the agent lacks. {as_main.error}"
-    elif result_of(as_main).differs_from(result_of(student)):
-        what = "changes how it plays. Training must save its result to a file that is handed in."
-    else:
+    elif not result_of(as_main).differs_from(result):
         return
+    elif runner.settings.is_final and result_of(run_a_copy(as_main=False)).differs_from(result):
+        return  # it differs from itself too, as a search does that watches the clock
+    else:
+        what = "changes how it plays. Training must save its result to a file that is handed in."
     student.causes[MAIN_GUARD] = f"It was graded without the code under {MAIN_GUARD}, which {what}"
 
 

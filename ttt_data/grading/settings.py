@@ -12,6 +12,7 @@ from ttt_data.policy import check_gamma
 from ttt_data.system.checks import check_number, check_whole_number
 
 MAX_LIMIT = 1_000_000  # seconds or megabytes
+SUBMIT_SEED = 0  # with which `ttt submit` runs an agent
 
 
 @dataclass(frozen=True, kw_only=True)
