@@ -92,7 +92,7 @@ def _describe_filter_mistake(n_kept: int, n_expected: int) -> str:
         return "you drop it, though no square ends better"
     if n_kept > n_expected:
         return f"you give {n_kept} rows for it, though the table has only {n_expected}"
-    return f"you keep {n_kept} of its {n_expected} rows, where all of them belong"
+    return f"you keep only {n_kept} of its {n_expected} rows"
 
 
 def check_experiment(answer: Any) -> Solved:
