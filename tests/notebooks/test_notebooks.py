@@ -23,6 +23,7 @@ def test_the_exercises_are_unsolved_and_the_linked_solution_solves_them(name, ca
     assert checks and all(check.outputs[0].text.startswith("Not yet") for check in checks)
     [anchor] = re.findall(r"solutions.md#([\w-]+)", *notebook.tagged("solution"))
     needed = [source for source in notebook.code if any(text in source for text in DEFINITIONS)]
+    needed = [source.removesuffix("softmax(scores).round(2)") for source in needed]  # an example
     notebook.run(notebook.code[0], *needed, *solutions()[anchor])
     for check in checks:
         notebook.run(check.source)
