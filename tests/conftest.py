@@ -56,11 +56,13 @@ def no_chart(monkeypatch):
 
 @pytest.fixture
 def short_training(monkeypatch):
-    """Every training that is planned in this process is cut short, whatever its settings."""
+    """Every recipe of the package is cut short, whatever its settings, if it is planned here."""
     make = Settings.make.__func__
 
     def make_short(cls, **given):
-        make(cls, **given)  # the caller's own settings must be sound
+        settings = make(cls, **given)  # the caller's own settings must be sound
+        if cls.__module__ == "__main__":  # an example's own learner
+            return settings
         short = {spec.name: SHORT[spec.name] for spec in fields(cls) if spec.name in SHORT}
         return make(cls, **given | short)
 

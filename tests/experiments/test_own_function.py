@@ -1,7 +1,10 @@
 """A sweep of the user's own function, and settings that reach into an estimator."""
 
+import random
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +14,7 @@ from scipy import stats
 from sklearn.tree import DecisionTreeClassifier
 
 import ttt_data as ttt
-from ttt_data.experiments.grid import plan_runs
+from ttt_data.experiments.grid import plan_calls, plan_runs
 
 STUMP = DecisionTreeClassifier(max_depth=1)
 
@@ -42,6 +45,20 @@ def test_settings_reach_into_an_estimator_and_leave_it_as_it_was():
         ttt.sweep("classic", {"classifier__alpah": [1]})
     with pytest.raises(ValueError, match="must be a setting that holds"):
         ttt.sweep("dqn", {"classifier__alpha": [1]})
+
+
+def test_runs_in_threads_do_not_share_their_random_numbers():
+    drawn = {}
+
+    def draws(seed):
+        time.sleep(0.05)  # long enough for the other run to start
+        drawn[seed] = random.random()
+        return ttt.load("U")
+
+    _, calls = plan_calls(draws, {}, 2, {})
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda call: next(call.generations()), calls))
+    assert drawn == {seed: random.Random(seed).random() for seed in (0, 1)}
 
 
 def test_a_setting_that_the_function_lacks_is_refused_before_any_run():

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,9 @@ from ttt_data.players.player import Player
 from ttt_data.players.source import is_estimator
 from ttt_data.system.checks import check_whole_number
 from ttt_data.system.seeding import MAX_SEED, seeded
+
+# A Dask worker does several runs in threads, which would all draw from one global generator.
+_ONE_CALL_AT_A_TIME = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,8 @@ class Call:
             name: copy.deepcopy(value) if is_estimator(value) else value
             for name, value in self.settings.items()
         }
-        with seeded(self.seed):  # so that even a model with no random_state repeats
+        # Seeded, so that even a model with no random_state repeats.
+        with _ONE_CALL_AT_A_TIME, seeded(self.seed):
             result = self.function(seed=self.seed, **settings)
         if not (isinstance(result, Player) or is_estimator(result)):
             raise ValueError(
