@@ -117,7 +117,9 @@ def test_coached_on_a_small_board(seed):
 
 def last_means(grid, **settings):
     """As in the Experiments notebook."""
-    base = {"games": 10_000, "layers": 64, "epochs": 25}
+    base = {"games": 10_000}
+    if "classifier" not in grid:  # only a network has these settings
+        base |= {"layers": 64, "epochs": 25}
     fixed = {name: value for name, value in base.items() if name not in grid} | settings
     table = ttt.sweep("classic", grid, seeds=4, cache=None, **fixed)
     return table[table["generation"] == table["generation"].max()].groupby([*grid])["win"].mean()
