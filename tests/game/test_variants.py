@@ -170,10 +170,10 @@ def test_a_board_knows_its_legal_moves():
 def test_under_gravity_people_choose_columns_and_files_hold_them(run, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("7\n1\n1\n3\n3\n3\nn"))
     output = run("play", "simple", "--gamma=inf", "--board", GRAVITY, "--record", "games.csv")
-    assert "Type a column from 1 to 3" in output and "simple plays column 1" in output
+    assert "Type a column from 1 to 3" in output and "simple at gamma inf plays column 1" in output
     assert (
         Path("games.csv").read_text().splitlines()[1]
-        == "human,simple,1 1 1 2 3 2 3 2,O,3x3x3-gravity"
+        == "human,simple at gamma inf,1 1 1 2 3 2 3 2,O,3x3x3-gravity"
     )
     cells = ttt.read_moves("games.csv", board=GRAVITY).loc[:, "y1":"y9"].to_numpy().argmax(axis=1)
     assert cells.tolist() == [6, 3, 0, 7, 8, 4, 5, 1]

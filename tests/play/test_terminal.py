@@ -64,6 +64,15 @@ def test_a_record_grows_and_reads_back(play):
     assert moves["winner"].isna().tolist() == [False] * 5 + [True] * 3
 
 
+@pytest.mark.parametrize(
+    ("option", "name"),
+    [("--gamma=0", "hard at gamma 0"), ("--randomness=0.5", "hard with randomness 0.5")],
+)
+def test_an_opponent_that_an_option_changes_is_recorded_so(option, name, play):
+    play("5 q", option, "--record", "games.csv", player="hard")
+    assert Path("games.csv").read_text().splitlines()[1].startswith(f"human,{name},")
+
+
 def test_another_kind_of_file_is_left_alone(play):
     Path("notes.csv").write_text("my,notes")
     assert "other than recorded games" in play("5", "--record", "notes.csv", status=2)

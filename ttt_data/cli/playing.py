@@ -1,6 +1,7 @@
 """The command `ttt play`, for a game in the terminal or the browser."""
 
 import webbrowser
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -64,11 +65,13 @@ def play(
     opponent = load(player, seed=seed, **load_options)
     if scrabble:
         check_scrabble(opponent.rules)
+    name = _name_with_options(opponent, load_options)
 
     if web:
         if record:
             raise ValueError("A page cannot write to --record. Play in the terminal to record.")
-        name = _name_on_page(opponent, load_options, is_shipped=is_named(player))
+        if opponent.name in WEB_PLAYERS.get(opponent.rules, ()) and not is_named(player):
+            name = f"Your {name}"  # the page also offers our player of that name
         opponents = _opponents_for_page(opponent, name)
         check_closed([PAGE_FILE])
         html = page(list(opponents.values()), seat, scrabble, seed, list(opponents), show)
@@ -76,6 +79,7 @@ def play(
     else:
         if record:
             check_record(record)
+        opponent = replace(opponent, name=name)
         Terminal(opponent, seat or "X", make_rng(seed), scrabble, show, record).run()
 
 
@@ -92,11 +96,9 @@ def _default_opponent(rules: Rules, *, web: bool) -> str:
     return "medium" if web else "alphabeta"
 
 
-def _name_on_page(chosen: Player, load_options: dict[str, Any], *, is_shipped: bool) -> str:
-    """Return a name for the chosen opponent, under which its games count as no other player's."""
+def _name_with_options(chosen: Player, load_options: dict[str, Any]) -> str:
+    """Return a name such as "hard at gamma 0", so that its games do not count as those of hard."""
     name = chosen.name
-    if name in WEB_PLAYERS.get(chosen.rules, ()) and not is_shipped:  # the user's own L, say
-        name = f"Your {name}"
     if load_options["randomness"] is not None:
         name = f"{name} with randomness {chosen.randomness:g}"
     if load_options["gamma"] is not None:
