@@ -57,7 +57,6 @@ __version__ = VERSION
 
 # Type checkers and editors read these imports. At run time, __getattr__ below does their work.
 if TYPE_CHECKING:
-    from ttt_data.agents.adapting import as_player as as_player
     from ttt_data.course.course import Course as Course
     from ttt_data.datasets.frames import to_frame as to_frame
     from ttt_data.datasets.selection import best_moves as best_moves
@@ -69,23 +68,24 @@ if TYPE_CHECKING:
     from ttt_data.experiments.training import train as train
     from ttt_data.experiments.units import plot_units as plot_units
     from ttt_data.files.reader import read_moves as read_moves
+    from ttt_data.front.adapting import as_player as as_player
+    from ttt_data.front.loading import load as load
+    from ttt_data.front.loading import play_games as play_games
+    from ttt_data.front.scorer import scorer as scorer
+    from ttt_data.front.scores import match as match
+    from ttt_data.front.scores import score as score
+    from ttt_data.front.scores import weaknesses as weaknesses
+    from ttt_data.front.tables import expected_moves as expected_moves
+    from ttt_data.front.tables import generalisation as generalisation
+    from ttt_data.front.tables import score_table as score_table
+    from ttt_data.front.tournament import tournament as tournament
     from ttt_data.grading.grade import grade as grade
     from ttt_data.judge.comparisons import compare as compare
-    from ttt_data.judge.expected_moves import expected_moves as expected_moves
-    from ttt_data.judge.scorer import scorer as scorer
-    from ttt_data.judge.scores import match as match
-    from ttt_data.judge.scores import score as score
     from ttt_data.judge.tables import ceilings as ceilings
-    from ttt_data.judge.tables import generalisation as generalisation
     from ttt_data.judge.tables import positions as positions
-    from ttt_data.judge.tables import score_table as score_table
-    from ttt_data.judge.tournament import tournament as tournament
-    from ttt_data.judge.weaknesses import weaknesses as weaknesses
     from ttt_data.model_inputs.board_encoder import BoardEncoder as BoardEncoder
     from ttt_data.model_inputs.position_k_fold import PositionKFold as PositionKFold
     from ttt_data.opponents.alphabeta import search as search
-    from ttt_data.opponents.catalog import load as load
-    from ttt_data.opponents.catalog import play_games as play_games
     from ttt_data.play.exports.export import export as export
     from ttt_data.play.exports.openspiel import from_openspiel as from_openspiel
     from ttt_data.play.exports.openspiel import openspiel_bot as openspiel_bot
@@ -111,18 +111,19 @@ _PUBLIC_NAMES = {
     "experiments.sweeps": ["sweep"],
     "experiments.training": ["train"],
     "experiments.units": ["plot_units"],
+    "files.reader": ["read_moves"],
+    "front.adapting": ["as_player"],
+    "front.loading": ["load", "play_games"],
+    "front.scorer": ["scorer"],
+    "front.scores": ["match", "score", "weaknesses"],
+    "front.tables": ["expected_moves", "generalisation", "score_table"],
+    "front.tournament": ["tournament"],
     "grading.grade": ["grade"],
     "judge.comparisons": ["compare"],
-    "judge.expected_moves": ["expected_moves"],
-    "judge.scorer": ["scorer"],
-    "judge.scores": ["match", "score"],
-    "judge.tables": ["ceilings", "generalisation", "positions", "score_table"],
-    "judge.tournament": ["tournament"],
-    "judge.weaknesses": ["weaknesses"],
+    "judge.tables": ["ceilings", "positions"],
     "model_inputs.board_encoder": ["BoardEncoder"],
     "model_inputs.position_k_fold": ["PositionKFold"],
     "opponents.alphabeta": ["search"],
-    "opponents.catalog": ["load", "play_games"],
     "play.exports.export": ["export"],
     "play.exports.openspiel": ["from_openspiel", "openspiel_bot", "openspiel_game"],
     "play.exports.pettingzoo": ["pettingzoo_agent"],
@@ -132,8 +133,6 @@ _PUBLIC_NAMES = {
     "players.player": ["Player"],
     "show.board": ["Board", "Gallery"],
     "show.charts": ["plot_generations", "plot_matrix", "plot_ratings"],
-    "agents.adapting": ["as_player"],
-    "files.reader": ["read_moves"],
 }
 __all__ = sorted(name for names in _PUBLIC_NAMES.values() for name in names)
 

@@ -1,5 +1,8 @@
 """Notebook 2, in the orders that people run its cells."""
 
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import joblib
@@ -102,6 +105,16 @@ def test_the_plain_joblib_cell_never_names_a_taken_square(generations, capsys):
     capsys.readouterr()
     run_cells(generations, "joblib.load")
     assert capsys.readouterr().out == "index: 5\n"
+
+
+@pytest.mark.programs
+def test_the_lesson_loads_no_module_for_other_peoples_code_and_files():
+    notebook = Notebook("2-generations")
+    lesson = notebook.code[2 : notebook.code.index(notebook.tagged("attempt")[0])]
+    program = [*notebook.code[:2], "GAMES = 300", *lesson, "import sys; print(*sys.modules)"]
+    printed = subprocess.check_output([sys.executable, "-c", "\n".join(program)], text=True)
+    assert "ttt_data.judge" in printed
+    assert not re.findall(r"ttt_data\.(?:agents|files|grading)\S*", printed)
 
 
 def test_a_fit_that_was_stopped_gives_no_player(generations, monkeypatch):

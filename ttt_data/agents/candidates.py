@@ -5,10 +5,9 @@ import re
 from pathlib import Path
 
 from ttt_data.agents.archives import is_archive
-from ttt_data.players.json_format import holds_a_player
+from ttt_data.players.json_format import MODEL_SUFFIXES, holds_a_player
 
 CODE_SUFFIXES = (".py", ".ipynb")
-MODEL_SUFFIXES = (".joblib", ".pkl")
 PLAYABLE_SUFFIXES = (*CODE_SUFFIXES, *MODEL_SUFFIXES, ".json")  # from the likeliest down
 MAX_TEXT_BYTES = 1_000_000  # a larger file is no code that was saved under the wrong ending
 KAGGLE_AGENT = r"def \w+\(\s*obs"

@@ -11,13 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ttt_data.agents.archives import SizeLimit, copy, is_archive
-from ttt_data.agents.candidates import MODEL_SUFFIXES, is_code
+from ttt_data.agents.candidates import is_code
 from ttt_data.agents.job import Job
 from ttt_data.agents.remote_agent import RemoteAgent
 from ttt_data.agents.unpacking import unpack
 from ttt_data.game.rules import Rules
 from ttt_data.players.conventions import Convention
-from ttt_data.players.json_format import check_file_size
+from ttt_data.players.json_format import MODEL_SUFFIXES
 from ttt_data.players.models import Function
 from ttt_data.players.player import Player
 
@@ -27,15 +27,9 @@ FOLDERS_ABOVE = 3  # from which code that runs among copies can read, as in "../
 def load_file(job: Job) -> Player:
     """Return the player in the job's file or folder. Any code runs in a process of its own."""
     path = Path(os.path.normpath(job.file.absolute()))
-    if path.is_file() and path.suffix.lower() in MODEL_SUFFIXES:
-        check_file_size(path)
-        from ttt_data.players.joblib_reading import needs_own_code, read_joblib  # slow to load
-
-        if not needs_own_code(path):
-            return read_joblib(job.file, job.rules, job.convention)
-    elif path.is_dir() or is_archive(path):
+    if path.is_dir() or is_archive(path):
         return _load_submission(path, job)
-    elif not is_code(path):
+    if not (is_code(path) or path.suffix.lower() in MODEL_SUFFIXES):
         raise ValueError(
             f"{job.file} is not a player: give a .json, .joblib, .py or .ipynb file, or a folder, "
             ".zip or .tar.gz that holds one."

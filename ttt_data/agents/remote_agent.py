@@ -40,7 +40,8 @@ class RemoteAgent:
         self._lock = threading.RLock()  # threads may share a player
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.job,)  # a copy for a worker starts a process of its own
+        # A copy for a worker starts a process of its own, and shares `failures` with its player.
+        return type(self), (self.job,), {"failures": self.failures}
 
     @property
     def seen(self) -> Seen:

@@ -17,7 +17,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
-from ttt_data.agents.adapting import function_player, is_function, live_player
+from ttt_data.agents.adapting import function_player, live_player
 from ttt_data.agents.candidates import is_code
 from ttt_data.agents.convention_search import advice_for
 from ttt_data.agents.faults import FULL_DISK_ERRORS, fault_of
@@ -37,7 +37,7 @@ from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.json_format import read_json
 from ttt_data.players.models import Function, tabulate
 from ttt_data.players.player import Player, at_gamma
-from ttt_data.players.predictors import predictor_player
+from ttt_data.players.predictors import is_function, predictor_player
 from ttt_data.players.sampled_table import Estimate
 from ttt_data.policy import uniform
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Typer
 
 from ttt_data.cli.options import PLAYER_HELP, PLAYER_OPTIONS, with_options
-from ttt_data.opponents.catalog import load
+from ttt_data.front.loading import load
 from ttt_data.play.exports.export import export as export_players
 from ttt_data.players.player import Player
 

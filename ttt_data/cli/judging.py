@@ -16,10 +16,10 @@ from ttt_data.cli.options import (
     Seed,
     with_options,
 )
+from ttt_data.front.loading import load, load_pair
 from ttt_data.judge import scores
 from ttt_data.judge.mistakes import can_try_every_reply
 from ttt_data.judge.weaknesses import weaknesses
-from ttt_data.opponents.catalog import load, load_pair
 from ttt_data.system.plain_text import to_csv
 from ttt_data.system.storage import check_writable, would_change, write_atomically
 
@@ -103,8 +103,8 @@ def tournament(
     Example: ttt tournament U S L P
     """
     # Imported here, so that the other commands start without pandas and matplotlib.
+    from ttt_data.front.tournament import tournament as play_tournament
     from ttt_data.judge.ratings import describe_ratings
-    from ttt_data.judge.tournament import tournament as play_tournament
     from ttt_data.show.charts import plot_ratings
 
     if out:

@@ -5,7 +5,7 @@ Scripts call it once per move, so it uses argparse: Typer takes too long to load
 
 from argparse import ArgumentParser
 
-from ttt_data.opponents.catalog import load
+from ttt_data.front.loading import load
 from ttt_data.players.conventions import INPUTS_HELP
 
 MOVE_HELP = "Print the square (under gravity, the column) that a player chooses, counted from 1."

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from ttt_data.cli.options import PLAYER_HELP, PLAYER_OPTIONS, Seed, with_options
+from ttt_data.front.loading import load
 from ttt_data.game.number_scrabble import check_scrabble
 from ttt_data.game.rules import CONNECT_FOUR, SEAT_NAMES, TIC_TAC_TOE, Rules
 from ttt_data.game.text import parse_seat
-from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import is_named, shipped_for
 from ttt_data.play.opponent_descriptions import name_at_gamma
 from ttt_data.play.page import page

@@ -16,6 +16,7 @@ from ttt_data.experiments.charts import plot_sweep
 from ttt_data.experiments.grid import Labels, plan_runs
 from ttt_data.experiments.recipes import RECIPES, Plan
 from ttt_data.experiments.sweeps import run_plans
+from ttt_data.front.loading import load
 from ttt_data.judge.comparisons import (
     DEFAULT_MEASURES,
     compare,
@@ -24,7 +25,6 @@ from ttt_data.judge.comparisons import (
     measure_columns,
     swept_settings,
 )
-from ttt_data.opponents.catalog import load
 from ttt_data.system.plain_text import printable, to_csv
 from ttt_data.system.storage import check_closed, locked_folder, write_atomically
 

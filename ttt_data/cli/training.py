@@ -24,10 +24,10 @@ from ttt_data.experiments.recipe_help import DEFAULTS_NOTE, INPUT_HELP, describe
 from ttt_data.experiments.recipes import RECIPES, Recipe, check_settings_have_effect, make_plan
 from ttt_data.experiments.runs import run_in_folder
 from ttt_data.files.reader import read_moves
+from ttt_data.front.loading import load
 from ttt_data.judge.results import RESULTS
 from ttt_data.judge.tables import unbeatable_rows
 from ttt_data.learners.settings import setting_type
-from ttt_data.opponents.catalog import load
 from ttt_data.show.tables import percent
 from ttt_data.system.plain_text import printable
 

@@ -1,7 +1,6 @@
 """Read a student's answer to an exercise, so that a mistake gets a sentence and no traceback."""
 
 import traceback
-from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -25,26 +24,6 @@ class WrongAnswer(Exception):
     def __init__(self, message: str, picture: Picture | None = None) -> None:
         self.message = message
         self.picture = picture
-
-
-@dataclass(frozen=True, repr=False)
-class Verdict:
-    """Whether an exercise is solved. A notebook shows only its picture, as the rest was printed."""
-
-    is_solved: bool
-    picture: Picture | None
-
-    def __bool__(self) -> bool:
-        return self.is_solved
-
-    def __repr__(self) -> str:
-        return repr(self.is_solved)
-
-    def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        if self.picture is not None:
-            display(self.picture)  # type: ignore[no-untyped-call]
 
 
 def read_number(answer: Any, noun: str, highest: int, lowest: int = 1) -> int:

@@ -1,27 +1,18 @@
 """What the notebooks need in order to run anywhere: a place for their files, and the checks."""
 
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ttt_data.course import (
-    data_exercises,
-    formula_exercises,
-    game_exercises,
-    gradient_exercises,
-    network_exercises,
-    practice_exercises,
-    predictions,
-)
-from ttt_data.course.answers import Solved, Verdict, WrongAnswer
 from ttt_data.course.history import History, set_aside_other_generations
-from ttt_data.opponents.catalog import load
+from ttt_data.front.loading import load
 from ttt_data.opponents.names import SHIPPED_FOLDER
 from ttt_data.players.player import Player
-from ttt_data.system.plain_text import printable
+from ttt_data.show.drawing import Picture
 
 # A wheel has the examples beside the shipped players. A clone has them in data/.
 EXAMPLES = (
@@ -30,37 +21,25 @@ EXAMPLES = (
     else SHIPPED_FOLDER.parents[1] / "data"
 )
 
-# The check of each exercise, in the order of the notebooks.
-EXERCISES: dict[str, Callable[[Any], Solved]] = {
-    "predict a share": predictions.SHARE,
-    "one-hot": data_exercises.check_one_hot,
-    "inputs": practice_exercises.check_inputs,
-    "predict a chance": predictions.CHANCE,
-    "gamma": formula_exercises.check_gamma,
-    "mask": practice_exercises.check_mask,
-    "predict a loss": predictions.LOSS,
-    "backpropagation": gradient_exercises.check_backpropagation,
-    "step": gradient_exercises.check_step,
-    "predict a precision": predictions.PRECISION,
-    "cure": practice_exercises.check_cure,
-    "split": practice_exercises.check_split,
-    "predict an accuracy": predictions.ACCURACY,
-    "beat L": game_exercises.check_beat_l,
-    "groups": practice_exercises.check_groups,
-    "predict the seeds": predictions.SEEDS,
-    "interval": practice_exercises.check_interval,
-    "seeds": practice_exercises.check_seeds,
-    "experiment": data_exercises.check_experiment,
-    "scrabble": game_exercises.check_scrabble,
-    "unbeatable": game_exercises.check_unbeatable,
-    "filter": data_exercises.check_filter,
-    "opening": game_exercises.check_opening,
-    "feature": data_exercises.check_feature,
-    "minimax": game_exercises.check_minimax,
-    "q-update": formula_exercises.check_q_update,
-    "next try": formula_exercises.check_next_try,
-    "prune": network_exercises.check_prune,
-}
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """Whether an exercise is solved. A notebook shows only its picture, as the rest was printed."""
+
+    is_solved: bool
+    picture: Picture | None
+
+    def __bool__(self) -> bool:
+        return self.is_solved
+
+    def __repr__(self) -> str:
+        return repr(self.is_solved)
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        if self.picture is not None:
+            display(self.picture)  # type: ignore[no-untyped-call]
 
 
 class Course:
@@ -240,20 +219,7 @@ class Course:
         >>> bool(verdict)
         False
         """
-        if exercise not in EXERCISES:
-            raise ValueError(f"There is no exercise {exercise!r}. Choose from: {list(EXERCISES)}.")
+        from ttt_data.course.exercises import check  # late, since the checks use the whole package
 
-        check_answer = EXERCISES[exercise]
-        try:
-            solved = check_answer(answer)
-        except WrongAnswer as wrong:
-            _print_verdict("Not yet", wrong.message)
-            return Verdict(False, wrong.picture)
-        _print_verdict("Solved", solved.message)
-        return Verdict(True, solved.picture)
-
-
-def _print_verdict(verdict: str, message: str) -> None:
-    """Print the message on one line, since it may quote an error or a value of several lines."""
-    one_line = " ".join(message.split())
-    print(f"{verdict}: {printable(one_line)}")
+        is_solved, picture = check(exercise, answer)
+        return Verdict(is_solved, picture)

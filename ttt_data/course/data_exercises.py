@@ -15,10 +15,10 @@ from ttt_data.datasets.selection import best_moves
 from ttt_data.experiments.recipes import make_plan
 from ttt_data.experiments.runs import run_plan
 from ttt_data.experiments.sweeps import sweep
+from ttt_data.front.loading import play_games
 from ttt_data.game.text import board_texts
 from ttt_data.judge.comparisons import compare
 from ttt_data.learners.classic import Classic
-from ttt_data.opponents.catalog import play_games
 from ttt_data.show.board import Board
 
 # The settings that the student's experiment may not change.

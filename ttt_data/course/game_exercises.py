@@ -6,13 +6,13 @@ from typing import Any, NoReturn
 from ttt_data.agents.function_agent import FunctionAgent
 from ttt_data.agents.tabulating import table_player
 from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer, read_list, read_number
+from ttt_data.front.loading import load
 from ttt_data.game.number_scrabble import CARDS
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.judge.mistakes import LostGame
 from ttt_data.judge.tables import positions
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.alphabeta import search
-from ttt_data.opponents.catalog import load
 from ttt_data.players.conventions import Convention
 from ttt_data.players.player import Player
 from ttt_data.show.board import Board

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ttt_data.datasets.frames import to_csv_gz
-from ttt_data.opponents.catalog import load
+from ttt_data.front.loading import load
 from ttt_data.play.exports.export import export
 from ttt_data.players.player import Player
 from ttt_data.system.storage import numbered_paths, write_atomically

@@ -5,8 +5,8 @@ from copy import deepcopy
 from typing import Any
 
 from ttt_data.course.answers import Solved, WrongAnswer, read_list, read_number
+from ttt_data.front.loading import load
 from ttt_data.judge.weaknesses import weaknesses
-from ttt_data.opponents.catalog import load
 
 
 def check_prune(answer: Any) -> Solved:

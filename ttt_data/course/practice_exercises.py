@@ -13,11 +13,11 @@ from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer
 from ttt_data.datasets.frames import boards_and_moves, to_frame
 from ttt_data.datasets.selection import winning_moves
 from ttt_data.datasets.training_sets import training_set
+from ttt_data.front.loading import play_games
+from ttt_data.front.tables import expected_moves
 from ttt_data.game.rules import Floats
 from ttt_data.game.text import board_texts
 from ttt_data.judge.comparisons import compare
-from ttt_data.judge.expected_moves import expected_moves
-from ttt_data.opponents.catalog import play_games
 from ttt_data.show.board import Board
 
 TARGET_TRUE_LOSS = 1.7

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ttt_data.experiments.parameters import split_parameters, with_parameters
+from ttt_data.front.loading import load
 from ttt_data.learners.generation import Generation
-from ttt_data.opponents.catalog import load
 from ttt_data.players.player import Player
 from ttt_data.players.source import is_estimator
 from ttt_data.system.checks import check_whole_number

@@ -14,10 +14,10 @@ import numpy as np
 from ttt_data.datasets.training_sets import NothingToLearn
 from ttt_data.experiments.parameters import split_parameters, with_parameters
 from ttt_data.files.reader import read_moves
+from ttt_data.front.loading import load
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.learners.generation import Generation, Start, origin
 from ttt_data.learners.settings import Settings
-from ttt_data.opponents.catalog import load
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
 from ttt_data.system.storage import as_path

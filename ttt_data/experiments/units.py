@@ -7,8 +7,8 @@ from typing import overload
 import numpy as np
 from matplotlib.figure import Figure
 
+from ttt_data.front.loading import load
 from ttt_data.game.encoding import STANDARD_ENCODING
-from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.network import Network
 from ttt_data.players.player import Player

@@ -11,13 +11,13 @@ from functools import partial
 
 import numpy as np
 
+from ttt_data.front.loading import load
 from ttt_data.game.rules import Boards, Floats, O, X
 from ttt_data.grading.runner import Runner
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.grading.swiss_tournament import test_boards
 from ttt_data.judge.sampled_mistakes import join_pairs
-from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import shipped_for
 from ttt_data.players.models import tabulate
 from ttt_data.players.player import Player

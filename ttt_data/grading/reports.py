@@ -5,6 +5,7 @@ from functools import cache
 from math import nan
 from typing import Any
 
+from ttt_data.front.loading import load
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.grading import report_boards
 from ttt_data.grading.gradebook import Gradebook
@@ -14,7 +15,6 @@ from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.judge.scores import score
 from ttt_data.judge.tables import ceilings
-from ttt_data.opponents.catalog import load
 from ttt_data.show.tables import percent
 
 Row = dict[Any, Any]  # of the table of grades

@@ -15,6 +15,7 @@ from ttt_data.agents.adapting import FIRST_CHECK_BOARDS
 from ttt_data.agents.faults import Fault, describe_faults
 from ttt_data.agents.process import Stopped
 from ttt_data.agents.remote_agent import RemoteAgent
+from ttt_data.front.loading import load, play_games
 from ttt_data.game.rules import Boards, Flags, Rules
 from ttt_data.game.text import board_texts
 from ttt_data.grading.runner import Runner
@@ -24,7 +25,6 @@ from ttt_data.judge.pairings import MatchResult, Pair, all_pairs, sampled_result
 from ttt_data.judge.ratings import fit_ratings
 from ttt_data.judge.sampled_games import GamePairs, default_openings, play_batches
 from ttt_data.judge.scores import baseline_search
-from ttt_data.opponents.catalog import load, play_games
 from ttt_data.opponents.names import shipped_for
 from ttt_data.players.models import Function
 from ttt_data.players.player import Player

@@ -9,19 +9,20 @@ from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import max_depth
 from ttt_data.judge.sampled_games import default_openings
 from ttt_data.judge.scores import match
-from ttt_data.opponents.catalog import load
+from ttt_data.opponents.built_in import search_player
+from ttt_data.opponents.names import named_player
 from ttt_data.players.player import Player
 
 # The sequences of moves that a baseline may search for one move. Few, so that the ladder is cheap.
 MAX_SEARCHED_SEQUENCES = 700
 
 
-def ladder_opponents(rules: Rules) -> list[str]:
-    """Return the names of the baselines: `medium`, and `heuristic` at one or two depths."""
+def ladder_opponents(rules: Rules) -> list[Player]:
+    """Return the baselines: `medium`, and `heuristic` at one or two depths."""
     deepest = max_depth(rules, MAX_SEARCHED_SEQUENCES)
-    if deepest >= 3:
-        return ["medium", f"heuristic@{deepest - 1}", f"heuristic@{deepest}"]
-    return ["medium", f"heuristic@{max(deepest, 1)}"]
+    depths = [deepest - 1, deepest] if deepest >= 3 else [max(deepest, 1)]
+    searches = [search_player("heuristic", depth, rules) for depth in depths]
+    return [named_player("medium", rules), *searches]
 
 
 def ladder_scores(player: Player, games: int) -> dict[str, float]:
@@ -31,10 +32,9 @@ def ladder_scores(player: Player, games: int) -> dict[str, float]:
     """
     rules = player.rules
     points = {}
-    for name in ladder_opponents(rules):
-        baseline = load(name, board=rules)
+    for baseline in ladder_opponents(rules):
         result = match(player, baseline, games=games, openings=default_openings(rules))
-        points[f"vs {name}"] = result.points or 0.0
+        points[f"vs {baseline.name}"] = result.points or 0.0
 
     mean_points = float(np.mean(list(points.values())))
     return {"ladder": mean_points} | points

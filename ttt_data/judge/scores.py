@@ -26,115 +26,31 @@ from ttt_data.judge.sampled_games import (
     would_repeat,
 )
 from ttt_data.judge.tactics import TACTIC_COUNTS, named_counts, tactics_of_moves
-from ttt_data.opponents.catalog import load, load_pair
-from ttt_data.opponents.names import PlayerLike
+from ttt_data.opponents.built_in import search_player
+from ttt_data.opponents.names import named_player
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 
 
 def score(
-    player: PlayerLike, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
+    player: Player, *, exact: bool | None = None, games: int | None = None, seed: Seed = 0
 ) -> Score:
-    """Measure how good a player is: against the random player U, and in the worst case.
-
-    The player takes each seat in turn: X, who moves first, and O.
-
-    Parameters
-    ----------
-    player : Player, str, path or estimator
-        The player, or a name or file that `load` takes.
-    exact : bool, default=None
-        True adds up all possible games, or raises a ValueError if that cannot be done. False plays
-        a sample. By default the score is exact, unless `games` is given, the board has more than 16
-        cells, or the player searches or may answer differently each time.
-    games : int, default=None
-        Sample this many games per seat against U, and up to 50 against a simple search. By
-        default a sample's size suits the player's speed, and it stops after about a minute.
-    seed : int, numpy.random.Generator or None, default=0
-        The seed of the sampled games.
-
-    Returns
-    -------
-    Score
-        `win` is the share of wins against U, averaged over both seats.
-        `as_x` and `as_o` each have a `win`, `draw` and `loss`. `wins_passed_up` and
-        `blocks_missed` are expected counts of positions, and so need not be whole. An exact score
-        adds each seat's `worst_case_loss`, the chance of losing to the opponent that best exploits
-        the player, and the `optimal_share`, the share of its moves that throw nothing away. A
-        sampled score has a match `against_search` in their place.
-
-    See Also
-    --------
-    match : The results against an opponent of your choice.
-    weaknesses : The games that beat a player, and its mistakes.
-
-    Examples
-    --------
-    >>> import ttt_data as ttt
-    >>> ttt.score("U")
-    U against U (exact)
-            win   draw   loss  worst-case loss
-    as X  58.5%  12.7%  28.8%            93.9%
-    as O  28.8%  12.7%  58.5%            99.5%
-    Worst-case loss is how often it loses to an opponent who knows its weak spots.
-    Optimal share: 58.0% of its moves are as good as a perfect player's.
-    When it can win in one move, it misses the win 56.7% of the time (over 2,358 positions).
-    When it must block, it misses the block 57.1% of the time (over 1,484 positions).
-    """
-    player = load(player, allow_failures=True, seed=seed)
+    """Measure a player against U and in the worst case. `ttt.score` describes the arguments."""
     if should_be_exact([player], exact, games):
         return _exact_score(player)
     return _sampled_score(player, games, make_rng(seed))
 
 
 def match(
-    player: PlayerLike,
-    opponent: PlayerLike,
+    player: Player,
+    opponent: Player,
     *,
     exact: bool | None = None,
     games: int | None = None,
     seed: Seed = 0,
     openings: int | None = None,
 ) -> Score:
-    """Measure how one player does against another, as X and as O.
-
-    Parameters
-    ----------
-    player, opponent : Player, str, path or estimator
-        The two players, or names or files that `load` takes.
-    exact : bool, default=None
-        True adds up all possible games, or raises a ValueError if that cannot be done. False plays
-        a sample. By default the match is exact, unless `games` is given, the board has more than 16
-        cells, or a player searches or may answer differently each time.
-    games : int, default=None
-        Sample this many games per seat. By default a sample has 10,000, or fewer with openings or
-        slow players, and it stops after about a minute.
-    seed : int, numpy.random.Generator or None, default=0
-        The seed of the sampled games.
-    openings : int, default=None
-        The number of random moves with which each game begins. Each opening is played from both
-        seats. By default there are none, unless sampled games would repeat.
-
-    Returns
-    -------
-    Score
-        The wins, draws and losses of `player` in each seat, and its share of the points.
-
-    See Also
-    --------
-    tournament : Matches between many players, with Elo ratings.
-
-    Examples
-    --------
-    >>> import ttt_data as ttt
-    >>> ttt.match("L", "S")
-    L at gamma 3 against S at gamma 3 (exact)
-            win   draw   loss
-    as X  94.3%   4.9%   0.9%
-    as O  56.5%  11.2%  32.3%
-    Points: 79.4%
-    """
-    player, opponent = load_pair(player, opponent, allow_failures=True, seed=seed)
+    """Measure one player against another. `ttt.match` describes the arguments."""
     if openings is not None:
         check_openings(openings, player.rules)
     if should_be_exact([player, opponent], exact, games):
@@ -150,14 +66,14 @@ def match(
 def baseline_search(rules: Rules) -> Player:
     """Return the strongest simple opponent that moves in a moment on this board."""
     if fits_a_table(rules):
-        return load("minimax", board=rules)
-    return load(f"heuristic@{search_depth(rules)}", board=rules)
+        return named_player("minimax", rules)
+    return search_player("heuristic", search_depth(rules), rules)
 
 
 def _exact_score(player: Player) -> Score:
     """Return the exact match against U, with the figures that depend on no opponent."""
     rules = player.rules
-    against_random = _exact_match(player, load("U", board=rules), openings=0)
+    against_random = _exact_match(player, named_player("U", rules), openings=0)
     optimal_probabilities, tactic_counts = check_every_position(player, rules)
     boards = position_graph(rules).unfinished()
     return replace(
@@ -195,7 +111,7 @@ def _exact_match(player: Player, opponent: Player, openings: int) -> Score:
 def _sampled_score(player: Player, games: int | None, rng: np.random.Generator) -> Score:
     """Return a sampled match against U, and one against a search."""
     rules = player.rules
-    random_player = load("U", board=rules)
+    random_player = named_player("U", rules)
     against_random = _match_with_tactics(player, random_player, games, 0, rng)
 
     search_games = None if games is None else min(games, DEFAULT_GAMES_IF_SEARCHING)

@@ -1,6 +1,6 @@
 """The judge's findings as DataFrames, and its findings about a DataFrame of moves."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -13,57 +13,13 @@ from ttt_data.game.sizes import check_fits_a_table
 from ttt_data.game.symmetry import symmetries
 from ttt_data.game.text import board_texts
 from ttt_data.judge.exact import best_win_probabilities
-from ttt_data.judge.failures import warn_of_failures
 from ttt_data.judge.move_quality import check_every_position
-from ttt_data.judge.scores import score
 from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
-from ttt_data.opponents.catalog import load
-from ttt_data.opponents.names import PlayerLike
 from ttt_data.opponents.solver import optimal_moves, solve
-from ttt_data.players.source import is_estimator
+from ttt_data.players.player import Player
 from ttt_data.system.storage import PathLike
 
 ROWS_PER_BATCH = 100_000  # of a dataset, which bounds the memory that judging it takes
-
-
-def score_table(players: Iterable[PlayerLike]) -> pd.DataFrame:
-    """Score several players, and put their scores in one table.
-
-    Parameters
-    ----------
-    players : list of Player, str, path or estimator
-        The players, or names or files that `load` takes.
-
-    Returns
-    -------
-    pandas.DataFrame
-        One row per `player`. Its results against U as X are `win_x`, `draw_x` and `loss_x`, and
-        `worst_case_loss_x` is against the opponent that best exploits it. The same four with _o are
-        as O. Then come `win` (the mean of both seats), `optimal_share` and `exact`. A column that
-        was measured for no player is left out.
-
-    See Also
-    --------
-    score : The score of one player.
-
-    Examples
-    --------
-    >>> import ttt_data as ttt
-    >>> table = ttt.score_table(["U", "L"])
-    >>> table[["player", "win_x", "win_o", "optimal_share"]].round(3)
-      player  win_x  win_o  optimal_share
-    0      U  0.585  0.288          0.580
-    1      L  0.959  0.870          0.922
-    """
-    # A forest can be looped over too, and would be scored tree by tree.
-    if isinstance(players, str) or is_estimator(players) or not isinstance(players, Iterable):
-        raise ValueError(f"Give a list of players, such as ['S', 'L'], not {players!r:.80}.")
-    rows = []
-    for player in players:
-        result = score(player)
-        warn_of_failures(result.player, result.failures, result.example)
-        rows.append(result.row())
-    return pd.DataFrame(rows).dropna(axis="columns", how="all")
 
 
 def unbeatable_rows(scores: pd.DataFrame) -> pd.DataFrame:
@@ -149,39 +105,8 @@ def positions(board: Rules | str = TIC_TAC_TOE) -> pd.DataFrame:
     )
 
 
-def generalisation(player: PlayerLike, seen: Boards | PathLike) -> pd.DataFrame:
-    """Compare a player's optimal share on the positions that it trained on and on all others.
-
-    This is the training accuracy against the test accuracy, ply by ply. A position counts as seen
-    if any rotation or reflection of it was seen.
-
-    Parameters
-    ----------
-    player : Player, str, path or estimator
-        The player, or a name or file that `load` takes.
-    seen : ndarray of shape (positions, cells), or path
-        The positions in its training data: the `seen` of a run of `train`, or its file seen.npz.
-
-    Returns
-    -------
-    pandas.DataFrame
-        One row for each `ply` and each value of `training`, which is "seen" or "unseen". It has the
-        number of such unfinished `positions`, and the player's `optimal_share` on them.
-
-    Examples
-    --------
-    Suppose that the random player U had seen only the board with an X in a corner.
-
-    >>> import ttt_data as ttt
-    >>> import numpy as np
-    >>> seen = np.array([ttt.Board("X........")])
-    >>> ttt.generalisation("U", seen).head(3).round(3)
-       ply training  positions  optimal_share
-    0    0   unseen          1          1.000
-    1    1   unseen          5          0.500
-    2    1     seen          4          0.125
-    """
-    player = load(player)
+def optimal_share_by_ply(player: Player, seen: Boards | PathLike) -> pd.DataFrame:
+    """Return the table of `ttt.generalisation`: seen and unseen positions apart."""
     rules = player.rules
     graph = position_graph(rules)
     seen_boards = seen if isinstance(seen, np.ndarray) else read_seen(seen)

@@ -10,8 +10,6 @@ from ttt_data.judge.exact_mistakes import likeliest_mistakes, shortest_lost_game
 from ttt_data.judge.mistakes import LostGame, Mistake, can_try_every_reply
 from ttt_data.judge.sampled_games import GamePairs
 from ttt_data.judge.sampled_mistakes import find_mistakes, sample_games, shortest_losses
-from ttt_data.opponents.catalog import load
-from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board, Gallery
@@ -181,46 +179,9 @@ class Weaknesses:
         return Board(board, ring=mistake.move, caption=caption)
 
 
-def weaknesses(player: PlayerLike, count: int = 3, *, seed: Seed = 0) -> Weaknesses:
-    """Find the games that beat a player and its likeliest mistakes, or prove it unbeatable.
-
-    Every reply to the player's moves is tried, so finding no lost game is a proof. That cannot be
-    done on a large board, nor for a player that searches or may answer differently each time. The
-    result then rests on sampled games against U and a search, and never proves it unbeatable.
-
-    Parameters
-    ----------
-    player : Player, str, path or estimator
-        The player, or a name or file that `load` takes.
-    count : int, default=3
-        The most lost games to list in each seat, and the most mistakes. From sampled games, it is
-        the most mistakes of each kind.
-    seed : int, numpy.random.Generator or None, default=0
-        The seed of the sampled games.
-
-    Returns
-    -------
-    Weaknesses
-        Whether the player is `unbeatable`, the `games` that it loses, and its `mistakes`.
-
-    See Also
-    --------
-    score : How often a player wins, and how often it loses at worst.
-
-    Examples
-    --------
-    >>> import ttt_data as ttt
-    >>> ttt.weaknesses("L", count=1)
-    L can be beaten.
-      As X it loses the game 7 5 9 8 4 2. If O aims for this game, it happens 1.2% of the time.
-      As O it loses the game 5 1 4 3 6. If X aims for this game, it happens 56.4% of the time.
-    Its likeliest mistakes against U:
-      ..X......  here it plays square 1 (walks into a fork) 45.8% of the time
-    >>> ttt.weaknesses("minimax").unbeatable
-    True
-    """
+def weaknesses(player: Player, count: int = 3, *, seed: Seed = 0) -> Weaknesses:
+    """Find the games that beat a player, and its mistakes. `ttt.weaknesses` says more."""
     check_whole_number("count", count, low=1)
-    player = load(player, allow_failures=True, seed=seed)
     if can_try_every_reply(player):
         games = shortest_lost_games(player, count)
         return Weaknesses(player, tuple(games), count)

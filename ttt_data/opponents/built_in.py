@@ -12,6 +12,7 @@ from ttt_data.opponents.levels import easy_model, hard_model, medium_model
 from ttt_data.opponents.mcts import mcts_model
 from ttt_data.opponents.solver import perfect_policy
 from ttt_data.players.models import Function
+from ttt_data.players.player import Player
 from ttt_data.policy import normalise, uniform
 
 
@@ -55,3 +56,9 @@ BUILT_IN: dict[str, Callable[[Rules], Function]] = {
     "medium": medium_model,
     "hard": hard_model,
 }
+
+
+def search_player(name: str, strength: int, rules: Rules) -> Player:
+    """Return a built-in search of a chosen strength, such as "heuristic@5"."""
+    make_model = SEARCHES[name]
+    return Player(f"{name}@{strength}", make_model(rules, strength), rules)

@@ -2,10 +2,13 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
-from ttt_data.game.rules import TIC_TAC_TOE, Rules
+from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
 from ttt_data.opponents.built_in import BUILT_IN
+from ttt_data.players.json_format import read_json
+from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.player import Player
 from ttt_data.players.source import Estimator, is_estimator, own_board
 from ttt_data.system.storage import PathLike
@@ -20,6 +23,26 @@ ALL_NAMES = (*BUILT_IN, *SHIPPED_NAMES)
 
 _NAMES_BY_LOWER_CASE = {name.lower(): name for name in ALL_NAMES}
 _NAMES_BY_LOWER_CASE["random"] = "U"
+
+# Connect Four is too large for the solver, so there "hard" is a network that guides a search.
+CONNECT_FOUR_HARD_NETWORK = "P-connect-four"
+CONNECT_FOUR_HARD_SIMULATIONS = 600
+CONNECT_FOUR_HARD_MARGIN = 0.1  # it varies among the moves whose values are this close to the best
+
+
+def named_player(name: str, rules: Rules) -> Player:
+    """Return a built-in player for these rules, or a shipped one. The name is one of ALL_NAMES."""
+    if name == "hard" and rules == CONNECT_FOUR:
+        network = named_player(CONNECT_FOUR_HARD_NETWORK, rules).model
+        model = Lookahead(network, CONNECT_FOUR_HARD_SIMULATIONS, margin=CONNECT_FOUR_HARD_MARGIN)
+        return Player(name, model, rules)
+
+    if name in BUILT_IN:
+        make_model = BUILT_IN[name]
+        return Player(name, make_model(rules), rules)
+
+    shipped_player = read_json(SHIPPED_FOLDER / f"{name}.json")
+    return replace(shipped_player, name=name)
 
 
 def standard_name(player: PlayerLike) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ttt_data.front.scores import match
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import O, X
 from ttt_data.game.sizes import fits_a_table
@@ -14,7 +15,6 @@ from ttt_data.judge.exact import worst_case_loss
 from ttt_data.judge.ladder import ladder_opponents
 from ttt_data.judge.mistakes import can_try_every_reply
 from ttt_data.judge.sampled_games import default_openings
-from ttt_data.judge.scores import match
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.built_in import BUILT_IN
 from ttt_data.players.models import tabulate
@@ -226,7 +226,7 @@ def _sampled_strength(player: Player) -> list[StrengthRow]:
     rows = []
     for opponent in ("easy", "medium", strongest_search):
         score = match(player, opponent, games=GAMES_PER_SEAT, openings=openings)
-        label = opponent.replace("heuristic@", "a search of depth ")
+        label = score.opponent.replace("heuristic@", "a search of depth ")
         rows.append([f"Beats {label}", f"{score.as_x.win:.0%}", f"{score.as_o.win:.0%}"])
 
     if can_try_every_reply(player):

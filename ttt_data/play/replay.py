@@ -1,7 +1,7 @@
 """One game between two players, as a row of pictures."""
 
+from ttt_data.front.loading import load_pair
 from ttt_data.game.text import BoardLike
-from ttt_data.opponents.catalog import load_pair
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.policy import sample
 from ttt_data.selfplay.games import Seed, make_rng

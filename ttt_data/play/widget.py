@@ -10,7 +10,7 @@ import pandas as pd
 import traitlets
 
 from ttt_data.files.reader import read_moves
-from ttt_data.opponents.catalog import load
+from ttt_data.front.loading import load
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.play.record import RECORD_HEADER, BoardRecord
 from ttt_data.play.web_assets import board_script, board_style, read_asset

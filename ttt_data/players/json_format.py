@@ -22,6 +22,7 @@ from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 from ttt_data.players.sampled_table import Estimate
 
+MODEL_SUFFIXES = (".joblib", ".pkl")  # of a pickled model, beside which a .json may lie
 FORMAT_NAME = "ttt_data player"
 NEWEST_VERSION = 4
 VERSION_1_ENCODINGS = ("text", STANDARD_ENCODING, "mover-opponent")

@@ -238,3 +238,16 @@ def _warn_if_no_legal_move(model: Model, kind: str) -> None:
             f"{ADVICE}.",
             stacklevel=2,
         )
+
+
+def is_function(agent: Any, rules: Rules, convention: Convention) -> bool:
+    """Return whether the agent is to be called with one board, and not used as a fitted model."""
+    if hasattr(agent, "fit") or not callable(agent) or convention.answers == "outcome":
+        return False
+
+    # To have a predict method is not enough: that of a student's class may not take a batch.
+    try:
+        predictor_model(agent, rules, convention)
+    except ValueError as error:
+        return not isinstance(error, UnclearAnswers)
+    return False

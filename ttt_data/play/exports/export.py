@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ttt_data.opponents.catalog import load
+from ttt_data.front.loading import load
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.play.exports.c_header import to_header
 from ttt_data.play.exports.javascript import to_module

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.agents.adapting import as_player
+from ttt_data.front.adapting import as_player
+from ttt_data.front.loading import load
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules, place
 from ttt_data.game.sizes import is_tiny
-from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.models import Table
 from ttt_data.players.player import Player

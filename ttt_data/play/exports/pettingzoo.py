@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ttt_data.front.loading import load
 from ttt_data.game.rules import TIC_TAC_TOE
-from ttt_data.opponents.catalog import load
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.selfplay.games import Seed, make_rng
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ttt_data.front.loading import load
+from ttt_data.front.scores import match, score
 from ttt_data.game.rules import Rules
-from ttt_data.judge.scores import match, score
-from ttt_data.opponents.catalog import load
 from ttt_data.policy import check_gamma
 
 HIGHER_IS_BETTER = ("win", "win_x", "win_o", "draw_x", "draw_o", "optimal_share")

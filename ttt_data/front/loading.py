@@ -7,28 +7,22 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from ttt_data.agents.job import Job
-from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
-from ttt_data.opponents.built_in import BUILT_IN, SEARCHES
+from ttt_data.game.rules import TIC_TAC_TOE, Rules
+from ttt_data.opponents.built_in import SEARCHES, search_player
 from ttt_data.opponents.names import (
     ALL_NAMES,
-    SHIPPED_FOLDER,
     PlayerLike,
     fits_any_board,
+    named_player,
     split_strength,
     standard_name,
 )
 from ttt_data.players.conventions import Convention, InputFormat
-from ttt_data.players.json_format import read_json
+from ttt_data.players.json_format import MODEL_SUFFIXES, check_file_size, read_json
 from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.player import Player, at_gamma, shared_rules
 from ttt_data.players.source import is_estimator, own_board
 from ttt_data.selfplay.games import Games, Seed, make_rng, play
-
-# Connect Four is too large for the solver, so there "hard" is a network that guides a search.
-CONNECT_FOUR_HARD_NETWORK = "P-connect-four"
-CONNECT_FOUR_HARD_SIMULATIONS = 600
-CONNECT_FOUR_HARD_MARGIN = 0.1  # it varies among the moves whose values are this close to the best
 
 
 def load(
@@ -116,19 +110,19 @@ def load(
     # The number after "@" is a built-in search's strength, and any other player's lookahead.
     player, strength = split_strength(player)
     if strength is not None and isinstance(player, str) and player.lower() in SEARCHES:
-        loaded = _search_player(player.lower(), strength, rules)
+        loaded = search_player(player.lower(), strength, rules)
     else:
         if lookahead is None:
             lookahead = strength
-        job = Job(
-            rules=rules,
+        loaded = _find_player(
+            player,
+            rules,
+            convention,
             must_fit_rules=board is not None,
-            convention=convention,
             allow_failures=allow_failures,
             gamma=None if lookahead else gamma,
             seed=_seed_for_code(seed),
         )
-        loaded = _find_player(player, job)
 
     if lookahead is not None:
         loaded = _with_lookahead(loaded, lookahead)
@@ -148,44 +142,37 @@ def _seed_for_code(seed: Seed) -> int | None:
     return int(seed) % 2**32 if isinstance(seed, Integral) else 0
 
 
-def _search_player(name: str, strength: int, rules: Rules) -> Player:
-    """Return a built-in search of a chosen strength, such as "mcts@100"."""
-    make_model = SEARCHES[name]
-    return Player(f"{name}@{strength}", make_model(rules, strength), rules)
-
-
-def _find_player(player: PlayerLike, job: Job) -> Player:
+def _find_player(
+    player: PlayerLike, rules: Rules, convention: Convention, **for_code: Any
+) -> Player:
     """Return the player that a name or a path stands for. A name comes before a file."""
-    rules = job.rules
     if isinstance(player, Player):
         return player
     if is_estimator(player):
         from ttt_data.players.predictors import predictor_player  # late, so that a .json is quick
 
-        return predictor_player(player, None, rules, job.convention)
+        return predictor_player(player, None, rules, convention)
     if not isinstance(player, str | os.PathLike):
         raise ValueError(f"{player!r:.80} is no player, name or path. as_player can make it one.")
 
     name = standard_name(player)
     if name is None:
-        return _load_file(os.fspath(player), job)
-    if name == "hard" and rules == CONNECT_FOUR:
-        network = load(CONNECT_FOUR_HARD_NETWORK).model
-        model = Lookahead(network, CONNECT_FOUR_HARD_SIMULATIONS, margin=CONNECT_FOUR_HARD_MARGIN)
-        return Player(name, model, rules)
-    if name in BUILT_IN:
-        make_model = BUILT_IN[name]
-        return Player(name, make_model(rules), rules)
-
-    shipped_player = read_json(SHIPPED_FOLDER / f"{name}.json")
-    return replace(shipped_player, name=name)
+        return _load_file(os.fspath(player), rules=rules, convention=convention, **for_code)
+    return named_player(name, rules)
 
 
-def _load_file(location: str, job: Job) -> Player:
+def _load_file(location: str, **for_code: Any) -> Player:
     """Return the player in a file or folder, which may name a function, as "agent.py:best" does."""
     path = Path(location).expanduser()
     if path.is_file() and path.suffix.lower() == ".json":
         return read_json(path)
+
+    if path.is_file() and path.suffix.lower() in MODEL_SUFFIXES:
+        from ttt_data.players.joblib_reading import needs_own_code, read_joblib  # slow to load
+
+        check_file_size(path)
+        if not needs_own_code(path):
+            return read_joblib(path, for_code["rules"], for_code["convention"])
 
     # Imported here, so that asking a saved player for a move needs NumPy alone.
     from ttt_data.agents.candidates import split_function_name
@@ -197,9 +184,10 @@ def _load_file(location: str, job: Job) -> Player:
             f"There is no player file {str(path)!r}. Give a .json or .joblib, or one of: "
             f"{', '.join(ALL_NAMES)}."
         )
+    from ttt_data.agents.job import Job
     from ttt_data.agents.loading import load_file
 
-    return load_file(replace(job, file=path, function=function))
+    return load_file(Job(file=path, function=function, **for_code))
 
 
 def _with_lookahead(player: Player, simulations: int) -> Player:

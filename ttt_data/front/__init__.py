@@ -1,0 +1,1 @@
+"""The public functions that take a name or a path, and give the core a `Player`."""
