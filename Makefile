@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: run lab handout site test test-programs lint verify bench
+.PHONY: run lab handout site test test-slow test-programs lint verify bench
 
 run: .venv/ready  # run the notebooks top to bottom, which fills data/ and models/
 	$(BIN)/python notebooks/run_all.py
@@ -17,7 +17,10 @@ site: .venv/site  # write the course as web pages, for any static host
 	$(BIN)/python docs/site/build.py site
 
 test: .venv/ready
-	$(PYTEST) -m 'not programs and not verify'
+	$(PYTEST) -m 'not slow and not programs and not verify'
+
+test-slow: .venv/ready  # full trainings, whole notebooks, and checks of every case
+	$(PYTEST) -m 'slow and not programs and not verify'
 
 test-programs: site .venv/kaggle/ready  # in real browsers, JupyterLab, Node, C and Dask; the site; the docs' examples
 	$(PYTEST) -m programs
@@ -27,6 +30,7 @@ lint: .venv/extras
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/pytest --quiet tests/check_style.py
 
 verify: .venv/ready  # train at full size on many seeds
 	$(PYTEST) -m verify -rP

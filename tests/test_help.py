@@ -23,7 +23,7 @@ RESULTS = [
     "ttt_data.judge.weaknesses.Weaknesses",
     "ttt_data.opponents.alphabeta.SearchResult",
     "ttt_data.play.widget.BoardWidget",
-    "ttt_data.selfplay.games.Games",
+    "ttt_data.selfplay.finished_games.Games",
     "ttt_data.show.drawing.Picture",
 ]
 NAMES = [f"ttt_data.{name}" for name in ttt.__all__] + RESULTS

@@ -57,16 +57,19 @@ __version__ = VERSION
 
 # Type checkers and editors read these imports. At run time, __getattr__ below does their work.
 if TYPE_CHECKING:
+    from ttt_data.charts.score_charts import plot_generations as plot_generations
+    from ttt_data.charts.score_charts import plot_matrix as plot_matrix
+    from ttt_data.charts.score_charts import plot_ratings as plot_ratings
+    from ttt_data.charts.sweep_charts import plot_lines as plot_lines
+    from ttt_data.charts.sweep_charts import plot_sweep as plot_sweep
+    from ttt_data.charts.units import plot_units as plot_units
     from ttt_data.course.course import Course as Course
     from ttt_data.datasets.frames import to_frame as to_frame
     from ttt_data.datasets.selection import best_moves as best_moves
     from ttt_data.datasets.selection import winning_moves as winning_moves
     from ttt_data.datasets.training_sets import training_set as training_set
-    from ttt_data.experiments.charts import plot_lines as plot_lines
-    from ttt_data.experiments.charts import plot_sweep as plot_sweep
     from ttt_data.experiments.sweeps import sweep as sweep
     from ttt_data.experiments.training import train as train
-    from ttt_data.experiments.units import plot_units as plot_units
     from ttt_data.files.reader import read_moves as read_moves
     from ttt_data.front.adapting import as_player as as_player
     from ttt_data.front.loading import load as load
@@ -97,9 +100,6 @@ if TYPE_CHECKING:
     from ttt_data.players.player import Player as Player
     from ttt_data.show.board import Board as Board
     from ttt_data.show.board import Gallery as Gallery
-    from ttt_data.show.charts import plot_generations as plot_generations
-    from ttt_data.show.charts import plot_matrix as plot_matrix
-    from ttt_data.show.charts import plot_ratings as plot_ratings
 
 # The public interface: each module, and the names that it defines.
 _PUBLIC_NAMES = {
@@ -107,10 +107,10 @@ _PUBLIC_NAMES = {
     "datasets.frames": ["to_frame"],
     "datasets.selection": ["best_moves", "winning_moves"],
     "datasets.training_sets": ["training_set"],
-    "experiments.charts": ["plot_lines", "plot_sweep"],
+    "charts.sweep_charts": ["plot_lines", "plot_sweep"],
     "experiments.sweeps": ["sweep"],
     "experiments.training": ["train"],
-    "experiments.units": ["plot_units"],
+    "charts.units": ["plot_units"],
     "files.reader": ["read_moves"],
     "front.adapting": ["as_player"],
     "front.loading": ["load", "play_games"],
@@ -132,7 +132,7 @@ _PUBLIC_NAMES = {
     "players.fitting": ["fit"],
     "players.player": ["Player"],
     "show.board": ["Board", "Gallery"],
-    "show.charts": ["plot_generations", "plot_matrix", "plot_ratings"],
+    "charts.score_charts": ["plot_generations", "plot_matrix", "plot_ratings"],
 }
 __all__ = sorted(name for names in _PUBLIC_NAMES.values() for name in names)
 

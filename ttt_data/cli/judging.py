@@ -103,9 +103,9 @@ def tournament(
     Example: ttt tournament U S L P
     """
     # Imported here, so that the other commands start without pandas and matplotlib.
+    from ttt_data.charts.score_charts import plot_ratings
     from ttt_data.front.tournament import tournament as play_tournament
     from ttt_data.judge.ratings import describe_ratings
-    from ttt_data.show.charts import plot_ratings
 
     if out:
         if out.suffix.lower() != ".csv":

@@ -18,7 +18,7 @@ from ttt_data.play.page import page
 from ttt_data.play.record import check_record
 from ttt_data.play.terminal import Terminal
 from ttt_data.players.player import Player
-from ttt_data.selfplay.games import make_rng
+from ttt_data.system.seeding import make_rng
 from ttt_data.system.storage import check_closed, write_atomically
 
 PAGE_FILE = Path("runs/play.html")  # not in the temporary folder, which Snap browsers cannot read

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import pandas as pd
 from typer import Argument, Option, Typer
 
+from ttt_data.charts.sweep_charts import plot_sweep
 from ttt_data.cli.options import AGENT_OPTIONS, Force, Out, output_folder, with_options
-from ttt_data.experiments.charts import plot_sweep
 from ttt_data.experiments.grid import Labels, plan_runs
 from ttt_data.experiments.recipes import RECIPES, Plan
 from ttt_data.experiments.sweeps import run_plans

@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 
 from ttt_data.game.encoding import from_one_hot
 from ttt_data.game.rules import Boards, Integers, O, X, movers
-from ttt_data.selfplay.games import Games
+from ttt_data.selfplay.finished_games import Games
 
 # In an array of winners, a game whose end is not on record. In a DataFrame it is a missing value.
 UNKNOWN_WINNER = 2
 # The type of the player and winner columns. Its codes 0, 1 and 2 are the marks -1, 0 and +1.
 MARK_DTYPE = pd.CategoricalDtype(["O", "draw", "X"])
+RECORD_HEADER = ["x_player", "o_player", "moves", "winner", "rules"]  # of ttt play --record
 MAX_FRAME_BYTES = 2_000_000_000  # about 7 million games of tic-tac-toe
 
 

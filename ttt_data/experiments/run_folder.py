@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from ttt_data.charts.score_charts import plot_generations
 from ttt_data.datasets.frames import to_csv_gz
 from ttt_data.datasets.seen import seen_file_bytes
 from ttt_data.experiments.recipes import Plan
@@ -13,7 +14,6 @@ from ttt_data.game.sizes import check_fits_a_table, fits_a_table, is_tiny
 from ttt_data.judge.tables import ceilings
 from ttt_data.players.files import player_files
 from ttt_data.players.player import Player
-from ttt_data.show.charts import plot_generations
 from ttt_data.system.plain_text import to_csv
 from ttt_data.system.storage import check_closed, numbered_paths, write_atomically
 

@@ -18,7 +18,7 @@ from ttt_data.files.parse_values import (
 )
 from ttt_data.game.rules import Integers, X
 from ttt_data.game.sizes import has_single_digits
-from ttt_data.selfplay.games import Games
+from ttt_data.selfplay.finished_games import Games
 
 _SPREADSHEET_ADVICE = (
     "Format that column as text before entering the games, or put spaces between the moves"

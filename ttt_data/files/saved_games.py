@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from ttt_data.datasets.frames import RECORD_HEADER
 from ttt_data.files.choose_table import ChosenTable
 from ttt_data.files.column_reader import ColumnReader
 from ttt_data.files.parse_values import tidy
 from ttt_data.files.table_sample import Sample, normalise_names
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 
-RECORD_HEADER = ["x_player", "o_player", "moves", "winner", "rules"]  # of ttt play --record
 PLAYER_NAME_COLUMNS = normalise_names(["x_player", "o_player"])
 _MAX_LISTED_NAMES = 12
 

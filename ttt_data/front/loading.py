@@ -22,7 +22,9 @@ from ttt_data.players.json_format import MODEL_SUFFIXES, check_file_size, read_j
 from ttt_data.players.lookahead import Lookahead
 from ttt_data.players.player import Player, at_gamma, shared_rules
 from ttt_data.players.source import is_estimator, own_board
-from ttt_data.selfplay.games import Games, Seed, make_rng, play
+from ttt_data.selfplay.finished_games import Games
+from ttt_data.selfplay.games import play
+from ttt_data.system.seeding import Seed, make_rng
 
 
 def load(

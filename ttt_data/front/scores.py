@@ -6,7 +6,7 @@ from ttt_data.judge.results import Score
 from ttt_data.judge.weaknesses import Weaknesses
 from ttt_data.judge.weaknesses import weaknesses as find_weaknesses
 from ttt_data.opponents.names import PlayerLike
-from ttt_data.selfplay.games import Seed
+from ttt_data.system.seeding import Seed
 
 
 def score(

@@ -13,7 +13,7 @@ from ttt_data.judge.tournament import play_tournament
 from ttt_data.opponents.names import PlayerLike, fits_any_board, is_named
 from ttt_data.players.player import Player
 from ttt_data.players.source import is_estimator
-from ttt_data.selfplay.games import Seed
+from ttt_data.system.seeding import Seed
 
 MAX_PLAYERS = 100
 

@@ -14,7 +14,7 @@ from ttt_data.game.rules import Floats, Integers
 from ttt_data.game.sizes import can_be_listed
 from ttt_data.judge.results import SeatScore
 from ttt_data.judge.sampled_games import GamePairs
-from ttt_data.selfplay.games import Games
+from ttt_data.selfplay.finished_games import Games
 
 # 95% of a normal distribution lies within this many standard deviations of its mean.
 Z_95 = 1.959963984540054

@@ -15,7 +15,8 @@ from ttt_data.game.rules import Boards, Floats, Integers, O, Rules, X
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.player import Player
 from ttt_data.policy import Policy, normalise, uniform
-from ttt_data.selfplay.games import Games, check_game_count, play
+from ttt_data.selfplay.finished_games import Games
+from ttt_data.selfplay.games import check_game_count, play
 from ttt_data.system.checks import check_whole_number
 from ttt_data.system.progress import progress
 

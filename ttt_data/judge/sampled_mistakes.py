@@ -16,7 +16,7 @@ from ttt_data.judge.scores import baseline_search
 from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
 from ttt_data.opponents.heuristic import search_move_values
 from ttt_data.players.player import Player
-from ttt_data.selfplay.games import Games
+from ttt_data.selfplay.finished_games import Games
 
 GAMES_PER_SEAT = 50  # against each of the two opponents
 SECONDS_PER_OPPONENT = MATCH_SECONDS / 4

@@ -29,7 +29,7 @@ from ttt_data.judge.tactics import TACTIC_COUNTS, named_counts, tactics_of_moves
 from ttt_data.opponents.built_in import search_player
 from ttt_data.opponents.names import named_player
 from ttt_data.players.player import Player
-from ttt_data.selfplay.games import Seed, make_rng
+from ttt_data.system.seeding import Seed, make_rng
 
 
 def score(

@@ -14,8 +14,9 @@ from ttt_data.judge.ratings import fit_ratings
 from ttt_data.judge.round_robin import round_robin
 from ttt_data.judge.sampled_games import check_openings, default_openings, play_match
 from ttt_data.players.player import Player
-from ttt_data.selfplay.games import Seed, check_game_count, make_rng
+from ttt_data.selfplay.games import check_game_count
 from ttt_data.system.progress import progress
+from ttt_data.system.seeding import Seed, make_rng
 
 DEFAULT_GAMES = 100  # per pair of players and seat
 

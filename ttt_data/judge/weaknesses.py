@@ -11,10 +11,10 @@ from ttt_data.judge.mistakes import LostGame, Mistake, can_try_every_reply
 from ttt_data.judge.sampled_games import GamePairs
 from ttt_data.judge.sampled_mistakes import find_mistakes, sample_games, shortest_losses
 from ttt_data.players.player import Player
-from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board, Gallery
 from ttt_data.show.drawing import Drawing
 from ttt_data.system.checks import check_whole_number
+from ttt_data.system.seeding import Seed, make_rng
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,7 +6,7 @@ import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ttt_data.files.saved_games import RECORD_HEADER as RECORD_HEADER
+from ttt_data.datasets.frames import RECORD_HEADER
 from ttt_data.game.rules import Rules
 from ttt_data.system.plain_text import encode_for_excel, escape_formula
 from ttt_data.system.storage import (

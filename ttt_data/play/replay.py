@@ -4,8 +4,8 @@ from ttt_data.front.loading import load_pair
 from ttt_data.game.text import BoardLike
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.policy import sample
-from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board, Gallery
+from ttt_data.system.seeding import Seed, make_rng
 
 
 def replay(x: PlayerLike, o: PlayerLike, seed: Seed = 0, *, start: BoardLike = None) -> Gallery:

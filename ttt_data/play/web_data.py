@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from ttt_data.datasets.frames import RECORD_HEADER
 from ttt_data.game.encoding import FREE_CELLS_PER_COLUMN
 from ttt_data.game.number_scrabble import CARDS, check_scrabble
 from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Rules
@@ -19,13 +20,12 @@ from ttt_data.game.sizes import fits_a_table, has_single_digits
 from ttt_data.game.text import parse_seat
 from ttt_data.opponents.levels import THREAT_BONUS, WinOrBlock
 from ttt_data.play.opponent_descriptions import introduce
-from ttt_data.play.record import RECORD_HEADER
 from ttt_data.players.json_format import to_document, with_saveable_model
 from ttt_data.players.lookahead import PRIOR_GAMMA
 from ttt_data.players.player import Player, shared_rules
 from ttt_data.policy import TIE_TOLERANCE, uniform
-from ttt_data.selfplay.games import make_rng
 from ttt_data.selfplay.tree_search import C_PUCT, DISCOUNT, FIRST_MOVE_MARGIN
+from ttt_data.system.seeding import make_rng
 
 GAME_TITLES = {TIC_TAC_TOE: "Tic-tac-toe", CONNECT_FOUR: "Connect Four"}
 ID_HEX_DIGITS = 16

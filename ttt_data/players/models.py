@@ -21,7 +21,8 @@ from ttt_data.game.rules import Boards, Floats, Rules
 from ttt_data.game.sizes import check_fits_a_table, is_tiny
 from ttt_data.players.network import Network
 from ttt_data.policy import Policy
-from ttt_data.selfplay.games import make_rng, random_positions
+from ttt_data.selfplay.games import random_positions
+from ttt_data.system.seeding import make_rng
 
 # The largest network that may be loaded. The recipes' own limits are a quarter of these.
 MAX_UNITS_PER_LAYER = 8192

@@ -17,14 +17,14 @@ from ttt_data.players.network import Network
 from ttt_data.players.sampled_table import Estimate
 from ttt_data.players.source import Source
 from ttt_data.players.value_network import move_values
-from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.show.board import Board
 from ttt_data.system.plain_text import printable
+from ttt_data.system.seeding import Seed, make_rng
 
 DEFAULT_GAMMA = 3.0  # with which a classifier plays, unless it is given another
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(frozen=True, eq=False)
 class Player:
     """A policy: it gives a probability to each move on a board, and can draw a move from those.
 
@@ -46,10 +46,8 @@ class Player:
         uniformly at random, and at ``math.inf`` greedily. This is not a discount factor.
     randomness : float, default=0.0
         The share of its moves that are uniformly random: the epsilon of epsilon-greedy.
-    origin : dict, default=None
+    origin : dict, default={}
         How it was made: recipe, settings, seed, generation, games and library versions.
-    estimator : scikit-learn classifier, default=None
-        The fitted classifier behind the model, from the standard inputs to cells.
     failures : dict, default=None
         For scoring a faulty agent: what it did wrong, by the text of the board. A row of
         probabilities may then sum to less than 1, and the rest is the chance of making no move.
@@ -57,7 +55,7 @@ class Player:
         How many samples the model rests on, if it is a table of sampled frequencies. The
         player's scores are then not exact.
     source : Source, default=None
-        Any other estimator behind the model, with the way to read it. `as_player` fills this in.
+        The estimator behind the model, with the way to read it. `as_player` fills this in.
 
     See Also
     --------
@@ -76,49 +74,25 @@ class Player:
 
     name: str
     model: Any = field(repr=False)
-    rules: Rules
-    gamma: float
-    randomness: float
-    origin: Mapping[str, Any] = field(repr=False)
-    failures: Mapping[str, str] | None = field(repr=False)
-    estimate: Estimate | None = field(repr=False)
-    source: Source | None = field(repr=False)
+    rules: Rules = TIC_TAC_TOE
+    gamma: float = 1.0
+    randomness: float = 0.0
+    origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    failures: Mapping[str, str] | None = field(default=None, repr=False)
+    estimate: Estimate | None = field(default=None, repr=False)
+    source: Source | None = field(default=None, repr=False)
 
-    def __init__(
-        self,
-        name: str,
-        model: Any,
-        rules: Rules | str = TIC_TAC_TOE,
-        gamma: float = 1.0,
-        randomness: float = 0.0,
-        origin: Mapping[str, Any] | None = None,
-        estimator: Any = None,
-        failures: Mapping[str, str] | None = None,
-        estimate: Estimate | None = None,
-        source: Source | None = None,
-    ) -> None:
-        policy.check_gamma(gamma)
-        policy.check_randomness(randomness)
-        rules = Rules.parse(rules)
+    def __post_init__(self) -> None:
+        policy.check_gamma(self.gamma)
+        policy.check_randomness(self.randomness)
+        rules = Rules.parse(self.rules)
+        model = self.model
         if not isinstance(model, Model | Lookahead):
             if not callable(model):
                 raise ValueError(f"{model!r:.80} is no model. as_player can make it a player.")
             model = Function(model, rules)
-        if estimator is not None:
-            source = Source(estimator)
-
         # The dataclass is frozen, so its fields cannot be assigned in the usual way.
-        vars(self).update(
-            name=printable(str(name)),
-            model=model,
-            rules=rules,
-            gamma=gamma,
-            randomness=randomness,
-            origin=origin or {},
-            failures=failures,
-            estimate=estimate,
-            source=source,
-        )
+        vars(self).update(name=printable(str(self.name)), model=model, rules=rules)
 
     def __call__(self, boards: Boards, rng: np.random.Generator | None = None) -> Floats:
         """Return the move probabilities for an int8 array of boards: (boards, cells).
@@ -329,11 +303,6 @@ class Player:
         return self.is_uniform or bool(self.model.is_deterministic)
 
     @property
-    def is_steady(self) -> bool:
-        """Another name for `is_deterministic`."""
-        return self.is_deterministic
-
-    @property
     def searches(self) -> bool:
         """Whether each move costs a search, so that few games can be afforded."""
         return bool(self.model.searches)
@@ -352,11 +321,6 @@ class Player:
     def takes_rng(self) -> bool:
         """Whether its model draws random numbers, from a generator that it is passed."""
         return bool(getattr(self.model, "takes_rng", False))
-
-    @property
-    def asks(self) -> int:
-        """The most answers sampled on one position to estimate its probabilities, or 0 if none."""
-        return self.estimate.asks if self.estimate else 0
 
     @property
     def _value_network(self) -> Network | None:

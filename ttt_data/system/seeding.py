@@ -1,4 +1,4 @@
-"""Seed the global random generators, for code to which we cannot pass an `rng`."""
+"""From a seed to random numbers: a generator to pass in, or else Python's global ones."""
 
 import random
 from collections.abc import Iterator
@@ -8,7 +8,16 @@ import numpy as np
 
 from ttt_data.system.checks import check_whole_number
 
+Seed = int | np.random.Generator | None
+
 MAX_SEED = 2**32 - 1  # the largest that np.random.seed takes
+
+
+def make_rng(seed: Seed) -> np.random.Generator:
+    """Return a random number generator for a seed. A generator is returned as it is."""
+    if seed is not None and not isinstance(seed, np.random.Generator):
+        check_whole_number("seed", seed, low=0)
+    return np.random.default_rng(seed)
 
 
 @contextmanager

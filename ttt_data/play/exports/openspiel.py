@@ -16,8 +16,8 @@ from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.models import Table
 from ttt_data.players.player import Player
 from ttt_data.players.sampled_table import Estimate
-from ttt_data.selfplay.games import Seed, make_rng
 from ttt_data.system.extras import import_extra
+from ttt_data.system.seeding import Seed, make_rng
 
 
 def openspiel_game(board: Rules | str = TIC_TAC_TOE) -> Any:

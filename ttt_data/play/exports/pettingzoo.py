@@ -8,7 +8,7 @@ import numpy as np
 from ttt_data.front.loading import load
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.opponents.names import PlayerLike
-from ttt_data.selfplay.games import Seed, make_rng
+from ttt_data.system.seeding import Seed, make_rng
 
 
 def pettingzoo_agent(player: PlayerLike, seed: Seed = None) -> Callable[[Mapping[str, Any]], int]:

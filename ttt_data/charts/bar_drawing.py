@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from ttt_data.charts.style import RESULT_COLOURS, escape_math
 from ttt_data.game.rules import Floats
 from ttt_data.show.drawing import INK
-from ttt_data.show.style import RESULT_COLOURS, escape_math
 
 _MIN_LABELLED_SHARE = 0.04  # a thinner segment has no room for its text
 _MAX_TICKS = 11

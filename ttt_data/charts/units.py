@@ -7,13 +7,13 @@ from typing import overload
 import numpy as np
 from matplotlib.figure import Figure
 
+from ttt_data.charts.style import AxesLike, Chart, figure_and_panels
+from ttt_data.charts.unit_drawing import UnitGrid, draw_units
 from ttt_data.front.loading import load
 from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.network import Network
 from ttt_data.players.player import Player
-from ttt_data.show.style import AxesLike, Chart, figure_and_panels
-from ttt_data.show.unit_drawing import UnitGrid, draw_units
 
 Units = int | Iterable[int] | None
 

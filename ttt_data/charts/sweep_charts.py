@@ -9,14 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from ttt_data.judge.comparisons import (
-    DEFAULT_MEASURES,
-    last_generations,
-    mean_with_interval,
-    measure_columns,
-    swept_settings,
-)
-from ttt_data.show.style import (
+from ttt_data.charts.style import (
     GRID_COLOUR,
     AxesLike,
     Chart,
@@ -25,6 +18,13 @@ from ttt_data.show.style import (
     figure_and_panels,
     label,
     line_styles,
+)
+from ttt_data.judge.comparisons import (
+    DEFAULT_MEASURES,
+    last_generations,
+    mean_with_interval,
+    measure_columns,
+    swept_settings,
 )
 from ttt_data.show.tables import column_names
 

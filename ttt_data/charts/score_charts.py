@@ -6,15 +6,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ttt_data.show.bar_drawing import (
+from ttt_data.charts.bar_drawing import (
     add_legends_above_bars,
     draw_ceilings,
     draw_stacked_bars,
     name_bars,
 )
-from ttt_data.show.drawing import BLUE
-from ttt_data.show.matrix_drawing import DEFAULT_COLOURS, draw_matrix
-from ttt_data.show.style import (
+from ttt_data.charts.matrix_drawing import DEFAULT_COLOURS, draw_matrix
+from ttt_data.charts.style import (
     GRID_COLOUR,
     AxesLike,
     Chart,
@@ -23,6 +22,7 @@ from ttt_data.show.style import (
     figure_and_panels,
     line_styles,
 )
+from ttt_data.show.drawing import BLUE
 from ttt_data.show.tables import column_names
 
 _MAX_LABELLED_BARS = 13

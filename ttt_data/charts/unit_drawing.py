@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 
+from ttt_data.charts.matrix_drawing import DEFAULT_COLOURS, text_colour
+from ttt_data.charts.style import CHARACTER_WIDTH_PER_FONT_SIZE, size_in_points
 from ttt_data.game.rules import Floats
 from ttt_data.show.heat_scale import heat_scale
-from ttt_data.show.matrix_drawing import DEFAULT_COLOURS, text_colour
-from ttt_data.show.style import CHARACTER_WIDTH_PER_FONT_SIZE, size_in_points
 
 # These lengths are in board widths.
 _GAP_BETWEEN_BOARDS = 0.1

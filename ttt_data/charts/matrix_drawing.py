@@ -3,10 +3,10 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ttt_data.charts.style import CHARACTER_WIDTH_PER_FONT_SIZE, size_in_points
 from ttt_data.game.rules import Floats
 from ttt_data.show.drawing import INK
 from ttt_data.show.heat_scale import HeatScale, heat_scale
-from ttt_data.show.style import CHARACTER_WIDTH_PER_FONT_SIZE, size_in_points
 
 DEFAULT_COLOURS = "RdBu"  # red, white, blue: colour-blind people can tell its two ends apart
 
