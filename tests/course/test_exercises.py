@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import ttt_data as ttt
 from ttt_data.course import data_exercises, formula_exercises, game_exercises, network_exercises
-from ttt_data.course.course import EXERCISES
+from ttt_data.course.exercises import EXERCISES
 
 
 def squares_from_0(board, square):

@@ -49,7 +49,6 @@ def test_every_network_recipe_takes_every_encoding(recipe, encoding):
     [saved] = Path("run/models").glob("*.json")
     document = json.loads(saved.read_text())
     assert document["encoding"] == encoding
-    assert document["version"] == (2 if encoding in ("signed", "lines") else 1)
     assert saved.with_suffix(".joblib").exists() == (encoding == "x-o" and recipe != "dqn")
     assert all(data.shape[1] - ("count" in data) == 4 + 3 * 6 for data in run.data.values())
     again = ttt.train(recipe, resume=saved, **TINY, **more).generations[-1]

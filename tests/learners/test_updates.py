@@ -7,7 +7,7 @@ import ttt_data as ttt
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.learners import dqn, q_learning
-from ttt_data.learners.experience import Transitions, collect_transitions, td_targets
+from ttt_data.learners.experience import Transitions, collect_transitions, q_targets
 from ttt_data.learners.network_trainer import NetworkTrainer
 from ttt_data.players.models import Table
 
@@ -34,29 +34,29 @@ SELF_PLAY = transition("XOXOXO...", 7, "XOXOXO.X.")  # X moves, and O is next
 
 
 def test_the_maximum_is_over_legal_moves_even_if_all_are_negative():
-    assert td_targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [-0.5]
-    assert td_targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=0.9)) == [-0.45]
+    assert q_targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [-0.5]
+    assert q_targets(AGAINST_OPPONENT, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=0.9)) == [-0.45]
 
 
 def test_an_occupied_square_with_the_top_value_is_ignored():
-    assert td_targets(AGAINST_OPPONENT, values(c0=9, c6=0.2, c8=0.1), dqn.Dqn(discount=1)) == [0.2]
+    assert q_targets(AGAINST_OPPONENT, values(c0=9, c6=0.2, c8=0.1), dqn.Dqn(discount=1)) == [0.2]
 
 
 def test_the_other_sides_value_is_negated():
-    assert td_targets(SELF_PLAY, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [0.5]
+    assert q_targets(SELF_PLAY, values(c6=-0.5, c8=-0.8), dqn.Dqn(discount=1)) == [0.5]
 
 
 def test_a_finished_game_does_not_bootstrap():
-    assert td_targets(
+    assert q_targets(
         transition("XX.OO....", 2, "XXXOO....", reward=1), np.full((1, 9), 5.0), dqn.Dqn(discount=1)
     ) == [1]
 
 
 def test_double_dqn_values_the_move_that_the_online_network_chooses():
     target, online = values(c6=0.9, c8=0.1), values(c0=5, c6=0.2, c8=0.3)
-    assert td_targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1)) == [0.9]
-    assert td_targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), online) == [0.1]
-    assert td_targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), target) == [0.9]
+    assert q_targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1)) == [0.9]
+    assert q_targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), online) == [0.1]
+    assert q_targets(AGAINST_OPPONENT, target, dqn.Dqn(discount=1), target) == [0.9]
 
 
 def test_the_losers_last_move_goes_down_and_a_draw_ranks_above_it():

@@ -65,8 +65,8 @@ def test_it_is_saved_with_its_search(name):
     assert np.array_equal(again(boards), player(boards))
     assert ttt.load(f"{file}@7").name == name.split("@")[0] + "@7"
     [alone] = ttt.export(f"{file}@0", "alone.json")
-    assert json.loads(file.read_text())["version"] == 3
-    assert json.loads(alone.read_text())["version"] != 3
+    assert json.loads(file.read_text())["lookahead"] == player.lookahead
+    assert "lookahead" not in json.loads(alone.read_text())
 
 
 def test_a_version_3_player_still_opens():
@@ -97,7 +97,7 @@ def test_a_version_4_player_still_opens_and_keeps_its_margin():
         assert np.allclose(opened.probabilities(list(expected)), list(expected.values()), atol=1e-5)
 
     [plain_search] = ttt.export(ttt.load(player, lookahead=8), "plain.json")
-    assert json.loads(plain_search.read_text())["version"] == 3
+    assert "margin" not in json.loads(plain_search.read_text())
 
 
 @pytest.mark.parametrize("margin", [-1, 3, math.nan, "wide", None])

@@ -16,11 +16,12 @@ from ttt_data.experiments.parameters import split_parameters, with_parameters
 from ttt_data.files.reader import read_moves
 from ttt_data.front.loading import load
 from ttt_data.game.rules import TIC_TAC_TOE
-from ttt_data.learners.generation import Generation, Start, origin
+from ttt_data.learners.generation import Generation, Start
 from ttt_data.learners.settings import Settings
 from ttt_data.players.player import Player
 from ttt_data.policy import uniform
 from ttt_data.system.storage import as_path
+from ttt_data.system.version import library_versions
 
 # A run that finds nothing more to learn after so many generations has collapsed, and what it has
 # is worth keeping. If that happens sooner, it is an error.
@@ -60,10 +61,7 @@ class Recipe:
 
     def takes(self, name: str) -> bool:
         """Return whether the recipe accepts this input: "resume", "data" or "opponent"."""
-        parameters = inspect.signature(self.learn).parameters
-        if name == "resume" and "start" in parameters:  # `start` holds the resumed player
-            return True
-        return name in parameters
+        return name == "resume" or name in inspect.signature(self.learn).parameters
 
 
 RECIPES = {
@@ -110,8 +108,9 @@ class Plan:
 
     def generations(self) -> Iterator[Generation]:
         """Train, and yield each generation with its player named and its origin recorded."""
-        start = _starting_point(self.settings, self.inputs.get("resume"))
-        learned = self._call_learner(start)
+        inputs = dict(self.inputs)
+        start = _starting_point(self.settings, resumed=inputs.pop("resume", None))
+        learned = self.learn(self.settings, start, **inputs)
 
         names: list[str] = []
         games_played = 0
@@ -129,19 +128,18 @@ class Plan:
                 raise
             warnings.warn(f"Stopping at {names[-1]}: it only draws against itself.", stacklevel=2)
 
-    def _call_learner(self, start: Start) -> Iterator[Generation]:
-        """Call the recipe's `learn` with just the arguments that it asks for."""
-        available = self.inputs | {"start": start}
-        parameters = inspect.signature(self.learn).parameters
-        arguments = {name: available[name] for name in parameters if name in available}
-        return self.learn(self.settings, **arguments)
-
     def _label_player(self, player: Player, generation: int, games: int) -> Player:
         """Return a copy of the player, with its name and the record of how it was made."""
         name = self.settings.name_of(generation) or player.name
-        record = dict(player.origin or origin(self.settings, generation, games))
-        record["settings"] = record["settings"] | self._describe_inputs()
-        return replace(player, name=name, origin=record)
+        origin = {
+            "recipe": self.settings.recipe,
+            "settings": self.settings.plain() | self._describe_inputs(),
+            "seed": self.settings.seed,
+            "generation": generation,
+            "games": games,  # of all generations so far
+            "versions": library_versions(),
+        }
+        return replace(player, name=name, origin=origin)
 
     def _describe_inputs(self) -> dict[str, str]:
         """Return each input as a short text: a player's name, or a dataset's size."""

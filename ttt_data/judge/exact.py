@@ -1,14 +1,16 @@
 """The exact judge: scores that add up all possible games, with no sampling.
 
-It walks the graph of all positions, one ply at a time, in either of two directions.
+It walks through all positions in either of two directions, one *ply* at a time. A ply is one move
+by one side. The positions that a move can lead to are called a position's *children*.
 
 - A *forward pass* tells how two given players do. It puts probability 1 on the empty board. Each
   position then hands its probability on to its children, in the shares that the mover's policy
   gives. What arrives at the finished positions is the probability of each result.
 - A *backward pass* tells how well anyone can do against one given player, by playing the *best
-  response* to it. This is expectimax. A finished position is worth its result. Where the given
-  player moves, a position is worth the mean of its children, weighted by that player's policy.
-  Where the other side moves, it is worth as much as its best child.
+  response* to it. A finished position is worth its result. Where the given player moves, a position
+  is worth the mean of its children, weighted by that player's policy. Where the other side moves,
+  it is worth as much as its best child. (It is minimax with a mean for one side's choice, which
+  books call expectimax.)
 
 Positions are known by their numbers. `graph.children[position, cell]` is the position to which a
 move leads, or -1 if the move is illegal. An agent that fails to move forfeits: it loses at once.

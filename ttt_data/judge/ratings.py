@@ -13,8 +13,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
-from scipy.special import expit, log_expit  # the sigmoid, and its logarithm
+from scipy.special import expit  # the sigmoid
 
 from ttt_data.game.rules import Floats
 from ttt_data.judge.intervals import Z_95
@@ -82,25 +81,20 @@ def fit_ratings(names: list[str], results: Sequence[MatchResult]) -> pd.DataFram
 
 def _fit_strengths(design: Floats, points: Floats, weight: float) -> Floats:
     """Return the maximum a posteriori (MAP) strengths, whose mean is 0: (players,)."""
+    from sklearn.linear_model import LogisticRegression  # slow to load
 
-    def negative_log_posterior(strengths: Floats) -> float:
-        logits = design @ strengths
-        log_likelihoods = points * log_expit(logits) + (1 - points) * log_expit(-logits)
-        log_prior = -(strengths @ strengths) / (2 * PRIOR_VARIANCE)
-        return float(-(weight * log_likelihoods.sum() + log_prior))
+    # Each match is two rows. In one the first player wins, and in the other it loses. They are
+    # weighted by the share of the points that it took, and by the share that it did not.
+    inputs = np.concatenate([design, design])
+    first_wins = np.repeat([True, False], len(design))
+    sample_weights = weight * np.concatenate([points, 1 - points])
 
-    def gradient(strengths: Floats) -> Floats:
-        expected_points = expit(design @ strengths)
-        from_likelihood = weight * (expected_points - points) @ design
-        from_prior = strengths / PRIOR_VARIANCE
-        return np.asarray(from_likelihood + from_prior)
-
-    def hessian(strengths: Floats) -> Floats:
-        return _hessian(design, strengths, weight)
-
-    start = np.zeros(design.shape[1])
-    fit = minimize(negative_log_posterior, start, method="trust-exact", jac=gradient, hess=hessian)
-    return np.asarray(fit.x)
+    # scikit-learn's L2 penalty is a normal prior, whose variance is C.
+    model = LogisticRegression(
+        C=PRIOR_VARIANCE, fit_intercept=False, solver="newton-cholesky", tol=1e-10
+    )
+    model.fit(inputs, first_wins, sample_weight=sample_weights)
+    return np.asarray(model.coef_[0])
 
 
 def _hessian(design: Floats, strengths: Floats, weight: float) -> Floats:

@@ -16,6 +16,7 @@ from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
 
 from ttt_data.datasets.selection import winning_moves
 from ttt_data.datasets.training_sets import merge_equal_rows, training_set
@@ -30,13 +31,68 @@ from ttt_data.learners.self_play_data import (
     self_play,
 )
 from ttt_data.learners.settings import Settings, encoding_setting, learning_rate_setting, setting
-from ttt_data.players.estimators import behind_encoder, classifier_model
+from ttt_data.model_inputs.board_encoder import BoardEncoder
+from ttt_data.players.estimators import classifier_player
 from ttt_data.players.fitting import can_be_fitted, fit
-from ttt_data.players.player import DEFAULT_GAMMA, Player
-from ttt_data.players.source import Source
+from ttt_data.players.player import DEFAULT_GAMMA
 from ttt_data.selfplay.games import MAX_GAMES
 
 CLASSIFIER_NAMES = ("mlp", "logistic", "forest")
+
+
+def learn(
+    settings: "Classic", start: Start, data: pd.DataFrame | None = None
+) -> Iterator[Generation]:
+    """Yield S, L, L2 and so on, each fitted on the winners' moves in the games of the one before.
+
+    With `data`, the first generation learns from those moves instead of playing games.
+    """
+    rules = settings.rules
+    player = start.player
+    winners_only = partial(winning_moves, keep_draws=settings.keep_draws)
+    earlier_moves = None
+
+    for generation in range(settings.generations):
+        # 1. Let the latest player play itself, and keep the moves of whoever won.
+        if generation == 0 and data is not None:
+            n_games = 0
+            moves = winners_only(data)
+        else:
+            n_games = settings.games
+            player = replace(player, gamma=settings.gamma, randomness=settings.randomness)
+            moves = self_play(player, n_games, start.rng, keep=winners_only)
+
+        # 2. Enlarge the dataset, if the settings ask for that.
+        if settings.symmetries:
+            moves = add_symmetries(moves, rules)
+        if settings.keep_data:
+            moves = merge_equal_rows(pd.concat([earlier_moves, moves]))
+            earlier_moves = moves
+
+        # 3. Fit a new classifier that predicts the move from the board. It is the next player.
+        inputs, cells, weights = training_set(moves)
+        classifier = fit(make_classifier(settings), inputs, cells, weights)
+        player = classifier_player(classifier, rules, settings.encoding, settings.gamma)
+
+        yield Generation(player, dataset_statistics(moves), data=moves, games=n_games)
+
+
+def make_classifier(settings: "Classic") -> Any:
+    """Return the unfitted classifier that the settings ask for, seeded with their seed."""
+    classifier = settings.estimator("classifier")
+
+    # A pipeline may have a random_state in each step. Any that the user chose stays as it is.
+    seeds = {
+        name: settings.seed
+        for name, value in classifier.get_params().items()
+        if name.endswith("random_state") and value is None
+    }
+    classifier.set_params(**seeds)
+
+    if settings.encoding == STANDARD_ENCODING:
+        return classifier
+    # The dataset is in the standard encoding, so a first step turns it into the chosen one.
+    return make_pipeline(BoardEncoder(settings.encoding, str(settings.rules)), classifier)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,63 +182,3 @@ class Classic(Settings):
         if generation == 2:
             return "L"
         return f"L{generation - 1}"
-
-
-def learn(
-    settings: Classic, start: Start, data: pd.DataFrame | None = None
-) -> Iterator[Generation]:
-    """Yield S, L, L2 and so on, each fitted on the winners' moves in the games of the one before.
-
-    With `data`, the first generation learns from those moves instead of playing games.
-    """
-    rules = settings.rules
-    player = start.player
-    winners_only = partial(winning_moves, keep_draws=settings.keep_draws)
-    earlier_moves = None
-
-    for generation in range(settings.generations):
-        # 1. Let the latest player play itself, and keep the moves of whoever won.
-        if generation == 0 and data is not None:
-            n_games = 0
-            moves = winners_only(data)
-        else:
-            n_games = settings.games
-            player = replace(player, gamma=settings.gamma, randomness=settings.randomness)
-            moves = self_play(player, n_games, start.rng, keep=winners_only)
-
-        # 2. Enlarge the dataset, if the settings ask for that.
-        if settings.symmetries:
-            moves = add_symmetries(moves, rules)
-        if settings.keep_data:
-            moves = merge_equal_rows(pd.concat([earlier_moves, moves]))
-            earlier_moves = moves
-
-        # 3. Fit a new classifier that predicts the move from the board. It is the next player.
-        inputs, cells, weights = training_set(moves)
-        classifier = fit(make_classifier(settings), inputs, cells, weights)
-        player = make_player(classifier, settings)
-
-        yield Generation(player, dataset_statistics(moves), data=moves, games=n_games)
-
-
-def make_classifier(settings: Classic) -> Any:
-    """Return the unfitted classifier that the settings ask for, seeded with their seed."""
-    classifier = settings.estimator("classifier")
-
-    # A pipeline may have a random_state in each step. Any that the user chose stays as it is.
-    seeds = {
-        name: settings.seed
-        for name, value in classifier.get_params().items()
-        if name.endswith("random_state") and value is None
-    }
-    classifier.set_params(**seeds)
-    return behind_encoder(classifier, settings.encoding, settings.rules)
-
-
-def make_player(classifier: Any, settings: Classic) -> Player:
-    """Return a player that chooses its moves by the fitted classifier's probabilities."""
-    is_standard = settings.encoding == STANDARD_ENCODING
-    last_step = classifier if is_standard else classifier[-1]
-    model = classifier_model(last_step, settings.rules, settings.encoding)
-    source = Source(classifier, is_standard)
-    return Player("classic", model, settings.rules, gamma=settings.gamma, source=source)

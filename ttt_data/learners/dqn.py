@@ -1,5 +1,7 @@
 """DQN (Mnih et al., 2015): Q-learning with a network in place of the table.
 
+It learns toward the same targets as q_learning.py, which explains them.
+
 Two things keep the training stable. A replay buffer holds past moves, so that the newest games do
 not sway the network. And an older copy of the network, the target network, values the next board,
 so that the targets do not shift with every step.
@@ -21,7 +23,7 @@ from ttt_data.learners.experience import (
     Transitions,
     collect_transitions,
     games_setting,
-    td_targets,
+    q_targets,
 )
 from ttt_data.learners.generation import Generation, Start
 from ttt_data.learners.network_trainer import NetworkTrainer
@@ -36,6 +38,71 @@ REPLAY_RATIO = 3  # transitions that are fitted for each one that is played
 MINIBATCH_SIZE = 256  # transitions in one gradient step
 BATCHES_PER_TARGET_UPDATE = 5  # between two copies to the target network
 RATE_DECAY = 0.95  # the share of the learning rate that is gone by the end, so that it settles
+
+
+def learn(settings: "Dqn", start: Start, opponent: Player | None = None) -> Iterator[Generation]:
+    """Yield the DQN after each generation's games, which it plays against itself or `opponent`."""
+    rng = start.rng
+    q_network = start.network(settings.layers, settings.encoding, holds="values")
+    replay_buffer = Transitions.empty(settings.rules)
+    counters = Counters()
+
+    schedule = batches(settings.games, GAMES_PER_BATCH, settings.generations, start)
+    for number, batch in enumerate(schedule):
+        # 1. Now and then, renew the target network and lower the learning rate.
+        if number % BATCHES_PER_TARGET_UPDATE == 0:
+            target_network = q_network  # a Network never changes, so this is as good as a copy
+            learning_rate = settings.learning_rate * (1 - RATE_DECAY * batch.progress_before)
+            trainer = NetworkTrainer(q_network, learning_rate, MINIBATCH_SIZE)
+
+        # 2. Play some games, in which the share epsilon of the moves is random.
+        epsilon = settings.epsilon_at(batch.progress_after)
+        turns = collect_transitions(
+            q_network.outputs, opponent, batch.games, epsilon, settings, rng
+        )
+        newest = Transitions.concatenate(turns)
+        counters.add_transitions(newest)
+
+        # 3. Add their transitions to the replay buffer, and drop the oldest.
+        capacity = REPLAY_BUFFER_SIZE if settings.replay else len(newest.moves)
+        replay_buffer = Transitions.concatenate([replay_buffer, newest])
+        replay_buffer = replay_buffer.take(slice(-capacity, None))
+
+        # 4. Fit the network on random samples from the buffer.
+        for _ in range(REPLAY_RATIO):
+            if not settings.target_network:
+                target_network = q_network
+            rows = rng.integers(len(replay_buffer.moves), size=len(newest.moves))
+            errors = update(trainer, target_network, replay_buffer.take(rows), settings)
+            counters.add_errors(errors)
+            q_network = trainer.network
+
+        if batch.ends_generation:
+            player = Player(settings.player_name, q_network, settings.rules, gamma=math.inf)
+            yield Generation(player, counters.statistics(epsilon, settings), games=counters.games)
+            counters = Counters()
+
+
+def update(
+    trainer: NetworkTrainer, target_network: Network, transitions: Transitions, settings: "Dqn"
+) -> Floats:
+    """Fit the Q-value of each played move toward its target. Return how far off each was."""
+    q_network = trainer.network
+    next_q_values = target_network.outputs(transitions.next_boards, np.float32)
+    choose_by = None
+    if settings.double:
+        choose_by = q_network.outputs(transitions.next_boards, np.float32)
+    targets = q_targets(transitions, next_q_values, settings, choose_by)
+
+    rows = np.arange(len(targets))
+    q_values = q_network.outputs(transitions.boards, np.float32)  # (transitions, cells)
+    errors = targets - q_values[rows, transitions.moves]
+
+    # The moves that were not played keep the network's own prediction as their target, so they
+    # have no error.
+    q_values[rows, transitions.moves] = targets
+    trainer.fit(transitions.boards, targets=q_values)
+    return np.asarray(errors)
 
 
 def double_setting(default: bool) -> Any:
@@ -65,68 +132,3 @@ class Dqn(QSettings):
         super().__post_init__()
         if self.double and not self.target_network:
             raise ValueError("Doubling needs the target network. Turn that on, or doubling off.")
-
-
-def learn(settings: Dqn, start: Start, opponent: Player | None = None) -> Iterator[Generation]:
-    """Yield the DQN after each generation's games, which it plays against itself or `opponent`."""
-    rng = start.rng
-    q_network = start.network(settings.layers, settings.encoding, holds="values")
-    replay_buffer = Transitions.empty(settings.rules)
-    counters = Counters()
-
-    schedule = batches(settings.games, GAMES_PER_BATCH, settings.generations, start)
-    for number, batch in enumerate(schedule):
-        # 1. Now and then, renew the target network and lower the learning rate.
-        if number % BATCHES_PER_TARGET_UPDATE == 0:
-            target_network = q_network  # a Network never changes, so this is as good as a copy
-            learning_rate = settings.learning_rate * (1 - RATE_DECAY * batch.progress_before)
-            trainer = NetworkTrainer(q_network, learning_rate, MINIBATCH_SIZE)
-
-        # 2. Play some games, epsilon-greedily.
-        epsilon = settings.epsilon_at(batch.progress_after)
-        turns = collect_transitions(
-            q_network.outputs, opponent, batch.games, epsilon, settings, rng
-        )
-        newest = Transitions.concatenate(turns)
-        counters.add_transitions(newest)
-
-        # 3. Add their transitions to the replay buffer, and drop the oldest.
-        capacity = REPLAY_BUFFER_SIZE if settings.replay else len(newest.moves)
-        replay_buffer = Transitions.concatenate([replay_buffer, newest])
-        replay_buffer = replay_buffer.take(slice(-capacity, None))
-
-        # 4. Fit the network on random samples from the buffer.
-        for _ in range(REPLAY_RATIO):
-            if not settings.target_network:
-                target_network = q_network
-            rows = rng.integers(len(replay_buffer.moves), size=len(newest.moves))
-            td_errors = update(trainer, target_network, replay_buffer.take(rows), settings)
-            counters.add_errors(td_errors)
-            q_network = trainer.network
-
-        if batch.ends_generation:
-            player = Player(settings.player_name, q_network, settings.rules, gamma=math.inf)
-            yield Generation(player, counters.statistics(epsilon, settings), games=counters.games)
-            counters = Counters()
-
-
-def update(
-    trainer: NetworkTrainer, target_network: Network, transitions: Transitions, settings: Dqn
-) -> Floats:
-    """Fit the value of each played move toward its target. Return the TD errors before the fit."""
-    q_network = trainer.network
-    next_q_values = target_network.outputs(transitions.next_boards, np.float32)
-    choose_by = None
-    if settings.double:
-        choose_by = q_network.outputs(transitions.next_boards, np.float32)
-    targets = td_targets(transitions, next_q_values, settings, choose_by)
-
-    rows = np.arange(len(targets))
-    q_values = q_network.outputs(transitions.boards, np.float32)  # (transitions, cells)
-    td_errors = targets - q_values[rows, transitions.moves]
-
-    # The moves that were not played keep the network's own prediction as their target, so they
-    # have no error.
-    q_values[rows, transitions.moves] = targets
-    trainer.fit(transitions.boards, targets=q_values)
-    return np.asarray(td_errors)

@@ -1,7 +1,7 @@
-"""The experience that Q-learning and DQN learn from: transitions, and their TD targets.
+"""The experience that Q-learning and DQN learn from: transitions, and their targets.
 
-A transition is one move of the learner, with its reward and the next board. Its temporal-difference
-(TD) target is what the value of that move should have been, judging by what came next.
+A transition is one move of the learner, with its reward and the next board. Its target is what that
+move seems to be worth, judging by what came next.
 """
 
 import math
@@ -158,13 +158,13 @@ def epsilon_greedy(
     return moves, greedy_moves
 
 
-def td_targets(
+def q_targets(
     transitions: Transitions,
     next_q_values: Floats,
     settings: QSettings,
     choose_by: Floats | None = None,
 ) -> Floats:
-    """Return each reward, plus the discounted value of the best move on the next board.
+    """Return each target: the reward, minus the discounted Q-value of the best reply.
 
     `next_q_values` are the move values on the next boards: (transitions, cells). Double DQN also
     passes another network's values as `choose_by`. Those then decide which move is the best.
@@ -175,10 +175,10 @@ def td_targets(
     best_moves = np.where(allowed, choose_by, -np.inf).argmax(axis=1)
     best_values = next_q_values[np.arange(len(best_moves)), best_moves]
 
-    # The sign is -1 where the other side moves next, because its gain is this side's loss. In
-    # self-play, that is how the loser's last move gets the blame.
-    signs = movers(transitions.boards) * movers(transitions.next_boards)
-    future_values = settings.discount * signs * best_values
+    # In self-play the other side moves on the next board, and its gain is this side's loss. Against
+    # an opponent, that one has replied already. The next move is the learner's own, and so it adds.
+    is_own_move = movers(transitions.next_boards) == movers(transitions.boards)
+    future_values = settings.discount * np.where(is_own_move, best_values, -best_values)
     return transitions.rewards + np.where(transitions.finished, 0, future_values)
 
 
@@ -198,10 +198,10 @@ class Counters:
         self.moves += len(transitions.moves)
         self.illegal_greedy_moves += int(transitions.greedy_was_illegal.sum())
 
-    def add_errors(self, td_errors: Floats) -> None:
-        """Count the TD errors of values that were updated."""
-        self.updates += len(td_errors)
-        self.squared_error += float(td_errors @ td_errors)
+    def add_errors(self, errors: Floats) -> None:
+        """Count how far the updated Q-values were from their targets."""
+        self.updates += len(errors)
+        self.squared_error += float(errors @ errors)
 
     def statistics(self, epsilon: float, settings: QSettings) -> dict[str, float]:
         """Return the columns that this generation adds to the table of scores."""

@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ttt_data.game.encoding import count_inputs
 from ttt_data.game.rules import Rules
-from ttt_data.learners.settings import Settings
 from ttt_data.players.network import Network
 from ttt_data.players.player import Player
-from ttt_data.system.version import library_versions
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,18 +98,3 @@ def random_network(
         biases = np.zeros(n_outputs, dtype=np.float32)
         layers.append((weights.astype(np.float32), biases))
     return Network(tuple(layers), rules, encoding=encoding, holds=holds)
-
-
-def origin(settings: Settings, generation: int, games: int) -> dict[str, Any]:
-    """Return the record of how a player was made, which it keeps as `Player.origin`.
-
-    `games` counts the games of all generations up to and including this one.
-    """
-    return {
-        "recipe": settings.recipe,
-        "settings": settings.plain(),
-        "seed": settings.seed,
-        "generation": generation,
-        "games": games,
-        "versions": library_versions(),
-    }

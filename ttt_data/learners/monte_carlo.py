@@ -38,42 +38,8 @@ COUNT_EXPONENT = 0.25
 FINAL_RATE_SHARE = 0.2
 
 
-@dataclass(frozen=True, kw_only=True)
-class MonteCarlo(Settings):
-    """The settings of the Monte Carlo recipe."""
-
-    recipe = "monte-carlo"
-
-    games: int = setting(200_000, "Play this many games in each generation.", low=1, high=MAX_GAMES)
-    generations: int = setting(5, "Play and fit this many times.", low=1, high=1000)
-    randomness: float = setting(
-        0.5, "Make this share of the moves at random in the training games.", low=0, high=1
-    )
-    layers: tuple[int, ...] = setting((256,), "Give the network hidden layers of these sizes.")
-    epochs: int = setting(
-        50, "Make this many passes over the data in each generation.", low=1, high=10_000
-    )
-    learning_rate: float = learning_rate_setting(
-        0.01, "Start with this step size for Adam. It falls to a fifth."
-    )
-    encoding: str = encoding_setting()
-    symmetries: bool = setting(True, "Also count each move on the rotated and mirrored boards.")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_fits_memory(self.games, self.symmetries, self.rules)
-
-    @classmethod
-    def defaults_for(cls, rules: Rules) -> dict[str, Any]:
-        """Return the defaults that differ on a larger board."""
-        if is_tiny(rules):
-            return {}
-        # Rows hardly repeat on a large board, so a pass over them takes much longer.
-        return {"games": 5000, "epochs": 5}
-
-
 def learn(
-    settings: MonteCarlo, start: Start, data: pd.DataFrame | None = None
+    settings: "MonteCarlo", start: Start, data: pd.DataFrame | None = None
 ) -> Iterator[Generation]:
     """Yield M after each round of self-play and fitting.
 
@@ -85,7 +51,7 @@ def learn(
     rates = exponential_rates(settings.learning_rate, FINAL_RATE_SHARE, settings.generations, start)
 
     for generation, learning_rate in enumerate(rates):
-        # 1. Let the latest player play itself. Its random moves explore (epsilon-greedy).
+        # 1. Let the latest player play itself. Its random moves try what it would not.
         if generation == 0 and data is not None:
             n_games = 0
             moves = data
@@ -122,3 +88,37 @@ def fit_moves(
         shuffled = rng.permutation(len(cells))
         trainer.fit(boards[shuffled], cells[shuffled], sample_weights[shuffled])
     return trainer.network
+
+
+@dataclass(frozen=True, kw_only=True)
+class MonteCarlo(Settings):
+    """The settings of the Monte Carlo recipe."""
+
+    recipe = "monte-carlo"
+
+    games: int = setting(200_000, "Play this many games in each generation.", low=1, high=MAX_GAMES)
+    generations: int = setting(5, "Play and fit this many times.", low=1, high=1000)
+    randomness: float = setting(
+        0.5, "Make this share of the moves at random in the training games.", low=0, high=1
+    )
+    layers: tuple[int, ...] = setting((256,), "Give the network hidden layers of these sizes.")
+    epochs: int = setting(
+        50, "Make this many passes over the data in each generation.", low=1, high=10_000
+    )
+    learning_rate: float = learning_rate_setting(
+        0.01, "Start with this step size for Adam. It falls to a fifth."
+    )
+    encoding: str = encoding_setting()
+    symmetries: bool = setting(True, "Also count each move on the rotated and mirrored boards.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_fits_memory(self.games, self.symmetries, self.rules)
+
+    @classmethod
+    def defaults_for(cls, rules: Rules) -> dict[str, Any]:
+        """Return the defaults that differ on a larger board."""
+        if is_tiny(rules):
+            return {}
+        # Rows hardly repeat on a large board, so a pass over them takes much longer.
+        return {"games": 5000, "epochs": 5}

@@ -1,10 +1,12 @@
 """Q-learning (Watkins, 1989): a table holds the value of every move in every position.
 
-The value Q of each played move is nudged toward its reward plus the value of the best next move:
+That value is the move's Q-value. After a move is played, its Q-value shifts toward a *target*: what
+the move now seems to be worth. What is good for the opponent is bad for the learner, so:
 
-    Q[board, move] += learning_rate * (reward + discount * max(Q[next_board]) - Q[board, move])
+    target = reward - discount * (the highest Q-value among the opponent's replies)
+    Q[board, move] += learning_rate * (target - Q[board, move])
 
-Where the next move is the other side's, its value counts negatively.
+Books call `target - Q[board, move]` the temporal-difference error, or TD error.
 """
 
 import math
@@ -24,7 +26,7 @@ from ttt_data.learners.experience import (
     collect_transitions,
     final_exploration_setting,
     games_setting,
-    td_targets,
+    q_targets,
 )
 from ttt_data.learners.generation import Generation, Start
 from ttt_data.learners.schedules import batches
@@ -34,6 +36,66 @@ from ttt_data.players.player import Player
 
 GAMES_PER_BATCH = 1000  # played side by side between updates
 SAVED_DECIMALS = 5  # short numbers make a small file
+
+
+def learn(
+    settings: "QLearning", start: Start, opponent: Player | None = None
+) -> Iterator[Generation]:
+    """Yield Q after each generation's games, which it plays against itself or `opponent`."""
+    rules = settings.rules
+    q_table = Table(initial_q_values(start.player), rules, holds="values")
+    counters = Counters()
+
+    for batch in batches(settings.games, GAMES_PER_BATCH, settings.generations, start):
+        # 1. Play some games. The share epsilon of the moves is random, and the others have the
+        #    highest Q-value. Such play is called epsilon-greedy.
+        epsilon = settings.epsilon_at(batch.progress_after)
+        turns = collect_transitions(
+            q_table.outputs, opponent, batch.games, epsilon, settings, start.rng
+        )
+
+        # 2. Update the last moves first, so that a result travels all the way back to the first.
+        for transitions in reversed(turns):
+            errors = update(q_table, transitions, settings)
+            counters.add_transitions(transitions)
+            counters.add_errors(errors)
+
+        if batch.ends_generation:
+            frozen_table = Table(q_table.rows.round(SAVED_DECIMALS), rules, holds="values")
+            player = Player("Q", frozen_table, rules, gamma=math.inf)
+            yield Generation(player, counters.statistics(epsilon, settings), games=counters.games)
+            counters = Counters()
+
+
+def initial_q_values(player: Player) -> Floats:
+    """Return a copy of a resumed player's move values, or else zeros: (positions, cells)."""
+    boards = position_graph(player.rules).boards
+    if player.has_values:
+        return np.array(player.model.outputs(boards))
+    return np.zeros(boards.shape)
+
+
+def update(q_table: Table, transitions: Transitions, settings: "QLearning") -> Floats:
+    """Shift the Q-value of each played move toward its target. Return how far off each was."""
+    rules = q_table.rules
+    next_q_values = q_table.outputs(transitions.next_boards)
+    targets = q_targets(transitions, next_q_values, settings)
+    if settings.shaping:
+        earns_bonus = wins_or_blocks(transitions.boards, transitions.moves, rules)
+        targets[earns_bonus] += settings.shaping
+
+    positions = position_graph(rules).find(transitions.boards)
+    errors = targets - q_table.rows[positions, transitions.moves]
+    # Where several games made the same move in the same position, only the last of them counts.
+    q_table.rows[positions, transitions.moves] += settings.learning_rate * errors
+    return np.asarray(errors)
+
+
+def wins_or_blocks(boards: Boards, moves: Integers, rules: Rules) -> Flags:
+    """Return whether each move wins at once, or stops the opponent from doing so."""
+    wins, blocks = rules.wins_and_blocks(boards)
+    rows = np.arange(len(boards))
+    return np.asarray(wins[rows, moves] | blocks[rows, moves])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,62 +125,3 @@ class QLearning(QSettings):
         if is_tiny(rules):
             return {}
         return {"games": 5_000_000}
-
-
-def learn(
-    settings: QLearning, start: Start, opponent: Player | None = None
-) -> Iterator[Generation]:
-    """Yield Q after each generation's games, which it plays against itself or `opponent`."""
-    rules = settings.rules
-    q_table = Table(initial_q_values(start.player), rules, holds="values")
-    counters = Counters()
-
-    for batch in batches(settings.games, GAMES_PER_BATCH, settings.generations, start):
-        # 1. Play some games, epsilon-greedily.
-        epsilon = settings.epsilon_at(batch.progress_after)
-        turns = collect_transitions(
-            q_table.outputs, opponent, batch.games, epsilon, settings, start.rng
-        )
-
-        # 2. Update the last moves first, so that a result travels all the way back to the first.
-        for transitions in reversed(turns):
-            td_errors = update(q_table, transitions, settings)
-            counters.add_transitions(transitions)
-            counters.add_errors(td_errors)
-
-        if batch.ends_generation:
-            frozen_table = Table(q_table.rows.round(SAVED_DECIMALS), rules, holds="values")
-            player = Player("Q", frozen_table, rules, gamma=math.inf)
-            yield Generation(player, counters.statistics(epsilon, settings), games=counters.games)
-            counters = Counters()
-
-
-def initial_q_values(player: Player) -> Floats:
-    """Return a copy of a resumed player's move values, or else zeros: (positions, cells)."""
-    boards = position_graph(player.rules).boards
-    if player.has_values:
-        return np.array(player.model.outputs(boards))
-    return np.zeros(boards.shape)
-
-
-def update(q_table: Table, transitions: Transitions, settings: QLearning) -> Floats:
-    """Move the value of each played move toward its target, in place. Return the TD errors."""
-    rules = q_table.rules
-    next_q_values = q_table.outputs(transitions.next_boards)
-    targets = td_targets(transitions, next_q_values, settings)
-    if settings.shaping:
-        earns_bonus = wins_or_blocks(transitions.boards, transitions.moves, rules)
-        targets[earns_bonus] += settings.shaping
-
-    positions = position_graph(rules).find(transitions.boards)
-    td_errors = targets - q_table.rows[positions, transitions.moves]
-    # Where several games made the same move in the same position, only the last of them counts.
-    q_table.rows[positions, transitions.moves] += settings.learning_rate * td_errors
-    return np.asarray(td_errors)
-
-
-def wins_or_blocks(boards: Boards, moves: Integers, rules: Rules) -> Flags:
-    """Return whether each move wins at once, or stops the opponent from doing so."""
-    wins, blocks = rules.wins_and_blocks(boards)
-    rows = np.arange(len(boards))
-    return np.asarray(wins[rows, moves] | blocks[rows, moves])

@@ -14,20 +14,29 @@ from ttt_data.model_inputs.board_encoder import BoardEncoder
 from ttt_data.players.fitting import interruptible_fit
 from ttt_data.players.models import Function, Model, within_limits
 from ttt_data.players.network import Network, Weights
+from ttt_data.players.player import Player
+from ttt_data.players.source import Source
 
 NEVER_CHOSEN_LOGIT = -1e4  # so low that its softmax is 0
 
 
 def estimator_from_network(network: Network) -> Any:
     """Return a fitted estimator that has the network's weights, and takes the standard inputs."""
-    return behind_encoder(mlp_from_network(network), network.encoding, network.rules)
+    mlp = mlp_from_network(network)
+    if network.encoding == STANDARD_ENCODING:
+        return mlp
+    return make_pipeline(BoardEncoder(network.encoding, str(network.rules)), mlp)
 
 
-def behind_encoder(estimator: Any, encoding: str, rules: Rules) -> Any:
-    """Return an estimator that was fitted on this encoding, made to take the standard inputs."""
-    if encoding == STANDARD_ENCODING:
-        return estimator
-    return make_pipeline(BoardEncoder(encoding, str(rules)), estimator)
+def classifier_player(classifier: Any, rules: Rules, encoding: str, gamma: float) -> Player:
+    """Return a player that chooses its moves by a fitted classifier's probabilities.
+
+    In any encoding but the standard one, the classifier is a pipeline with a BoardEncoder first.
+    """
+    is_standard = encoding == STANDARD_ENCODING
+    last_step = classifier if is_standard else classifier[-1]
+    model = classifier_model(last_step, rules, encoding)
+    return Player("classic", model, rules, gamma=gamma, source=Source(classifier, is_standard))
 
 
 def find_mlp(estimator: Any, encoding: str) -> tuple[Any, str] | None:

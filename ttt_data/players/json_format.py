@@ -24,8 +24,7 @@ from ttt_data.players.sampled_table import Estimate
 
 MODEL_SUFFIXES = (".joblib", ".pkl")  # of a pickled model, beside which a .json may lie
 FORMAT_NAME = "ttt_data player"
-NEWEST_VERSION = 4
-VERSION_1_ENCODINGS = ("text", STANDARD_ENCODING, "mover-opponent")
+VERSION = 4  # each version only added keys and values, so one reader serves them all
 MAX_FILE_BYTES = 200_000_000
 ORIGIN_KEYS = ("recipe", "settings", "seed", "generation", "games", "versions")
 JOBLIB_CHECKSUM_KEY = "twin"
@@ -58,7 +57,7 @@ def to_document(player: Player) -> dict[str, Any]:
 
     document = {
         "format": FORMAT_NAME,
-        "version": _lowest_version(player, encoding),
+        "version": VERSION,
         "name": player.name,
         "board": str(player.rules),
         "encoding": encoding,
@@ -79,15 +78,6 @@ def to_document(player: Player) -> dict[str, Any]:
 
 def _gamma_for_json(gamma: float) -> float | str:
     return "inf" if gamma == math.inf else float(gamma)  # JSON has no infinity
-
-
-def _lowest_version(player: Player, encoding: str) -> int:
-    """Return the lowest format version that holds the player, so that old releases can read it."""
-    if player.lookahead:
-        return 4 if player.model.margin else 3
-    if player.rules.misere or player.rules.gravity or encoding not in VERSION_1_ENCODINGS:
-        return 2
-    return 1
 
 
 def fits_json(player: Player) -> bool:
@@ -186,17 +176,17 @@ def _read_document(path: Path) -> dict[str, Any]:
         raise ValueError(f"{path} is not a player. Give a file that ttt train or export wrote.")
 
     version = document.get("version")
-    if isinstance(version, int) and version > NEWEST_VERSION:
+    if isinstance(version, int) and version > VERSION:
         raise ValueError(
             f"{path} has format version {version}, newer than this ttt_data reads "
-            f"({NEWEST_VERSION}). Upgrade ttt_data."
+            f"({VERSION}). Upgrade ttt_data."
         )
     return document
 
 
 def _from_document(document: dict[str, Any]) -> Player:
     """Build the player that a document describes. This undoes `to_document`."""
-    known_versions = range(1, NEWEST_VERSION + 1)
+    known_versions = range(1, VERSION + 1)
     require(document["version"] in known_versions, "its version is unknown")
     rules = Rules.parse(document["board"])
 

@@ -48,41 +48,7 @@ FINE_TUNING_GAMES_SHARE = 0.02  # of `games`
 FINE_TUNING_RATE_SHARE = 0.05  # of `learning_rate`
 
 
-@dataclass(frozen=True, kw_only=True)
-class Coached(Settings):
-    """The settings of the coached recipe."""
-
-    recipe = "coached"
-
-    games: int = setting(
-        200_000,
-        "Play this many games. From 102,400 up, a short fine-tuning on wins and blocks follows.",
-        low=1,
-        high=10**9,
-    )
-    generations: int = setting(
-        20, "Report the score and save a checkpoint this many times.", low=1, high=10_000
-    )
-    layers: tuple[int, ...] = setting(
-        (256, 256, 128), "Give the policy network hidden layers of these sizes."
-    )
-    encoding: str = encoding_setting("lines")
-    learning_rate: float = learning_rate_setting(
-        0.002, "Start with this step size for Adam. It falls to a fiftieth."
-    )
-    randomness: float = setting(
-        0.15, "Make this share of the moves at random after a game's opening.", low=0, high=1
-    )
-
-    @classmethod
-    def defaults_for(cls, rules: Rules) -> dict[str, Any]:
-        """Return the defaults that differ on a large board."""
-        if fits_a_table(rules):
-            return {}
-        return {"games": 1_600_000, "randomness": 0.02}
-
-
-def learn(settings: Coached, start: Start) -> Iterator[Generation]:
+def learn(settings: "Coached", start: Start) -> Iterator[Generation]:
     """Yield P after each generation's games, with the value network's mean loss on them."""
     policy_network, value_network = initial_networks(settings, start)
     fit_rng, play_rng, fine_tuning_rng = start.rng.spawn(3)
@@ -126,7 +92,7 @@ def learn(settings: Coached, start: Start) -> Iterator[Generation]:
             total_loss = 0.0
 
 
-def initial_networks(settings: Coached, start: Start) -> tuple[Network, Network]:
+def initial_networks(settings: "Coached", start: Start) -> tuple[Network, Network]:
     """Return the policy network and the value network: a resumed player's, or new ones."""
     policy_network = start.network(settings.layers, settings.encoding)
     value_network = policy_network.value_network
@@ -138,7 +104,7 @@ def initial_networks(settings: Coached, start: Start) -> tuple[Network, Network]
 
 
 def fine_tune(
-    policy_network: Network, value_network: Network, settings: Coached, rng: np.random.Generator
+    policy_network: Network, value_network: Network, settings: "Coached", rng: np.random.Generator
 ) -> tuple[Network, int]:
     """Return the policy network after more training on wins and blocks, and the games played.
 
@@ -163,3 +129,37 @@ def make_player(policy_network: Network, value_network: Network) -> Player:
     """
     network = replace(one_output_per_cell(policy_network), value_network=value_network)
     return Player("P", network, network.rules, gamma=math.inf)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coached(Settings):
+    """The settings of the coached recipe."""
+
+    recipe = "coached"
+
+    games: int = setting(
+        200_000,
+        "Play this many games. From 102,400 up, a short fine-tuning on wins and blocks follows.",
+        low=1,
+        high=10**9,
+    )
+    generations: int = setting(
+        20, "Report the score and save a checkpoint this many times.", low=1, high=10_000
+    )
+    layers: tuple[int, ...] = setting(
+        (256, 256, 128), "Give the policy network hidden layers of these sizes."
+    )
+    encoding: str = encoding_setting("lines")
+    learning_rate: float = learning_rate_setting(
+        0.002, "Start with this step size for Adam. It falls to a fiftieth."
+    )
+    randomness: float = setting(
+        0.15, "Make this share of the moves at random after a game's opening.", low=0, high=1
+    )
+
+    @classmethod
+    def defaults_for(cls, rules: Rules) -> dict[str, Any]:
+        """Return the defaults that differ on a large board."""
+        if fits_a_table(rules):
+            return {}
+        return {"games": 1_600_000, "randomness": 0.02}

@@ -57,6 +57,101 @@ PRACTICE_PATIENCE = 20  # it stops after this many without a gain: on some board
 PRACTICE_OTHER_POSITIONS = 20_000  # mixed into each, so that the network does not forget them
 
 
+def learn(settings: "Rollout", start: Start) -> Iterator[Generation]:
+    """Yield P after each round of policy iteration."""
+    rules = settings.rules
+    activation = ACTIVATION_BY_SOLVER[settings.solver]
+    network = start.network(settings.layers, settings.encoding, activation=activation)
+    labeller = Labeller(rules, settings.tie_break)
+
+    def current_network() -> Network:
+        """Return the network as the loop below has trained it so far."""
+        return network
+
+    # 1. Choose the positions to learn from. On a small board, that is all of them.
+    for plan in plan_generations(settings, start, current_network):
+        # 2. Policy evaluation: try every move in each position, and keep those that end best.
+        labels = labeller.label(network, plan.boards)
+
+        # 3. Policy improvement: fit the network on those moves.
+        if settings.solver == "lbfgs":
+            network, has_changed = fit_with_lbfgs(network, labels.moves, plan.epochs)
+        else:
+            network, has_changed = fit_with_adam(
+                network,
+                labels.moves,
+                plan.epochs,
+                settings.batch_size,
+                plan.learning_rate,
+                start.rng,
+            )
+
+        player = Player("P", network, rules, gamma=math.inf)
+        n_games = plan.games + labels.trials
+        yield Generation(player, labels.statistics, data=labels.moves, games=n_games)
+
+        if not (has_changed or settings.own_games or settings.practice):
+            return  # the next generation would be this one again
+
+
+class GenerationPlan(NamedTuple):
+    """The positions that one generation learns from, and how it is fitted."""
+
+    boards: Boards
+    games: int  # played to find those positions
+    epochs: int
+    learning_rate: float
+
+
+def plan_generations(
+    settings: "Rollout", start: Start, current_network: Callable[[], Network]
+) -> Iterator[GenerationPlan]:
+    """Yield a plan for each generation: first the regular ones, and then those of practice.
+
+    A plan may depend on how the network plays by then, so it calls `current_network` to get it.
+    """
+    rules = settings.rules
+    fixed_boards = positions_by_ply(rules, settings.width, settings.seed)
+    rates = cosine_rates(settings.learning_rate, settings.decay, settings.generations, start)
+
+    for generation, learning_rate in enumerate(rates, start=start.generations + 1):
+        boards = fixed_boards
+        if settings.own_games:
+            own_boards = self_play_positions(current_network(), settings.own_games, start.rng)
+            boards = unique_positions([fixed_boards, own_boards], rules)
+
+        epochs = settings.epochs
+        if settings.solver == "lbfgs":
+            epochs = min(epochs, generation * LBFGS_EPOCHS_GROWTH)
+        yield GenerationPlan(boards, settings.own_games, epochs, learning_rate)
+
+    yield from plan_practice(settings, start, current_network, fixed_boards)
+
+
+def plan_practice(
+    settings: "Rollout", start: Start, current_network: Callable[[], Network], fixed_boards: Boards
+) -> Iterator[GenerationPlan]:
+    """Yield plans to learn from the games that the network loses, for as long as that helps."""
+    rules = settings.rules
+    learning_rate = settings.learning_rate * settings.decay
+    practice_boards = rules.empty(0)  # from the lost games of all rounds so far
+    fewest_lost = math.inf
+    best_round = 0
+
+    for this_round in range(settings.practice):
+        lost_boards, n_games = lost_game_positions(current_network())
+        if len(lost_boards) < fewest_lost:
+            fewest_lost = len(lost_boards)
+            best_round = this_round
+        if len(lost_boards) == 0 or this_round - best_round >= PRACTICE_PATIENCE:
+            return
+
+        practice_boards = unique_positions([practice_boards, lost_boards], rules)
+        other_rows = start.rng.permutation(len(fixed_boards))[:PRACTICE_OTHER_POSITIONS]
+        boards = unique_positions([practice_boards, fixed_boards[other_rows]], rules)
+        yield GenerationPlan(boards, n_games, PRACTICE_EPOCHS[settings.solver], learning_rate)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rollout(Settings):
     """The settings of the rollout recipe."""
@@ -163,98 +258,3 @@ class Rollout(Settings):
     def max_games(self) -> float:
         """Training ends with the generation that reaches this many trials."""
         return self.games
-
-
-def learn(settings: Rollout, start: Start) -> Iterator[Generation]:
-    """Yield P after each round of policy iteration."""
-    rules = settings.rules
-    activation = ACTIVATION_BY_SOLVER[settings.solver]
-    network = start.network(settings.layers, settings.encoding, activation=activation)
-    labeller = Labeller(rules, settings.tie_break)
-
-    def current_network() -> Network:
-        """Return the network as the loop below has trained it so far."""
-        return network
-
-    # 1. Choose the positions to learn from. On a small board, that is all of them.
-    for plan in plan_generations(settings, start, current_network):
-        # 2. Policy evaluation: try every move in each position, and keep those that end best.
-        labels = labeller.label(network, plan.boards)
-
-        # 3. Policy improvement: fit the network on those moves.
-        if settings.solver == "lbfgs":
-            network, has_changed = fit_with_lbfgs(network, labels.moves, plan.epochs)
-        else:
-            network, has_changed = fit_with_adam(
-                network,
-                labels.moves,
-                plan.epochs,
-                settings.batch_size,
-                plan.learning_rate,
-                start.rng,
-            )
-
-        player = Player("P", network, rules, gamma=math.inf)
-        n_games = plan.games + labels.trials
-        yield Generation(player, labels.statistics, data=labels.moves, games=n_games)
-
-        if not (has_changed or settings.own_games or settings.practice):
-            return  # the next generation would be this one again
-
-
-class GenerationPlan(NamedTuple):
-    """The positions that one generation learns from, and how it is fitted."""
-
-    boards: Boards
-    games: int  # played to find those positions
-    epochs: int
-    learning_rate: float
-
-
-def plan_generations(
-    settings: Rollout, start: Start, current_network: Callable[[], Network]
-) -> Iterator[GenerationPlan]:
-    """Yield a plan for each generation: first the regular ones, and then those of practice.
-
-    A plan may depend on how the network plays by then, so it calls `current_network` to get it.
-    """
-    rules = settings.rules
-    fixed_boards = positions_by_ply(rules, settings.width, settings.seed)
-    rates = cosine_rates(settings.learning_rate, settings.decay, settings.generations, start)
-
-    for generation, learning_rate in enumerate(rates, start=start.generations + 1):
-        boards = fixed_boards
-        if settings.own_games:
-            own_boards = self_play_positions(current_network(), settings.own_games, start.rng)
-            boards = unique_positions([fixed_boards, own_boards], rules)
-
-        epochs = settings.epochs
-        if settings.solver == "lbfgs":
-            epochs = min(epochs, generation * LBFGS_EPOCHS_GROWTH)
-        yield GenerationPlan(boards, settings.own_games, epochs, learning_rate)
-
-    yield from plan_practice(settings, start, current_network, fixed_boards)
-
-
-def plan_practice(
-    settings: Rollout, start: Start, current_network: Callable[[], Network], fixed_boards: Boards
-) -> Iterator[GenerationPlan]:
-    """Yield plans to learn from the games that the network loses, for as long as that helps."""
-    rules = settings.rules
-    learning_rate = settings.learning_rate * settings.decay
-    practice_boards = rules.empty(0)  # from the lost games of all rounds so far
-    fewest_lost = math.inf
-    best_round = 0
-
-    for this_round in range(settings.practice):
-        lost_boards, n_games = lost_game_positions(current_network())
-        if len(lost_boards) < fewest_lost:
-            fewest_lost = len(lost_boards)
-            best_round = this_round
-        if len(lost_boards) == 0 or this_round - best_round >= PRACTICE_PATIENCE:
-            return
-
-        practice_boards = unique_positions([practice_boards, lost_boards], rules)
-        other_rows = start.rng.permutation(len(fixed_boards))[:PRACTICE_OTHER_POSITIONS]
-        boards = unique_positions([practice_boards, fixed_boards[other_rows]], rules)
-        yield GenerationPlan(boards, n_games, PRACTICE_EPOCHS[settings.solver], learning_rate)
