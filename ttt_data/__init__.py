@@ -57,8 +57,8 @@ __version__ = VERSION
 
 # Type checkers and editors read these imports. At run time, __getattr__ below does their work.
 if TYPE_CHECKING:
+    from ttt_data.charts.matrix import plot_matrix as plot_matrix
     from ttt_data.charts.score_charts import plot_generations as plot_generations
-    from ttt_data.charts.score_charts import plot_matrix as plot_matrix
     from ttt_data.charts.score_charts import plot_ratings as plot_ratings
     from ttt_data.charts.sweep_charts import plot_lines as plot_lines
     from ttt_data.charts.sweep_charts import plot_sweep as plot_sweep
@@ -132,7 +132,8 @@ _PUBLIC_NAMES = {
     "players.fitting": ["fit"],
     "players.player": ["Player"],
     "show.board": ["Board", "Gallery"],
-    "charts.score_charts": ["plot_generations", "plot_matrix", "plot_ratings"],
+    "charts.score_charts": ["plot_generations", "plot_ratings"],
+    "charts.matrix": ["plot_matrix"],
 }
 __all__ = sorted(name for names in _PUBLIC_NAMES.values() for name in names)
 

@@ -1,47 +1,40 @@
-"""Chart tables of scores: results by generation, Elo ratings, and a matrix of numbers."""
+"""Chart tables of scores: results by generation, and Elo ratings."""
 
-from typing import overload
+import math
+from typing import Any
 
+import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ttt_data.charts.bar_drawing import (
-    add_legends_above_bars,
-    draw_ceilings,
-    draw_stacked_bars,
-    name_bars,
-)
-from ttt_data.charts.matrix_drawing import DEFAULT_COLOURS, draw_matrix
 from ttt_data.charts.style import (
     GRID_COLOUR,
+    RESULT_COLOURS,
     AxesLike,
-    Chart,
+    ChartOrFigure,
     add_legend,
+    draw_intervals,
     escape_math,
     figure_and_panels,
     line_styles,
 )
-from ttt_data.show.drawing import BLUE
+from ttt_data.game.rules import Floats
+from ttt_data.show.drawing import INK
 from ttt_data.show.tables import column_names
 
 _MAX_LABELLED_BARS = 13
+_MIN_LABELLED_SHARE = 0.04  # a thinner segment has no room for its text
+_MAX_TICKS = 11
+_TOP_WITH_LEGEND = 1.25  # leaves room for a legend above the bars
 _MAX_NAME_CHARACTERS = 40  # of a longer name, such as a path, only the end is shown
 _SHARE_AXIS_LIMITS = (0, 1.02)  # a little over 100%, so that a line at the top still shows
 _SEAT_TITLES = {"x": "As X, moving first", "o": "As O, moving second"}
 
 
-@overload
-def plot_generations(
-    scores: pd.DataFrame, ceilings: pd.DataFrame | None = None, *, ax: None = None
-) -> Chart: ...
-@overload
-def plot_generations(
-    scores: pd.DataFrame, ceilings: pd.DataFrame | None = None, *, ax: AxesLike
-) -> Figure: ...
 def plot_generations(
     scores: pd.DataFrame, ceilings: pd.DataFrame | None = None, *, ax: AxesLike | None = None
-) -> Figure:
+) -> ChartOrFigure:
     """Plot how often each player wins, draws and loses against the random player U.
 
     There is a panel for each seat, with a stacked bar for each player. On a large board every
@@ -94,10 +87,10 @@ def plot_generations(
 
     has_labels = len(scores) <= _MAX_LABELLED_BARS
     for panel, seat in zip(panels, _SEAT_TITLES, strict=True):
-        draw_stacked_bars(panel, scores, seat, has_labels)
+        _draw_stacked_bars(panel, scores, seat, has_labels)
         if ceilings is not None:
-            draw_ceilings(panel, ceilings, seat, behind_bars=has_labels)  # to cross out no label
-        name_bars(panel, scores)
+            _draw_ceilings(panel, ceilings, seat, behind_bars=has_labels)  # to cross out no label
+        _name_bars(panel, scores)
         panel.set_ylim(_SHARE_AXIS_LIMITS)
         panel.yaxis.set_major_formatter(PercentFormatter(xmax=1))
 
@@ -107,11 +100,85 @@ def plot_generations(
         style = {"frameon": False, "fontsize": 9, "columnspacing": 1}
         chart.legend(handles, labels, loc="outside lower center", ncols=5, **style)
     else:
-        add_legends_above_bars(panels)
+        _add_legends_above_bars(panels)
     return chart
 
 
-def _plot_ladder(scores: pd.DataFrame, ax: AxesLike | None) -> Figure:
+def _draw_stacked_bars(panel: Axes, scores: pd.DataFrame, seat: str, has_labels: bool) -> None:
+    """Draw a bar for each player: its wins in this seat, then its draws, then its losses."""
+    places = np.arange(len(scores))
+    width = 0.7 if has_labels else 1
+    bottoms = np.zeros(len(scores))
+
+    for result, colour in RESULT_COLOURS.items():
+        shares = scores[f"{result}_{seat}"].to_numpy()
+        panel.bar(places, shares, width=width, bottom=bottoms, color=colour, label=result.title())
+        if has_labels:
+            text_colour = INK if result == "draw" else "white"
+            _label_segments(panel, bottoms, shares, text_colour)
+        bottoms += shares
+
+
+def _label_segments(panel: Axes, bottoms: Floats, shares: Floats, colour: str) -> None:
+    """Write each share on its segment of a bar. The more bars there are, the smaller the text."""
+    n_bars = len(shares)
+    if n_bars <= 5:
+        decimals = 1
+        font_size = 9
+    elif n_bars <= 8:
+        decimals = 0
+        font_size = 8
+    else:
+        decimals = 0
+        font_size = 6
+
+    font = {"fontsize": font_size, "weight": "bold", "ha": "center", "va": "center_baseline"}
+    for place in np.flatnonzero(shares >= _MIN_LABELLED_SHARE):
+        middle = bottoms[place] + shares[place] / 2
+        text = f"{shares[place]:.{decimals}%}"
+        panel.text(float(place), middle, text, fontdict=font, color=colour)
+
+
+def _draw_ceilings(panel: Axes, ceilings: pd.DataFrame, seat: str, behind_bars: bool) -> None:
+    """Draw a horizontal line at the most wins possible, for each of the two rows of `ceilings`."""
+    zorder = 0 if behind_bars else 2  # bars have 1
+    for (name, row), linestyle in zip(ceilings.iterrows(), (":", "--"), strict=False):
+        both_seats = " / ".join(f"{share:.1%}" for share in row)
+        text = f"Most wins {name} ({both_seats})"
+        panel.axhline(row[f"win_{seat}"], color=INK, linestyle=linestyle, label=text, zorder=zorder)
+
+
+def _name_bars(panel: Axes, scores: pd.DataFrame) -> None:
+    """Put the players' names under the bars; or their generations, if the names repeat."""
+    names_repeat = not scores["player"].is_unique
+    column = "generation" if names_repeat and "generation" in scores else "player"
+    names = scores[column].map(escape_math).to_numpy()
+
+    step = math.ceil(len(scores) / _MAX_TICKS)
+    places = np.arange(0, len(scores), step)
+    panel.set_xticks(places, names[places])
+    panel.set_xlabel(column.title())
+
+
+def _add_legends_above_bars(panels: list[Axes]) -> None:
+    """Explain the colours in the first panel, and any ceilings in the second, hiding no bar."""
+    for panel in panels:
+        panel.set_yticks(np.linspace(0, 1, num=6))  # no tick above 100%
+        panel.set_ylim(top=_TOP_WITH_LEGEND)
+
+    as_x, as_o = panels
+    style: dict[str, Any] = {
+        "loc": "upper center",
+        "frameon": False,
+        "borderaxespad": 0,
+        "columnspacing": 1,
+    }
+    as_x.legend(handles=as_x.containers, ncols=len(RESULT_COLOURS), fontsize=8, **style)
+    if as_o.lines:
+        as_o.legend(handles=list(as_o.lines), fontsize=7, **style)
+
+
+def _plot_ladder(scores: pd.DataFrame, ax: AxesLike | None) -> ChartOrFigure:
     """Plot each generation's points against each baseline, and their mean as a thicker line."""
     title = "Points against fixed baselines (estimated from sampled games)"
     chart, [panel] = figure_and_panels(n_panels=1, title=title, ax=ax)
@@ -131,11 +198,7 @@ def _plot_ladder(scores: pd.DataFrame, ax: AxesLike | None) -> Figure:
     return chart
 
 
-@overload
-def plot_ratings(table: pd.DataFrame, *, ax: None = None) -> Chart: ...
-@overload
-def plot_ratings(table: pd.DataFrame, *, ax: AxesLike) -> Figure: ...
-def plot_ratings(table: pd.DataFrame, *, ax: AxesLike | None = None) -> Figure:
+def plot_ratings(table: pd.DataFrame, *, ax: AxesLike | None = None) -> ChartOrFigure:
     """Plot the Elo ratings of a tournament, each with its 95% interval.
 
     Parameters
@@ -165,93 +228,14 @@ def plot_ratings(table: pd.DataFrame, *, ax: AxesLike | None = None) -> Figure:
     'Elo ratings (from exact matches)'
     """
     column_names(table, ["name", "rating", "low", "high"])
-    n_players = len(table)
     is_exact = table["low"].equals(table["high"])
     title = "Elo ratings (from exact matches)" if is_exact else "Elo ratings, with 95% intervals"
-    chart, [panel] = figure_and_panels(n_panels=1, title=title, height=1.3 + 0.3 * n_players, ax=ax)
-
-    # errorbar wants the distances from each rating to its two ends, of shape (2, players).
-    distances = table[["low", "high"]].sub(table["rating"], axis=0).abs().T
-    panel.errorbar(table["rating"], range(n_players), xerr=distances, fmt="o", color=BLUE)
+    chart, [panel] = figure_and_panels(
+        n_panels=1, title=title, height=1.3 + 0.3 * len(table), ax=ax
+    )
 
     names = [escape_math(str(name)[-_MAX_NAME_CHARACTERS:]) for name in table["name"]]
-    panel.set_yticks(range(n_players), names)
-    panel.set(xlabel="Rating", ylim=(n_players - 0.5, -0.5))  # reversed: the first row on top
+    draw_intervals(panel, table, "rating", names)
+    panel.set_xlabel("Rating")
     panel.grid(color=GRID_COLOUR)
-    return chart
-
-
-@overload
-def plot_matrix(
-    shares: pd.DataFrame,
-    title: str = "",
-    *,
-    colours: str = DEFAULT_COLOURS,
-    ax: None = None,
-) -> Chart: ...
-@overload
-def plot_matrix(
-    shares: pd.DataFrame,
-    title: str = "",
-    *,
-    colours: str = DEFAULT_COLOURS,
-    ax: AxesLike,
-) -> Figure: ...
-def plot_matrix(
-    shares: pd.DataFrame,
-    title: str = "",
-    *,
-    colours: str = DEFAULT_COLOURS,
-    ax: AxesLike | None = None,
-) -> Figure:
-    """Plot a table of numbers as a heat map, with the value written in each box.
-
-    If all the values are from 0 to 1, they show as percentages, and otherwise as numbers. If any
-    is negative, the colour scale is symmetric about 0. A NaN leaves its box blank.
-
-    Parameters
-    ----------
-    shares : DataFrame
-        The values, such as the points of a round robin, a confusion matrix or a layer's weights.
-        Its index and its columns label the axes.
-    title : str, default=""
-        The title above the chart.
-    colours : str, default="RdBu"
-        The name of a matplotlib colormap. The default runs from red at 0% to blue at 100%. For
-        other numbers it is red below 0, white at 0 and blue above.
-    ax : matplotlib.axes.Axes, default=None
-        The axes to draw in. By default a new figure is made.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-        The chart. It shows itself in a notebook; elsewhere, call `show` or `savefig`.
-        With `ax`, it is the figure that holds those axes.
-
-    See Also
-    --------
-    plot_ratings : Plot the ratings of a tournament.
-
-    Examples
-    --------
-    >>> import ttt_data as ttt
-    >>> import pandas as pd
-    >>> points = pd.DataFrame([[0.5, 0.2], [0.8, 0.5]], index=["A", "B"], columns=["A", "B"])
-    >>> chart = ttt.plot_matrix(points, "Points of the row against the column")
-    >>> [text.get_text() for text in chart.axes[0].texts]
-    ['50%', '20%', '80%', '50%']
-    >>> chart = ttt.plot_matrix(points - 0.5, "Points above an even match")
-    >>> [text.get_text() for text in chart.axes[0].texts]
-    ['0.00', '-0.30', '0.30', '0.00']
-    """
-    column_names(shares, [])  # only checks that it is a DataFrame
-    shares = shares.astype(float)
-    n_rows, n_columns = shares.shape
-    chart, [panel] = figure_and_panels(n_panels=1, title=title, height=1.2 + 0.42 * n_rows, ax=ax)
-    draw_matrix(panel, shares.to_numpy(), colours, is_users_panel=ax is not None)
-
-    panel.set_xticks(range(n_columns), map(escape_math, shares.columns), fontsize=9)
-    panel.set_yticks(range(n_rows), map(escape_math, shares.index), fontsize=9)
-    panel.set(xlabel=shares.columns.name, ylabel=shares.index.name)
-    panel.spines[:].set_visible(False)
     return chart

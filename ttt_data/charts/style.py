@@ -6,9 +6,10 @@ import textwrap
 import warnings
 from collections.abc import Sequence
 from itertools import cycle
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
@@ -24,8 +25,9 @@ _LINE_COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#e69f00", "#56b4e9", INK)
 _LINE_MARKERS = ("o", "s", "^", "D", "v", "<", "P")
 RESULT_COLOURS = {"win": BLUE, "draw": "#d0d4d9", "loss": ORANGE}
 GRID_COLOUR = "#e5e7eb"  # the colour of grid lines
-CHARACTER_WIDTH_PER_FONT_SIZE = 0.6  # roughly, in matplotlib's default font
+FONT_SIZE = 9  # of small text, such as the numbers in a heat map
 
+_CHARACTER_WIDTH_PER_FONT_SIZE = 0.6  # roughly, in matplotlib's default font
 _ONE_PANEL_WIDTH_INCHES = 7.5
 _MANY_PANELS_WIDTH_INCHES = 9
 _NOTEBOOK_PIXELS_PER_INCH = 90
@@ -74,6 +76,10 @@ class Chart(Figure):
         return self.png(), {"width": round(self.get_figwidth() * _NOTEBOOK_PIXELS_PER_INCH)}
 
 
+# What a plot returns: a Chart, or with `ax` the user's own figure. Any spares callers a cast.
+ChartOrFigure: TypeAlias = Chart | Any
+
+
 def figure_and_panels(
     n_panels: int,
     title: str,
@@ -81,15 +87,15 @@ def figure_and_panels(
     *,
     ax: AxesLike | None = None,
     panel_titles: Sequence[str] = (),
-    **options: Any,
-) -> tuple[Figure, list[Axes]]:
+    sharey: bool = False,
+) -> tuple[ChartOrFigure, list[Axes]]:
     """Return a figure and the panels to draw in: the user's `ax`, or else a new chart's.
 
-    A new chart is `height` inches high, has `title` above its row of panels, and gives `options`
-    to `subplots`. A user's figure is left alone, so there `title` goes above each panel.
+    A new chart is `height` inches high, and has `title` above its row of panels. A user's figure
+    is left alone, so there `title` goes above each panel.
     """
     if ax is None:
-        figure, panels = _new_chart(n_panels, title, height, **options)
+        figure, panels = _new_chart(n_panels, title, height, sharey)
     else:
         panels = _checked_panels(ax, n_panels)
         figure = _whole_figure(panels[0])
@@ -106,37 +112,28 @@ def figure_and_panels(
     return figure, panels
 
 
-def _new_chart(
-    n_panels: int, title: str, height: float, **options: Any
-) -> tuple[Figure, list[Axes]]:
+def _new_chart(n_panels: int, title: str, height: float, sharey: bool) -> tuple[Figure, list[Axes]]:
     """Return a new chart and its row of panels."""
     width = _MANY_PANELS_WIDTH_INCHES if n_panels > 1 else _ONE_PANEL_WIDTH_INCHES
     chart = Chart(figsize=(width, height), layout="constrained")
     if title:
         chart.suptitle(title, fontweight="bold", parse_math=False)
 
-    [panels] = chart.subplots(nrows=1, ncols=n_panels, squeeze=False, **options)
+    [panels] = chart.subplots(nrows=1, ncols=n_panels, squeeze=False, sharey=sharey)
     return chart, list(panels)
 
 
 def _checked_panels(ax: AxesLike, n_panels: int) -> list[Axes]:
     """Check that `ax` is so many Axes of one figure, and return them as a list, row by row."""
-    if n_panels == 1:
-        needs = "ax needs 1 matplotlib Axes"
-    else:
-        needs = f"ax needs a list or array of {n_panels} matplotlib Axes, one for each panel"
-
     panels = list(np.asarray(ax, dtype=object).flat)
-    for panel in panels:
-        if not isinstance(panel, Axes):
-            raise ValueError(f"{needs}, but got {type(panel).__name__}.")
-    if len(panels) != n_panels:
-        raise ValueError(f"{needs}, but got {len(panels)}.")
-    if len(set(panels)) < n_panels:
-        raise ValueError(f"{needs}, but got the same Axes twice.")
-    if len({_whole_figure(panel) for panel in panels}) > 1:
-        raise ValueError(f"{needs}, but got Axes of different figures.")
-    return panels
+    different = {panel for panel in panels if isinstance(panel, Axes)}
+    figures = {_whole_figure(panel) for panel in different}
+    if len(panels) == len(different) == n_panels and len(figures) == 1:
+        return panels
+    raise ValueError(
+        f"ax needs {n_panels} matplotlib Axes, a different one for each panel and all in one "
+        f"figure, but got {ax!r:.200}."
+    )
 
 
 def _whole_figure(panel: Axes) -> Figure:
@@ -147,7 +144,7 @@ def _whole_figure(panel: Axes) -> Figure:
 def _set_wrapped_title(panel: Axes, title: str) -> None:
     """Put a title above a panel, in lines that are no wider than the panel."""
     width, _height = size_in_points(panel)
-    n_that_fit = int(width / (_PANEL_TITLE_FONT_SIZE * CHARACTER_WIDTH_PER_FONT_SIZE))
+    n_that_fit = int(width / (_PANEL_TITLE_FONT_SIZE * _CHARACTER_WIDTH_PER_FONT_SIZE))
     n_characters = max(n_that_fit, _MIN_TITLE_WIDTH_CHARACTERS)
     lines = [textwrap.fill(line, width=n_characters) for line in title.splitlines()]
     panel.set_title("\n".join(lines), fontsize=_PANEL_TITLE_FONT_SIZE, parse_math=False)
@@ -157,6 +154,21 @@ def size_in_points(panel: Axes) -> tuple[float, float]:
     """Return a panel's width and height in points, the unit of font sizes."""
     points_per_pixel = _POINTS_PER_INCH / panel.figure.dpi
     return panel.bbox.width * points_per_pixel, panel.bbox.height * points_per_pixel
+
+
+def font_size_that_fits(width_in_points: float, n_characters: int) -> float:
+    """Return the usual font size, or a smaller one if so many characters would not fit."""
+    return min(FONT_SIZE, width_in_points / (n_characters * _CHARACTER_WIDTH_PER_FONT_SIZE))
+
+
+def draw_intervals(panel: Axes, table: pd.DataFrame, column: str, names: Sequence[str]) -> None:
+    """Draw each row of a table, from the top: a dot at `column`, and a bar from low to high."""
+    rows = range(len(table))
+    # errorbar wants the distances from each dot to its two ends, of shape (2, rows).
+    distances = table[["low", "high"]].sub(table[column], axis="index").abs().T
+    panel.errorbar(table[column], rows, xerr=distances, fmt="o", color=BLUE)
+    panel.set_yticks(rows, names)
+    panel.set_ylim(bottom=rows.stop - 0.5, top=-0.5)
 
 
 def line_styles() -> "cycle[dict[str, Any]]":

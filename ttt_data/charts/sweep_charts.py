@@ -2,18 +2,18 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import Any, Literal, overload
+from typing import Any, Literal
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from ttt_data.charts.style import (
     GRID_COLOUR,
     AxesLike,
-    Chart,
+    ChartOrFigure,
     add_legend,
+    draw_intervals,
     escape_math,
     figure_and_panels,
     label,
@@ -40,28 +40,6 @@ MAX_FULL_HEIGHT_ROWS = 100
 ROW_LABEL_CHARACTERS = 42  # on each of a label's two lines
 
 
-@overload
-def plot_lines(
-    table: pd.DataFrame,
-    x: str,
-    y: str | Sequence[str],
-    by: str | Sequence[str] = (),
-    *,
-    log_x: bool = False,
-    title: str = "",
-    ax: None = None,
-) -> Chart: ...
-@overload
-def plot_lines(
-    table: pd.DataFrame,
-    x: str,
-    y: str | Sequence[str],
-    by: str | Sequence[str] = (),
-    *,
-    log_x: bool = False,
-    title: str = "",
-    ax: AxesLike,
-) -> Figure: ...
 def plot_lines(
     table: pd.DataFrame,
     x: str,
@@ -71,7 +49,7 @@ def plot_lines(
     log_x: bool = False,
     title: str = "",
     ax: AxesLike | None = None,
-) -> Figure:
+) -> ChartOrFigure:
     """Draw columns of a table as lines, such as the learning curves of a sweep.
 
     Where several rows share an x, as the seeds of a sweep do, the line shows their mean, and a band
@@ -171,17 +149,9 @@ def _format_x_axis(panel: Axes, *, log_x: bool) -> None:
     panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
 
 
-@overload
-def plot_sweep(
-    table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES, *, ax: None = None
-) -> Chart: ...
-@overload
-def plot_sweep(
-    table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES, *, ax: AxesLike
-) -> Figure: ...
 def plot_sweep(
     table: pd.DataFrame, y: str | Sequence[str] = DEFAULT_MEASURES, *, ax: AxesLike | None = None
-) -> Figure:
+) -> ChartOrFigure:
     """Draw how well each combination of a sweep's settings did at its last generation.
 
     Each combination has a row, with a tick for each seed, a dot for their mean, and a bar for its
@@ -222,9 +192,7 @@ def plot_sweep(
     combinations = [_describe_combination(run, settings) for run in runs.to_dict("records")]
     runs = runs.assign(combination=combinations)
 
-    row_names = list(dict.fromkeys(combinations))  # each once, in order
-    rows = range(len(row_names))
-    row_of_each_run = [row_names.index(name) for name in combinations]
+    row_of_each_run, row_names = runs["combination"].factorize()  # each name once, in order
     row_labels = [
         textwrap.fill(name, width=ROW_LABEL_CHARACTERS, max_lines=2, placeholder="...")
         for name in row_names
@@ -233,25 +201,16 @@ def plot_sweep(
     title = "Each seed, the mean and its 95% interval"
     if "generation" in table:
         title = f"Last generation: {title.lower()}"
-    height = BASE_HEIGHT_INCHES + ROW_HEIGHT_INCHES * min(len(rows), MAX_FULL_HEIGHT_ROWS)
+    height = BASE_HEIGHT_INCHES + ROW_HEIGHT_INCHES * min(len(row_names), MAX_FULL_HEIGHT_ROWS)
     chart, panels = figure_and_panels(len(columns), title, height, ax=ax, sharey=True)
 
     for panel, column in zip(panels, columns, strict=True):
         panel.plot(runs[column], row_of_each_run, "|", color="grey")
-        _draw_means_with_bars(panel, mean_with_interval(runs, ["combination"], column))
+        summary = mean_with_interval(runs, ["combination"], column)
+        draw_intervals(panel, summary, "mean", row_labels)
         panel.set_xlabel(label(column))
-        panel.set_ylim(bottom=len(rows) - 0.5, top=-0.5)  # the first row is at the top
-        panel.set_yticks(rows, row_labels)
         _format_value_axis(panel, "x", runs[column])
     return chart
-
-
-def _draw_means_with_bars(panel: Axes, summary: pd.DataFrame) -> None:
-    """Draw each of a summary's means as a dot on its own row, with its interval as a bar."""
-    distances = summary[["low", "high"]].sub(summary["mean"], axis="index").abs()
-    distances = distances.fillna(0)  # a single seed has no interval
-    colour = next(line_styles())["color"]
-    panel.errorbar(summary["mean"], range(len(summary)), xerr=distances.T, fmt="o", color=colour)
 
 
 def _describe_combination(run: dict[Any, Any], settings: list[str]) -> str:
