@@ -1,12 +1,13 @@
 """Build the Typer application that holds the commands, and run it."""
 
+from collections.abc import Collection
 from importlib import import_module
 
 from typer import Typer
 
 from ttt_data.cli.move import MOVE_HELP
 
-# The module of each command. Each has a function `add_commands(app, arguments)`.
+# The module of each command. There, the function of the same name is the command.
 COMMAND_MODULES = {
     "train": "training",
     "sweep": "sweeping",
@@ -33,18 +34,20 @@ def run_app(arguments: list[str]) -> None:
     # `main` runs `ttt move` without Typer. This stand-in only lists it in the help.
     app.command("move", help=MOVE_HELP)(lambda: None)
 
-    for name in _modules_needed(arguments):
-        module = import_module(f"ttt_data.cli.{name}")
-        module.add_commands(app, arguments)
+    for name in _names_needed(arguments[:1], COMMAND_MODULES):
+        module = import_module(f"ttt_data.cli.{COMMAND_MODULES[name]}")
+        if name == "train":
+            recipes = _names_needed(arguments[1:2], module.RECIPES)
+            app.add_typer(module.train_app(recipes), name=name)
+        else:
+            app.command(name)(getattr(module, name))
 
     app(arguments, prog_name="ttt")
 
 
-def _modules_needed(arguments: list[str]) -> list[str]:
-    """Return the module of the command that the arguments name, or else all, for the help.
+def _names_needed(typed: list[str], names: Collection[str]) -> Collection[str]:
+    """Return only the name that was typed, if it is one of these, or else all, for the help.
 
-    We import no more than that, since training's libraries take seconds to load.
+    Building a command imports its libraries, and those of a learner take seconds to load.
     """
-    if arguments and arguments[0] in COMMAND_MODULES:
-        return [COMMAND_MODULES[arguments[0]]]
-    return list(dict.fromkeys(COMMAND_MODULES.values()))  # each once, in order
+    return typed if typed and typed[0] in names else names

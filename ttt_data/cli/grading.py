@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from ttt_data.agents.faults import describe_faults
 from ttt_data.cli.options import AGENT_OPTIONS, with_options
@@ -21,12 +21,6 @@ Board = Annotated[str, Option(help="The rules, such as 3x3x3-misere or connect-f
 Timeout = Annotated[float, Option(metavar="SECONDS", help="Processor time for a submission.")]
 MoveTime = Annotated[float, Option(metavar="SECONDS", help="For a move, past 3x3.")]
 Memory = Annotated[float, Option(metavar="MB", help="For a submission.")]
-
-
-def add_commands(app: Typer, arguments: list[str]) -> None:
-    """Add `submit` and `grade` to the application."""
-    app.command()(submit)
-    app.command()(grade)
 
 
 @with_options(AGENT_OPTIONS)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from ttt_data.cli.options import (
     AGENT_OPTIONS,
@@ -29,12 +29,6 @@ Games = Annotated[int | None, Option(help="Sample this many games per seat, with
 Openings = Annotated[
     int | None, Option(metavar="MOVES", help="Begin each pair of games with so many random moves.")
 ]
-
-
-def add_commands(app: Typer, arguments: list[str]) -> None:
-    """Add `score`, `match`, `tournament` and `beat` to the application."""
-    for command in (score, match, tournament, beat):
-        app.command()(command)
 
 
 @with_options(PLAYER_OPTIONS)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from ttt_data.cli.options import PLAYER_HELP, PLAYER_OPTIONS, Seed, with_options
 from ttt_data.front.loading import load
@@ -30,11 +30,6 @@ WEB_PLAYERS = {
     TIC_TAC_TOE: (*LEVELS, *LEARNED_PLAYERS, "minimax", "alphabeta", "simple", "U"),
     CONNECT_FOUR: (*LEVELS, "P-connect-four"),
 }
-
-
-def add_commands(app: Typer, arguments: list[str]) -> None:
-    """Add `play` to the application."""
-    app.command()(play)
 
 
 @with_options(PLAYER_OPTIONS)

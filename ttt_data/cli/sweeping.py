@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from ttt_data.charts.sweep_charts import plot_sweep
 from ttt_data.cli.options import AGENT_OPTIONS, Force, Out, output_folder, with_options
@@ -27,11 +27,6 @@ from ttt_data.judge.comparisons import (
 )
 from ttt_data.system.plain_text import printable, to_csv
 from ttt_data.system.storage import check_closed, locked_folder, write_atomically
-
-
-def add_commands(app: Typer, arguments: list[str]) -> None:
-    """Add `sweep` to the application."""
-    app.command()(sweep)
 
 
 @with_options(AGENT_OPTIONS)

@@ -1,6 +1,7 @@
 """The command `ttt train`, with a subcommand for each recipe and an option for each setting."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -49,19 +50,14 @@ METAVARS: dict[type | None, str] = {int: "N", float: "NUMBER", None: "TEXT"}
 PRINTED_STATISTICS = ("exploration", "training_loss", "misses")
 
 
-def add_commands(app: Typer, arguments: list[str]) -> None:
-    """Add `train` to the application, with the recipe that the arguments name, or else with all."""
-    # Building a recipe's command imports its learner, which can take a second.
-    names = list(RECIPES)
-    if len(arguments) > 1 and arguments[1] in RECIPES:
-        names = [arguments[1]]
-
-    train_app = Typer(help="Train by a recipe.\n\nExample: ttt train classic", no_args_is_help=True)
-    for name in names:
+def train_app(recipes: Iterable[str]) -> Typer:
+    """Return the group `ttt train`, with a command for each of these recipes."""
+    app = Typer(help="Train by a recipe.\n\nExample: ttt train classic", no_args_is_help=True)
+    for name in recipes:
         about = RECIPES[name].about
         full_help = f"{about} {DEFAULTS_NOTE}\n\nExample: ttt train {name} --seed 1"
-        train_app.command(name, help=full_help, short_help=about)(_make_command(name))
-    app.add_typer(train_app, name="train")
+        app.command(name, help=full_help, short_help=about)(_make_command(name))
+    return app
 
 
 def _make_command(name: str) -> Command:
