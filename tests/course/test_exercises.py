@@ -12,7 +12,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import ttt_data as ttt
-from ttt_data.course import data_exercises, formula_exercises, game_exercises, network_exercises
+from ttt_data.course import data_exercises, formula_exercises, game_exercises
 from ttt_data.course.exercises import EXERCISES
 
 
@@ -191,7 +191,7 @@ def test_the_settings_on_offer_are_those_that_may_be_changed(change, capsys):
 
 
 def test_every_exercise_of_these_modules_has_a_wrong_answer_and_a_slip():
-    modules = [data_exercises, formula_exercises, game_exercises, network_exercises]
+    modules = [data_exercises, formula_exercises, game_exercises]
     names = {name for name, check in EXERCISES.items() if inspect.getmodule(check) in modules}
     for cases in (WRONG, SLIPS):
         assert {case[0] for case in cases} == names

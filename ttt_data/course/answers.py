@@ -46,23 +46,29 @@ def read_list(answer: Any, plural_noun: str, example: list[int]) -> list[Any]:
     return list(answer)
 
 
-class StudentFunction:
-    """A function that the student wrote. Only its results are judged, and never how it works."""
+class Answer:
+    """What the student gave. Of a function, only the results are judged, and never how it works."""
 
-    def __init__(self, answer: Any) -> None:
-        if not callable(answer):
+    def __init__(self, value: Any) -> None:
+        self.value = value
+        name = getattr(value, "__name__", "")
+        self.name: str = name if name.isidentifier() else "your function"  # a lambda has no name
+
+    @property
+    def function(self) -> Any:
+        """The answer, which must be a function."""
+        if not callable(self.value):
             raise WrongAnswer(
-                f"the check needs a function, and got {_quote(answer)}. "
+                f"the check needs a function, and got {_quote(self.value)}. "
                 "Give your function's name, with no quotes and no brackets after it."
             )
-        self.function = answer
-        name = getattr(answer, "__name__", "")
-        self.name: str = name if name.isidentifier() else "your function"  # a lambda has no name
+        return self.value
 
     def call(self, case: str, *arguments: Any) -> Any:
         """Return the function's result. `case`, such as "on 5 boards", starts any message."""
+        function = self.function
         try:
-            result = self.function(*arguments)
+            result = function(*arguments)
         except (Exception, SystemExit) as error:
             raise WrongAnswer(f"{case}, {self.name} {_describe(error)}") from None
         if result is None:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer
+from ttt_data.course.answers import Answer, Solved, WrongAnswer
 from ttt_data.datasets.frames import boards_and_moves, to_frame
 from ttt_data.datasets.selection import best_moves
 from ttt_data.experiments.recipes import make_plan
@@ -28,9 +28,8 @@ LATER_SETTINGS = ("gamma", "randomness", "keep_data")
 TARGET_OPTIMAL_SHARE = 0.92  # that logistic regression must reach on the student's features
 
 
-def check_one_hot(answer: Any) -> Solved:
+def check_one_hot(row_of: Answer) -> Solved:
     """Check `row_of(board, square)`, which gives a move's 18 inputs and 9 labels."""
-    row_of = StudentFunction(answer)
     moves = _random_moves(n_games=20)
     table = moves.loc[:, "x1":"y9"]
 
@@ -46,9 +45,8 @@ def check_one_hot(answer: Any) -> Solved:
     return Solved(f"all {len(moves)} of your rows are those of the dataset.")
 
 
-def check_filter(answer: Any) -> Solved:
+def check_filter(keep_best: Answer) -> Solved:
     """Check `keep_best(moves)`, which must keep the same rows as `best_moves`."""
-    keep_best = StudentFunction(answer)
     moves = _random_moves(n_games=200)
     is_won = moves["winner"] == moves["player"]
     is_drawn = moves["winner"] == "draw"
@@ -95,13 +93,14 @@ def _describe_filter_mistake(n_kept: int, n_expected: int) -> str:
     return f"you keep only {n_kept} of its {n_expected} rows"
 
 
-def check_experiment(answer: Any) -> Solved:
+def check_experiment(answer: Answer) -> Solved:
     """Check a dict of settings, which must raise the wins by more than the seeds' noise."""
-    if not (isinstance(answer, Mapping) and answer):
+    change = answer.value
+    if not (isinstance(change, Mapping) and change):
         raise WrongAnswer('give your change as a dict, such as {"keep_draws": True}.')
-    _check_setting_names(answer)
+    _check_setting_names(change)
 
-    arms = {"plain": {}, "yours": answer}
+    arms = {"plain": {}, "yours": change}
     task: dict[str, Any] = {"games": 500, "generations": 1, "layers": 64}
     try:
         table = sweep("classic", {"arm": arms}, seeds=4, judge_gamma=3, cache=None, jobs=1, **task)
@@ -136,13 +135,12 @@ def _check_setting_names(change: Mapping[Any, Any]) -> None:
         raise WrongAnswer(f"that matters only from the second generation on. {advice}")
 
 
-def check_feature(answer: Any) -> Solved:
+def check_feature(make_features: Answer) -> Solved:
     """Check a function from the 18 inputs to features, by training logistic regression on them."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import FunctionTransformer
 
-    make_features = StudentFunction(answer)
     _check_one_row_per_board(make_features)
 
     def features_of(inputs: Any) -> Any:
@@ -164,7 +162,7 @@ def check_feature(answer: Any) -> Solved:
     return Solved(f"the optimal share is {share:.1%}.")
 
 
-def _check_one_row_per_board(make_features: StudentFunction) -> None:
+def _check_one_row_per_board(make_features: Answer) -> None:
     """Try the function on a few boards, before any time is spent on training."""
     inputs = _random_moves(n_games=2).loc[:, "x1":"x18"].to_numpy(np.float32)
     n_boards = len(inputs)

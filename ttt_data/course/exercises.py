@@ -8,16 +8,15 @@ from ttt_data.course import (
     formula_exercises,
     game_exercises,
     gradient_exercises,
-    network_exercises,
     practice_exercises,
     predictions,
 )
-from ttt_data.course.answers import Solved, WrongAnswer
+from ttt_data.course.answers import Answer, Solved, WrongAnswer
 from ttt_data.show.drawing import Picture
 from ttt_data.system.plain_text import printable
 
 # The check of each exercise, in the order of the notebooks.
-EXERCISES: dict[str, Callable[[Any], Solved]] = {
+EXERCISES: dict[str, Callable[[Answer], Solved]] = {
     "predict a share": predictions.SHARE,
     "one-hot": data_exercises.check_one_hot,
     "inputs": practice_exercises.check_inputs,
@@ -45,7 +44,7 @@ EXERCISES: dict[str, Callable[[Any], Solved]] = {
     "minimax": game_exercises.check_minimax,
     "q-update": formula_exercises.check_q_update,
     "next try": formula_exercises.check_next_try,
-    "prune": network_exercises.check_prune,
+    "prune": game_exercises.check_prune,
 }
 
 
@@ -56,7 +55,7 @@ def check(exercise: str, answer: Any) -> tuple[bool, Picture | None]:
 
     check_answer = EXERCISES[exercise]
     try:
-        solved = check_answer(answer)
+        solved = check_answer(Answer(answer))
     except WrongAnswer as wrong:
         _print_verdict("Not yet", wrong.message)
         return False, wrong.picture

@@ -1,11 +1,10 @@
 """Check the exercises that ask for one formula: sharpening, the Q-learning update and PUCT."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer
+from ttt_data.course.answers import Answer, Solved, WrongAnswer
 from ttt_data.game.rules import EMPTY, Floats
 from ttt_data.policy import mask, normalise, sharpen
 from ttt_data.selfplay.tree_search import puct
@@ -42,21 +41,18 @@ PUCT_CASES = [
 ]
 
 
-def check_gamma(answer: Any) -> Solved:
+def check_gamma(answer: Answer) -> Solved:
     """Check `sharpen(probabilities, board, gamma)`, which masks, sharpens and renormalises."""
-    function = StudentFunction(answer)
     [probabilities] = normalise(np.array([[2, 1, 4, 1, 3, 2, 1, 1, 5]]))
     for board, gamma in GAMMA_CASES:
-        _check_gamma_case(function, probabilities, board, gamma)
+        _check_gamma_case(answer, probabilities, board, gamma)
     return Solved("that is how S and L choose their moves.")
 
 
-def _check_gamma_case(
-    function: StudentFunction, probabilities: Floats, board: str, gamma: float
-) -> None:
+def _check_gamma_case(answer: Answer, probabilities: Floats, board: str, gamma: float) -> None:
     """Raise WrongAnswer for the first of: a taken square, a wrong sum, wrong probabilities."""
     case = f'on "{board}" at gamma {gamma}'
-    given = function.call_for_list(case, probabilities.copy(), board, gamma, length=9)
+    given = answer.call_for_list(case, probabilities.copy(), board, gamma, length=9)
     picture = Board(board, heat=given, caption=f"yours, gamma {gamma}")
 
     legal = np.array(Board(board)) == EMPTY
@@ -81,9 +77,8 @@ def _check_gamma_case(
     raise WrongAnswer(f"{case}, square {cell + 1} gets {given[cell]:.1%}: too {amount}.", picture)
 
 
-def check_q_update(answer: Any) -> Solved:
+def check_q_update(update: Answer) -> Solved:
     """Check `q_update(value, reward, replies, rate, discount)`, one step of Q-learning."""
-    update = StudentFunction(answer)
     for situation, value, reward, replies, rate, discount in Q_UPDATE_CASES:
         case = f"{situation} ({value=}, {reward=}, {replies=}, {rate=}, {discount=})"
         given = update.call_for_number(case, value, reward, replies.copy(), rate, discount)
@@ -97,9 +92,8 @@ def check_q_update(answer: Any) -> Solved:
     return Solved("that is the step from which Q learns.")
 
 
-def check_next_try(answer: Any) -> Solved:
+def check_next_try(next_try: Answer) -> Solved:
     """Check `next_try(means, priors, visits)`, which picks the move with the best PUCT score."""
-    next_try = StudentFunction(answer)
     for numbers in PUCT_CASES:
         means, priors, visit_counts = np.array(numbers)
         [exploration_bonus] = puct(priors[None], visit_counts[None])

@@ -1,11 +1,12 @@
-"""Check the exercises on playing the game: a winning line, a best move, minimax and an agent."""
+"""Check the exercises on playing the game: best moves, minimax, and players that never lose."""
 
 import math
-from typing import Any, NoReturn
+from copy import deepcopy
+from typing import NoReturn
 
 from ttt_data.agents.function_agent import FunctionAgent
 from ttt_data.agents.tabulating import table_player
-from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer, read_list, read_number
+from ttt_data.course.answers import Answer, Solved, WrongAnswer, read_list, read_number
 from ttt_data.front.loading import load
 from ttt_data.game.number_scrabble import CARDS
 from ttt_data.game.rules import TIC_TAC_TOE
@@ -22,9 +23,9 @@ MAX_EMPTY_CELLS = 5  # on the boards that the student's minimax is tried on
 BOARDS_PER_KIND = 3  # for each value and number of empty cells, finished or not
 
 
-def check_beat_l(answer: Any) -> Solved:
+def check_beat_l(answer: Answer) -> Solved:
     """Check a list of squares with which X must beat L, when L plays greedily."""
-    squares = read_list(answer, "squares", example=[1, 2, 3])
+    squares = read_list(answer.value, "squares", example=[1, 2, 3])
     greedy_l = load("L", gamma=math.inf)
     board = Board()
     for turn, square in enumerate(squares, start=1):
@@ -46,9 +47,9 @@ def check_beat_l(answer: Any) -> Solved:
     raise WrongAnswer(endings[board.winner], board)
 
 
-def check_scrabble(answer: Any) -> Solved:
+def check_scrabble(answer: Answer) -> Solved:
     """Check a card that must force a win in Number Scrabble."""
-    card = read_number(answer, "card", highest=9)
+    card = read_number(answer.value, "card", highest=9)
     if card in TAKEN_CARDS:
         raise WrongAnswer(f"the {card} is taken already.")
 
@@ -62,9 +63,8 @@ def check_scrabble(answer: Any) -> Solved:
     return Solved(f"after the {card} they are lost. Here is that game on the magic square.", board)
 
 
-def check_minimax(answer: Any) -> Solved:
+def check_minimax(minimax: Answer) -> Solved:
     """Check `minimax(board)`, which gives 1, 0 or -1 for the side that is to move."""
-    minimax = StudentFunction(answer)
     cases = _minimax_cases()
 
     for text, value in cases:
@@ -102,11 +102,10 @@ def _minimax_cases() -> list[tuple[str, int]]:
     return list(zip(chosen["board"], chosen["value"], strict=True))
 
 
-def check_unbeatable(answer: Any) -> Solved:
+def check_unbeatable(agent: Answer) -> Solved:
     """Check an agent, which must not lose any game from either seat."""
-    agent = StudentFunction(answer)
-    is_player = isinstance(answer, Player) and answer.rules == TIC_TAC_TOE
-    player = answer if is_player else _player_of(agent)
+    is_player = isinstance(agent.value, Player) and agent.value.rules == TIC_TAC_TOE
+    player = agent.value if is_player else _player_of(agent)
     report = weaknesses(player, count=1)
     if not report.games:
         return Solved(report.verdict())
@@ -118,7 +117,7 @@ def check_unbeatable(answer: Any) -> Solved:
     raise WrongAnswer(f"as {game.seat}, {player.name} still loses this game.", game.gallery())
 
 
-def _player_of(agent: StudentFunction) -> Player:
+def _player_of(agent: Answer) -> Player:
     """Make a player of the function, which loses a game only if it fails to move in that game.
 
     `as_player` refuses a function that fails on most boards, even if its games never reach them.
@@ -133,7 +132,7 @@ def _player_of(agent: StudentFunction) -> Player:
     return player
 
 
-def _explain_failure(agent: StudentFunction, game: LostGame) -> NoReturn:
+def _explain_failure(agent: Answer, game: LostGame) -> NoReturn:
     """Raise WrongAnswer for a game that ends because the function makes no legal move."""
     board = Board().play(*game.moves)
     case = f'on "{board}"'
@@ -144,11 +143,32 @@ def _explain_failure(agent: StudentFunction, game: LostGame) -> NoReturn:
     raise WrongAnswer(f"{case}, {agent.name} {what_it_did}. {advice}", board)
 
 
-def check_opening(answer: Any) -> Solved:
+def check_opening(answer: Answer) -> Solved:
     """Check a first move on 3x4x3, after which X must no longer be able to force a win."""
-    square = read_number(answer, "square", highest=12)
+    square = read_number(answer.value, "square", highest=12)
     board = Board(rules="3x4x3").play(square - 1)
     value_for_o = search(board, rules=board.rules, ordering=True, table=True).value
     if value_for_o < 0:
         raise WrongAnswer(f"after square {square}, X still wins by force.", board)
     return Solved(f"after square {square}, X can no longer force a win.", board)
+
+
+def check_prune(answer: Answer) -> Solved:
+    """Check a list of at least half of M's hidden units, without which M must stay unbeatable."""
+    network = deepcopy(load("M").estimator)
+    weights_out = network.coefs_[1]
+    n_units = len(weights_out)
+    given = read_list(answer.value, "units", example=[0, 1, 2])
+    units = sorted({read_number(unit, "unit", lowest=0, highest=n_units - 1) for unit in given})
+
+    weights_out[units] = 0
+    report = weaknesses(load(network, gamma=math.inf), count=1)
+    if report.games:
+        game = report.games[0]
+        raise WrongAnswer(f"without those units, M loses this game as {game.seat}.", game.gallery())
+    if len(units) < n_units // 2:
+        raise WrongAnswer(
+            f"M is still unbeatable, but only with {len(units)} of its {n_units} units off. "
+            f"The aim is {n_units // 2} different units."
+        )
+    return Solved(f"M is unbeatable with {n_units - len(units)} of its {n_units} units.")

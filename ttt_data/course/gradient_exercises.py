@@ -1,14 +1,13 @@
 """Check the exercises on gradients, against finite differences."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from scipy.optimize import approx_fprime
 from scipy.special import softmax
 from sklearn.metrics import log_loss
 
-from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer
+from ttt_data.course.answers import Answer, Solved, WrongAnswer
 from ttt_data.game.rules import Floats
 
 N_ROWS = 27
@@ -19,9 +18,8 @@ CASE = f"on {N_ROWS} rows"
 TOLERANCE = 1e-5  # finite differences are not exact
 
 
-def check_step(answer: Any) -> Solved:
+def check_step(step: Answer) -> Solved:
     """Check `step(W, X, y, learning_rate)`, one step of gradient descent with no hidden layer."""
-    step = StudentFunction(answer)
     rng = np.random.default_rng(0)
     X = rng.random((N_ROWS, N_INPUTS))
     y = np.arange(N_ROWS) % N_LABELS
@@ -39,9 +37,8 @@ def check_step(answer: Any) -> Solved:
     return Solved(f"your step {change}.")
 
 
-def check_backpropagation(answer: Any) -> Solved:
+def check_backpropagation(tanh_gradient: Answer) -> Solved:
     """Check `tanh_gradient(parameters, X, y)`, which gives the gradient of the first weights."""
-    tanh_gradient = StudentFunction(answer)
     rng = np.random.default_rng(0)
     X = rng.random((N_ROWS, N_INPUTS))
     y = np.arange(N_ROWS) % N_LABELS

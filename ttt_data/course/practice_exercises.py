@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 from sklearn.tree import DecisionTreeClassifier
 
-from ttt_data.course.answers import Solved, StudentFunction, WrongAnswer
+from ttt_data.course.answers import Answer, Solved, WrongAnswer
 from ttt_data.datasets.frames import boards_and_moves, to_frame
 from ttt_data.datasets.selection import winning_moves
 from ttt_data.datasets.training_sets import training_set
@@ -23,9 +23,8 @@ from ttt_data.show.board import Board
 TARGET_TRUE_LOSS = 1.7
 
 
-def check_inputs(answer: Any) -> Solved:
+def check_inputs(inputs_of: Answer) -> Solved:
     """Check `inputs_of(data)`, which must give the 18 inputs and no label."""
-    inputs_of = StudentFunction(answer)
     data = _random_winning_moves(n_games=20)
     inputs = inputs_of.call("on a dataset", data.copy())
 
@@ -38,9 +37,8 @@ def check_inputs(answer: Any) -> Solved:
     )
 
 
-def check_mask(answer: Any) -> Solved:
+def check_mask(greedy_index: Answer) -> Solved:
     """Check `greedy_index(probabilities, row)`, which must give the likeliest empty cell."""
-    greedy_index = StudentFunction(answer)
     data = _random_winning_moves(n_games=20)
     rows, _, _ = training_set(data)
     boards, _ = boards_and_moves(data)
@@ -56,11 +54,11 @@ def check_mask(answer: Any) -> Solved:
     return Solved("it never names a square that X or O has taken.")
 
 
-def check_cure(answer: Any) -> Solved:
+def check_cure(fit_model: Answer) -> Solved:
     """Check `fit_model(X, y)`, whose model must have a low true loss after only 500 games."""
     X, y, _ = training_set(_random_winning_moves(n_games=500))
     true_X, true_y, counts = training_set(winning_moves(expected_moves("U", "U")))
-    probabilities = _predictions(StudentFunction(answer), (X, y), true_X)
+    probabilities = _predictions(fit_model, (X, y), true_X)
 
     loss = log_loss(true_y, probabilities, sample_weight=counts)
     if loss >= TARGET_TRUE_LOSS:
@@ -68,9 +66,8 @@ def check_cure(answer: Any) -> Solved:
     return Solved(f"the true loss is {loss:.3f}.")
 
 
-def check_split(answer: Any) -> Solved:
+def check_split(accuracy_of: Answer) -> Solved:
     """Check `held_out_accuracy(model, X, y)`, on labels that follow a rule and on random ones."""
-    accuracy_of = StudentFunction(answer)
     rng = np.random.default_rng(0)
     X = rng.random((1000, 2))
     tree = DecisionTreeClassifier(random_state=0)
@@ -87,9 +84,8 @@ def check_split(answer: Any) -> Solved:
     return Solved("each row keeps its label, and the test rows are new to the model.")
 
 
-def check_groups(answer: Any) -> Solved:
+def check_groups(groups_of: Answer) -> Solved:
     """Check `groups_of(data)`, which must give each board a group of its own."""
-    groups_of = StudentFunction(answer)
     data = _random_winning_moves(n_games=100)
     boards, _ = boards_and_moves(data)
     groups = groups_of.call_for_list("on a dataset", data.copy(), length=len(data))
@@ -104,9 +100,8 @@ def check_groups(answer: Any) -> Solved:
     return Solved("no board can be in both the training folds and the test fold.")
 
 
-def check_interval(answer: Any) -> Solved:
+def check_interval(interval: Answer) -> Solved:
     """Check `interval(runs)`, which gives the paired 95% interval of a gain."""
-    interval = StudentFunction(answer)
     runs = pd.DataFrame(
         {
             "arm": ["old", "new", "new", "old", "old", "new", "new", "old"],
@@ -128,9 +123,8 @@ def check_interval(answer: Any) -> Solved:
     return Solved(f"{yours}, as that of ttt.compare does.")
 
 
-def check_seeds(answer: Any) -> Solved:
+def check_seeds(train: Answer) -> Solved:
     """Check `train(seed)`, whose model must depend on the seed, and on nothing else."""
-    train = StudentFunction(answer)
     boards, _, _ = training_set(_random_winning_moves(n_games=5))
     first, again, other = (_predictions(train, (seed,), boards) for seed in (1, 1, 2))
 
@@ -141,14 +135,14 @@ def check_seeds(answer: Any) -> Solved:
     return Solved("each seed now has games of its own, so the interval covers that luck too.")
 
 
-def _predictions(train: StudentFunction, arguments: tuple[Any, ...], inputs: Floats) -> Floats:
+def _predictions(train: Answer, arguments: tuple[Any, ...], inputs: Floats) -> Floats:
     """Call a function that fits a classifier, and return that classifier's probabilities."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model = train.call("in training", *arguments)
     if not (hasattr(model, "predict_proba") and len(getattr(model, "classes_", [])) == 9):
         raise WrongAnswer(f"{train.name} must return a classifier that was fitted on the moves.")
 
-    predict_proba = StudentFunction(model.predict_proba)
+    predict_proba = Answer(model.predict_proba)
     return np.asarray(predict_proba.call("on new boards", inputs))
 
 

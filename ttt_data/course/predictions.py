@@ -3,9 +3,8 @@
 import math
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
 
-from ttt_data.course.answers import Solved, WrongAnswer
+from ttt_data.course.answers import Answer, Solved, WrongAnswer
 
 
 @dataclass(frozen=True)
@@ -17,18 +16,19 @@ class Prediction:
     reason: str
     unit: str = "%"
 
-    def __call__(self, answer: Any) -> Solved:
+    def __call__(self, answer: Answer) -> Solved:
         """Check the student's number."""
-        if not isinstance(answer, Real) or math.isnan(answer):
+        if not isinstance(answer.value, Real) or math.isnan(answer.value):
             raise WrongAnswer("give your prediction as one number, with no quotes.")
 
-        error = float(answer) - self.value
+        number = float(answer.value)
+        error = number - self.value
         if abs(error) <= self.tolerance:
             return Solved(self.reason)
-        if self.unit == "%" and 0 < float(answer) < 1:
-            raise WrongAnswer(f"that is {float(answer):.2g}%. Give a percentage, from 0 to 100.")
+        if self.unit == "%" and 0 < number < 1:
+            raise WrongAnswer(f"that is {number:.2g}%. Give a percentage, from 0 to 100.")
         direction = "high" if error > 0 else "low"
-        raise WrongAnswer(f"{float(answer):g}{self.unit} is too {direction}.")
+        raise WrongAnswer(f"{number:g}{self.unit} is too {direction}.")
 
 
 SHARE = Prediction(
