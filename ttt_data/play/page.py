@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from string import Template
 
-from ttt_data.play.web_assets import board_script, board_style, read_asset
+from ttt_data.play.web_assets import board_script, board_style, read_assets
 from ttt_data.play.web_data import game_title, pack_setup
 from ttt_data.players.player import Player
 
@@ -25,5 +25,5 @@ def page(
     """
     data = pack_setup(players, seat=seat, scrabble=scrabble, seed=seed, names=names, show=show)
     title = "Number Scrabble" if scrabble else game_title(players[0].rules)
-    template = Template(read_asset("page.html"))
+    template = Template(read_assets("page.html"))
     return template.substitute(title=title, style=board_style(), script=board_script(), data=data)

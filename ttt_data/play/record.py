@@ -114,11 +114,12 @@ def _append_row(path: Path, row: Sequence[str]) -> None:
     """Add a row to a record, after the header if the file is new."""
     line = _csv_line(row)
     with path.open("a+b", buffering=0) as file:
-        size = file.seek(0, io.SEEK_END)
-        if size == 0:
+        file.seek(0)
+        before = file.read()
+        if not before:
             content = encode_for_excel(_csv_line(RECORD_HEADER) + line)
         else:
-            if not _ends_with_line_break(file):  # an editor may have left it so
+            if not before.endswith((b"\r", b"\n")):  # an editor may have left it so
                 line = "\n" + line
             content = line.encode(errors="replace")
         _append_all_or_nothing(file, content)
@@ -130,12 +131,6 @@ def _csv_line(fields: Sequence[str]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerow(safe_fields)
     return text.getvalue()
-
-
-def _ends_with_line_break(file: io.FileIO) -> bool:
-    """Return whether the last byte of a file, which must not be empty, ends a line."""
-    file.seek(-1, io.SEEK_END)
-    return file.read(1) in b"\r\n"
 
 
 def _append_all_or_nothing(file: io.FileIO, content: bytes) -> None:

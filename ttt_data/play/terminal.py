@@ -8,16 +8,17 @@ from pathlib import Path
 
 import numpy as np
 from rich.console import Console
+from rich.text import Text
 
 from ttt_data.game.number_scrabble import CARDS
 from ttt_data.game.rules import Floats
 from ttt_data.play.record import append_game
-from ttt_data.play.terminal_board import cards_of, cards_text, grid_text
 from ttt_data.players.player import Player
 from ttt_data.show.board import Board
 
 QUIT_WORDS = ("q", "quit", "exit")
 SCRABBLE_SUM = 15  # what three cards must add up to
+MARK_STYLES = {"X": "bold blue", "O": "bold dark_orange"}
 
 
 def _plain_console() -> Console:
@@ -169,11 +170,11 @@ class Terminal:
         """Print the grid or the cards, between blank lines."""
         self.console.print()
         if self.scrabble:
-            self.console.print(cards_text(board, ".", holder="Table"))
-            self.console.print(cards_text(board, self.seat, holder="You"))
-            self.console.print(cards_text(board, self._player_seat, holder=self.player.name))
+            self.console.print(_cards_text(board, ".", holder="Table"))
+            self.console.print(_cards_text(board, self.seat, holder="You"))
+            self.console.print(_cards_text(board, self._player_seat, holder=self.player.name))
         else:
-            self.console.print(grid_text(board))
+            self.console.print(_grid_text(board))
         self.console.print()
 
     def _print_per_move(self, title: str, board: Board, scores: Floats, number_format: str) -> None:
@@ -195,9 +196,48 @@ class Terminal:
         self.console.print(f"{message}!")
 
 
+def _grid_text(board: Board) -> Text:
+    """Return the board as a grid, with its number on each cell where a mark could go."""
+    rules = board.rules
+    number_width = len(str(rules.choices))
+    # Not board.legal_moves, which is empty once the game is over: the last board has numbers too.
+    [is_legal] = rules.legal(np.asarray(board)[np.newaxis])
+
+    squares = []
+    for cell, mark in enumerate(str(board)):
+        if is_legal[cell]:
+            label = str(rules.number_of(cell))
+        elif mark == ".":  # under gravity, a cell with nothing under it
+            label = ""
+        else:
+            label = mark
+        squares.append(Text(f" {label:>{number_width}} ", style=MARK_STYLES.get(mark, "dim")))
+
+    rows = []
+    for first_cell in range(0, rules.cells, rules.columns):
+        row = squares[first_cell : first_cell + rules.columns]
+        rows.append(Text("|").join(row))
+
+    dashes = "-" * (number_width + 2)  # a square has a space on each side
+    divider = "+".join([dashes] * rules.columns)
+    return Text(f"\n{divider}\n").join(rows)
+
+
+def _cards_text(board: Board, mark: str, holder: str) -> Text:
+    """Return a line that lists the cards with this mark, such as "You: 2 5"."""
+    cards = " ".join(str(card) for card in _cards_of(board, mark))
+    styled_cards = (cards or "-", MARK_STYLES.get(mark, ""))
+    return Text.assemble(f"{holder}: ", styled_cards)
+
+
+def _cards_of(board: Board, mark: str) -> list[int]:
+    """Return the cards that "X" or "O" holds, or for "." the free ones, in ascending order."""
+    return sorted(CARDS[cell] for cell, found in enumerate(str(board)) if found == mark)
+
+
 def _winning_sum(board: Board) -> str:
     """Return the three cards that won a game of Number Scrabble, such as "2 + 5 + 8 = 15"."""
-    hand = cards_of(board, str(board.winner))
+    hand = _cards_of(board, str(board.winner))
     winning_cards = next(cards for cards in combinations(hand, 3) if sum(cards) == SCRABBLE_SUM)
     terms = " + ".join(str(card) for card in winning_cards)
     return f"{terms} = {SCRABBLE_SUM}"

@@ -4,7 +4,6 @@ The scripts are joined into one text, because a page that is opened from disk ca
 So they share one namespace, and any of them can call the functions of the others.
 """
 
-from collections.abc import Iterable
 from pathlib import Path
 
 WEB_FOLDER = Path(__file__).parent / "web"
@@ -55,26 +54,16 @@ STYLE_SHEETS = (
 )
 
 
-def read_asset(name: str) -> str:
-    """Return the text of a file in the `web` folder."""
-    return (WEB_FOLDER / name).read_text(encoding="utf-8")
-
-
-def player_script() -> str:
-    """Return the JavaScript that chooses a move."""
-    return _join_assets(PLAYER_SCRIPTS)
+def read_assets(*names: str) -> str:
+    """Return the texts of these files in the `web` folder, one after another."""
+    return "\n".join((WEB_FOLDER / name).read_text(encoding="utf-8") for name in names)
 
 
 def board_script() -> str:
     """Return all the JavaScript of a board to play on. Its entry point is `mount`."""
-    return _join_assets(PLAYER_SCRIPTS + INTERFACE_SCRIPTS)
+    return read_assets(*PLAYER_SCRIPTS, *INTERFACE_SCRIPTS)
 
 
 def board_style() -> str:
     """Return all the CSS of a board to play on."""
-    return _join_assets(STYLE_SHEETS)
-
-
-def _join_assets(names: Iterable[str]) -> str:
-    """Return the texts of these files, one after another."""
-    return "\n".join(read_asset(name) for name in names)
+    return read_assets(*STYLE_SHEETS)

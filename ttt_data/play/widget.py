@@ -14,7 +14,7 @@ from ttt_data.files.reader import read_moves
 from ttt_data.front.loading import load
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.play.record import BoardRecord
-from ttt_data.play.web_assets import board_script, board_style, read_asset
+from ttt_data.play.web_assets import board_script, board_style, read_assets
 from ttt_data.play.web_data import pack_setup
 from ttt_data.players.player import Player
 from ttt_data.show.board import Board
@@ -58,7 +58,7 @@ class BoardWidget(anywidget.AnyWidget):
     """
 
     # anywidget runs this JavaScript module in the browser, with this style sheet.
-    _esm = board_script() + "\n" + read_asset("widget.js")
+    _esm = board_script() + "\n" + read_assets("widget.js")
     _css = board_style()
 
     data = traitlets.Unicode().tag(sync=True)
@@ -162,7 +162,7 @@ class BoardWidget(anywidget.AnyWidget):
             f'const CHANNEL = "{self.channel}";',
             f"const HAS_RECORD = {json.dumps(self.has_record)};",
             board_script(),
-            read_asset("notebook_output.js"),
+            read_assets("notebook_output.js"),
             "})();",
         ]
         return "\n".join(lines)

@@ -13,7 +13,7 @@ import numpy as np
 from ttt_data.game.encoding import position_codes
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Floats, Integers
-from ttt_data.play.web_assets import read_asset
+from ttt_data.play.web_assets import read_assets
 from ttt_data.players.player import Player
 
 RANDOM_RANGE = 2**15  # ttt_move draws a move with a random number below this
@@ -43,7 +43,7 @@ def to_header(player: Player) -> bytes:
     else:
         moves = _cumulative_thresholds(probabilities)
 
-    text = Template(read_asset("player.h")).substitute(
+    text = Template(read_assets("player.h")).substitute(
         name=re.sub(r"[^A-Za-z0-9 _.-]", "_", player.name),  # so that it cannot end its comment
         checksum=zlib.crc32(probabilities.tobytes()),
         rules=rules,

@@ -3,7 +3,7 @@
 import json
 
 from ttt_data.game.text import MARKS
-from ttt_data.play.web_assets import player_script, read_asset
+from ttt_data.play.web_assets import PLAYER_SCRIPTS, read_assets
 from ttt_data.play.web_data import compact_json, player_data, rules_data
 from ttt_data.players.player import Player
 
@@ -16,5 +16,5 @@ def to_module(player: Player) -> bytes:
     string_literal = json.dumps(compact_json(setup))
     setup_script = f"const SETUP = JSON.parse({string_literal});\n"
 
-    scripts = [player_script(), setup_script, read_asset("module.js")]
+    scripts = [read_assets(*PLAYER_SCRIPTS), setup_script, read_assets("module.js")]
     return "\n".join(scripts).encode()

@@ -4,11 +4,9 @@ It holds the package's own source for the rules and the player, so it cannot pla
 """
 
 import re
-from dataclasses import asdict
 from pathlib import Path
 from string import Template
 
-from ttt_data.game.rules import Rules
 from ttt_data.players.json_format import export_advice
 from ttt_data.players.json_models import pack_layers
 from ttt_data.players.network import Network
@@ -57,12 +55,12 @@ def decode_layers(saved_layers):
     return tuple(layers)
 
 
-RULES = $rules
+RULES = Rules.parse("$rules")
 GAMMA = float("$gamma")  # the power to which the probabilities are raised; inf is greedy
 RANDOMNESS = $randomness  # the share of moves that are made at random
 RNG = np.random.default_rng()
 
-$model
+MODEL = $model
 
 
 def move_probabilities(boards):
@@ -95,7 +93,7 @@ def agent(obs, config):
 ''')
 
 NETWORK_TEMPLATE = Template("""\
-$variable = Network(
+Network(
     layers=decode_layers($layers),
     rules=RULES,
     activation=$activation,
@@ -116,7 +114,7 @@ def to_entry(player: Player) -> bytes:
         )
 
     agent_code = AGENT_TEMPLATE.substitute(
-        rules=_rules_code(rules),
+        rules=rules,
         gamma=player.gamma,
         randomness=float(player.randomness),
         model=_model_code(player),
@@ -139,36 +137,23 @@ def _package_code(player: Player) -> str:
     return PACKAGE_IMPORT.sub("", "\n\n".join(sources))
 
 
-def _rules_code(rules: Rules) -> str:
-    """Return the Python expression that makes these rules."""
-    arguments = [f"{name}={value!r}" for name, value in asdict(rules).items()]
-    return f"Rules({', '.join(arguments)})"
-
-
 def _model_code(player: Player) -> str:
-    """Return the Python statements that define MODEL: a network, or a search that it guides."""
+    """Return the Python expression that makes its model: a network, or a search that it guides."""
     network = player.base
     if not player.lookahead:  # only a search needs the value network
-        return _network_code("MODEL", network)
+        return _network_code(network)
 
-    statements = []
-    value_variable = "None"
-    if network.value_network:
-        value_variable = "VALUE_NETWORK"
-        statements.append(_network_code(value_variable, network.value_network))
-    statements.append(_network_code("POLICY_NETWORK", network, value_variable))
     settings = f"simulations={player.lookahead}, margin={float(player.model.margin)}"
-    statements.append(f"MODEL = Lookahead(POLICY_NETWORK, {settings})")
-    return "\n".join(statements)
+    return f"Lookahead({_network_code(network, network.value_network)}, {settings})"
 
 
-def _network_code(variable: str, network: Network, value_variable: str = "None") -> str:
-    """Return the Python statement that assigns a network to `variable`."""
+def _network_code(network: Network, value_network: Network | None = None) -> str:
+    """Return the Python expression that makes a network."""
+    value_code = _network_code(value_network) if value_network else "None"
     return NETWORK_TEMPLATE.substitute(
-        variable=variable,
         layers=pack_layers(network),
         activation=repr(network.activation),
         encoding=repr(network.encoding),
         holds=repr(network.holds),
-        value_network=value_variable,
+        value_network=value_code,
     )

@@ -10,7 +10,7 @@ import numpy as np
 from ttt_data.front.adapting import as_player
 from ttt_data.front.loading import load
 from ttt_data.game.graph import position_graph
-from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules, place
+from ttt_data.game.rules import TIC_TAC_TOE, Floats, Rules
 from ttt_data.game.sizes import is_tiny
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.models import Table
@@ -103,8 +103,7 @@ def openspiel_bot(player: PlayerLike, seed: Seed = None) -> Any:
         def step(self, state: Any) -> int:
             """Return the player's action in this state."""
             _check_game(state.get_game(), rules)
-            [board] = _board_after(state.history(), rules)
-            cell = loaded.move(board, seed=rng)
+            cell = loaded.move(str(state), seed=rng)  # OpenSpiel also writes a board row by row
             return rules.choice_of(cell)
 
         def restart_at(self, state: Any) -> None:
@@ -249,15 +248,6 @@ def _state_of(text: str, game: Any) -> Any:
         if o_cell is not None:
             state.apply_action(o_cell)
     return state
-
-
-def _board_after(actions: list[int], rules: Rules) -> Boards:
-    """Return the board that OpenSpiel's actions lead to, with shape (1, cells)."""
-    board = rules.empty()
-    for action in actions:
-        cells = rules.landing_cells(rules.legal(board), np.array([action]))
-        board = place(board, cells)
-    return board
 
 
 def _rules_of(game: Any) -> Rules:
