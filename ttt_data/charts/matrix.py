@@ -15,7 +15,6 @@ from ttt_data.charts.style import (
     size_in_points,
 )
 from ttt_data.game.rules import Floats
-from ttt_data.show.drawing import INK
 from ttt_data.show.heat_scale import HeatScale, heat_scale
 from ttt_data.show.tables import column_names
 
@@ -77,7 +76,7 @@ def plot_matrix(
     shares = shares.astype(float)
     n_rows, n_columns = shares.shape
     chart, [panel] = figure_and_panels(n_panels=1, title=title, height=1.2 + 0.42 * n_rows, ax=ax)
-    _draw_boxes(panel, shares.to_numpy(), colours, is_users_panel=ax is not None)
+    _draw_boxes(panel, shares.to_numpy(), colours)
 
     panel.set_xticks(range(n_columns), map(escape_math, shares.columns), fontsize=FONT_SIZE)
     panel.set_yticks(range(n_rows), map(escape_math, shares.index), fontsize=FONT_SIZE)
@@ -86,7 +85,7 @@ def plot_matrix(
     return chart
 
 
-def _draw_boxes(panel: Axes, values: Floats, colours: str, *, is_users_panel: bool) -> None:
+def _draw_boxes(panel: Axes, values: Floats, colours: str) -> None:
     """Draw a box for each of the values, of shape (rows, columns). A NaN leaves its box blank."""
     scale = heat_scale(values)
     low = scale.low
@@ -95,10 +94,7 @@ def _draw_boxes(panel: Axes, values: Floats, colours: str, *, is_users_panel: bo
 
     clipped = np.clip(values, low, scale.high)  # or imshow would leave an infinity blank
     image = panel.imshow(clipped, cmap=colours, vmin=low, vmax=scale.high, aspect="auto")
-
-    font_size: float = FONT_SIZE
-    if is_users_panel or scale.kind != "shares":
-        font_size = _font_size_for_boxes(panel, values, scale)
+    font_size = _font_size_for_boxes(panel, values, scale)
     write_values(panel, values, image, scale, font_size)
 
 
@@ -124,20 +120,13 @@ def write_values(
 ) -> None:
     """Write each value but NaN in its box. By default the boxes are where `imshow` puts them."""
     left, top = corner
-    box_colours = colours.to_rgba(values)  # (rows, columns, 4)
+    rgb = colours.to_rgba(values)[:, :, :3]  # (rows, columns, 3)
+    luminance = rgb**_SRGB_GAMMA @ _LUMINANCE_OF_RGB
+    text_colours = np.where(luminance < _DARK_LUMINANCE, "white", "black")
+
     for row, column in np.argwhere(~np.isnan(values)):
         x = left + (column + 0.5) * box_size
         y = top + (row + 0.5) * box_size
         text = scale.text(values[row, column])
-        colour = _text_colour(box_colours[row, column, :3], scale)
+        colour = text_colours[row, column]
         panel.text(x, y, text, size=font_size, color=colour, ha="center", va="center")
-
-
-def _text_colour(box_rgb: Floats, scale: HeatScale) -> str:
-    """Return a colour for text that is readable on a box of this colour."""
-    if scale.kind == "shares":
-        is_dark = box_rgb.sum() < 1.5  # black sums to 0, and white to 3
-        return "white" if is_dark else INK
-
-    luminance = box_rgb**_SRGB_GAMMA @ _LUMINANCE_OF_RGB
-    return "white" if luminance < _DARK_LUMINANCE else "black"
