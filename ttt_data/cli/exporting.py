@@ -1,17 +1,13 @@
 """The command `ttt export`, which saves players for other programs."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument
 
-from ttt_data.cli.options import PLAYER_HELP, PLAYER_OPTIONS, with_options
+from ttt_data.cli.options import PLAYER_HELP, PLAYER_OPTIONS, split_label, with_options
 from ttt_data.front.loading import load
 from ttt_data.play.exports.export import export as export_players
-
-# What may follow a file's name in a player, as in agent.py:choose or L.json@100.
-FUNCTION_AND_LOOKAHEAD = r"(:\w+)?(@\d+)?$"
 
 
 @with_options(PLAYER_OPTIONS)
@@ -34,7 +30,7 @@ def export(
     names = []
     loaded = []
     for argument in players:
-        new_name, source = _split_new_name(argument)
+        new_name, source = split_label(argument)
         player = load(source, **load_options)
         names.append(new_name or player.name)
         loaded.append(player)
@@ -47,15 +43,3 @@ def export(
 
     for path in written:
         print(f"Wrote {path}")
-
-
-def _split_new_name(argument: str) -> tuple[str, str]:
-    """Return the name to export a player under, or "" for its own, and the player.
-
-    Grandma=easy gives the player `easy` the name Grandma, unless a file has that very path.
-    """
-    new_name, _, source = argument.partition("=")
-    path = Path(re.sub(FUNCTION_AND_LOOKAHEAD, "", argument))
-    if new_name and source and not path.expanduser().exists():
-        return new_name, source
-    return "", argument

@@ -4,6 +4,7 @@ Typer builds a command from its function: each parameter becomes an argument or 
 annotation says, and the docstring becomes the text of --help.
 """
 
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from inspect import Parameter, Signature, signature
@@ -23,6 +24,8 @@ PLAYER_HELP = (
     f"A .json or .joblib file, file.py:function, or a name: {', '.join(ALL_NAMES)}. "
     "PLAYER@N searches N simulations; alphabeta@N and heuristic@N look N moves deep."
 )
+# What may follow a file's name in a player, as in agent.py:choose or L.json@100.
+FUNCTION_AND_LOOKAHEAD = r"(:\w+)?(@\d+)?$"
 
 PlayerName = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
 Seed = Annotated[int | None, Option(help="Makes the random choices repeatable.")]
@@ -87,6 +90,18 @@ def with_options(options: Options) -> Callable[[Command], Command]:
         return command
 
     return add_options
+
+
+def split_label(argument: str) -> tuple[str, str]:
+    """Return the label and the value of an argument such as Grandma=easy. No label gives "".
+
+    An = that is only a part of a file's path makes no label.
+    """
+    label, _, value = argument.partition("=")
+    path = Path(re.sub(FUNCTION_AND_LOOKAHEAD, "", argument))
+    if label and value and not path.expanduser().exists():
+        return label, value
+    return "", argument
 
 
 def output_folder(out: Path | None, default_name: str) -> AbstractContextManager[Path]:

@@ -12,7 +12,7 @@ import pandas as pd
 from typer import Argument, Option
 
 from ttt_data.charts.sweep_charts import plot_sweep
-from ttt_data.cli.options import AGENT_OPTIONS, Force, Out, output_folder, with_options
+from ttt_data.cli.options import AGENT_OPTIONS, Force, Out, output_folder, split_label, with_options
 from ttt_data.experiments.grid import Labels, plan_runs
 from ttt_data.experiments.recipes import RECIPES, Plan
 from ttt_data.experiments.sweeps import run_plans
@@ -104,15 +104,13 @@ def _parse_labels(name: str, values: list[str]) -> dict[str, Any] | list[Any]:
     """Return the values by label if each is LABEL=VALUE, and otherwise as they are."""
     labelled = {}
     for text in values:
-        label, _, value = text.partition("=")
-        if label and value:
+        label, value = split_label(text)
+        if label:
             labelled[label] = _parse_value(name, value)
 
-    if len(labelled) < len(values):
-        return [_parse_value(name, text) for text in values]
-    if any(Path(text).exists() for text in values):  # the = is only part of a file's name
-        return values
-    return labelled
+    if len(labelled) == len(values):
+        return labelled
+    return [_parse_value(name, text) for text in values]
 
 
 def _plan_runs_against_agents(
