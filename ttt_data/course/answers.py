@@ -29,11 +29,11 @@ class WrongAnswer(Exception):
 def read_number(answer: Any, noun: str, highest: int, lowest: int = 1) -> int:
     """Return the answer as the number of a square, card or unit, from `lowest` to `highest`."""
     if isinstance(answer, str):
-        raise WrongAnswer(f"{_quote(answer)} is text. Give the {noun} as a number, with no quotes.")
+        raise WrongAnswer(f"{answer!r:.60} is text. Give the {noun} as a number, with no quotes.")
 
     advice = f"Give a number from {lowest} to {highest}."
     if not isinstance(answer, Real) or isinstance(answer, bool):
-        raise WrongAnswer(f"{_quote(answer)} is not the number of one {noun}. {advice}")
+        raise WrongAnswer(f"{answer!r:.60} is not the number of one {noun}. {advice}")
     if answer not in range(lowest, highest + 1):
         raise WrongAnswer(f"there is no {noun} {answer}. {advice}")
     return int(float(answer))
@@ -59,7 +59,7 @@ class Answer:
         """The answer, which must be a function."""
         if not callable(self.value):
             raise WrongAnswer(
-                f"the check needs a function, and got {_quote(self.value)}. "
+                f"the check needs a function, and got {self.value!r:.60}. "
                 "Give your function's name, with no quotes and no brackets after it."
             )
         return self.value
@@ -88,11 +88,11 @@ class Answer:
 
         items = _flatten(result)
         if any(isinstance(item, str) for item in items):
-            raise WrongAnswer(f"{gives} text: {_quote(result)}. It must give {wanted}.")
+            raise WrongAnswer(f"{gives} text: {result!r:.60}. It must give {wanted}.")
         try:
             numbers = np.array([float(item) for item in items])
         except (TypeError, ValueError):
-            raise WrongAnswer(f"{gives} {_quote(result)}. It must give {wanted}.") from None
+            raise WrongAnswer(f"{gives} {result!r:.60}. It must give {wanted}.") from None
 
         if len(numbers) != length:
             given = "one number" if len(numbers) == 1 else f"{len(numbers)} numbers"
@@ -109,12 +109,6 @@ def _flatten(result: Any) -> list[Any]:
         return list(np.array(result, dtype=object).ravel())
     except ValueError:  # arrays whose shapes do not fit together
         return [result]
-
-
-def _quote(value: Any) -> str:
-    """Return a value as Python shows it, cut short if it is long."""
-    text = repr(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
 
 
 def _describe(error: BaseException) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ttt_data.course.answers import Answer, Solved, WrongAnswer
 from ttt_data.game.rules import EMPTY, Floats
-from ttt_data.policy import mask, normalise, sharpen
+from ttt_data.policy import normalise
 from ttt_data.selfplay.tree_search import puct
 from ttt_data.show.board import Board
 
@@ -61,10 +61,8 @@ def _check_gamma_case(answer: Answer, probabilities: Floats, board: str, gamma: 
         square = illegal_cells[0] + 1
         raise WrongAnswer(f"{case}, square {square} is taken, but has a chance.", picture)
 
-    if gamma == 0:  # every legal move is then equally likely
-        [expected] = normalise(legal[None])
-    else:
-        [expected] = sharpen(mask(probabilities[None], legal[None]), gamma)
+    weights = legal * probabilities**gamma  # masked last, since 0**0 is 1
+    expected = weights / weights.sum()
     errors = np.abs(given - expected)
     if errors.max() <= ROUNDING:
         return
