@@ -15,7 +15,7 @@ import ttt_data as ttt
 from ttt_data.game.encoding import count_inputs
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.play.opponent_descriptions import introduce
-from ttt_data.play.web_assets import board_style
+from ttt_data.play.page import board_style
 from ttt_data.players.network import ACTIVATIONS, Network
 from ttt_data.show import board_drawing
 from ttt_data.show.tables import percent

@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
@@ -21,11 +21,6 @@ SCRABBLE_SUM = 15  # what three cards must add up to
 MARK_STYLES = {"X": "bold blue", "O": "bold dark_orange"}
 
 
-def _plain_console() -> Console:
-    """Return a console that prints text as it is, even if a player's name looks like markup."""
-    return Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-
-
 @dataclass
 class Terminal:
     """A series of games, in which a human types moves and `player` replies."""
@@ -36,12 +31,11 @@ class Terminal:
     scrabble: bool = False  # whether to show the game as Number Scrabble
     show: bool = False  # whether to print the player's probabilities, and any move values
     record: Path | None = None  # a CSV file to which each game is added
-    console: Console = field(default_factory=_plain_console)
 
     def run(self) -> None:
         """Play games until the human quits, and print the score after each."""
         name = self.player.name
-        self.console.print(f"You are {self.seat}, against {name}. {self._goal()} q quits.")
+        print(f"You are {self.seat}, against {name}. {self._goal()} q quits.")
 
         winners: Counter[str | None] = Counter()
         try:
@@ -49,15 +43,15 @@ class Terminal:
                 final_board = self._play_game()
                 self._print_ending(final_board)
                 winners[final_board.winner] += 1
-                self.console.print(
+                print(
                     f"Score: you {winners[self.seat]}, {name} {winners[self._player_seat]}, "
                     f"draws {winners['draw']}."
                 )
                 if not self._ask_to_play_again():
                     break
         except (EOFError, KeyboardInterrupt):
-            self.console.print()
-        self.console.print("Bye.")
+            print()
+        print("Bye.")
 
     @property
     def _player_seat(self) -> str:
@@ -104,7 +98,7 @@ class Terminal:
 
         cell = self.player.move(board, seed=self.rng)
         action = "takes card" if self.scrabble else f"plays {self.player.rules.noun}"
-        self.console.print(f"{self.player.name} {action} {self._number_of(cell)}.")
+        print(f"{self.player.name} {action} {self._number_of(cell)}.")
         return cell
 
     def _record_game(self, moves: list[int], winner: str | None) -> None:
@@ -140,9 +134,9 @@ class Terminal:
                 return legal_cells[answer]
             if answer in all_numbers:
                 state = "full" if rules.gravity else "taken"
-                self.console.print(f"{noun.title()} {answer} is {state}. Choose another.")
+                print(f"{noun.title()} {answer} is {state}. Choose another.")
             else:
-                self.console.print(f"Type a {noun} from 1 to {rules.choices}, or q to quit.")
+                print(f"Type a {noun} from 1 to {rules.choices}, or q to quit.")
 
     def _ask_to_play_again(self) -> bool:
         """Ask until the human answers yes or no, and return whether it was yes."""
@@ -152,7 +146,7 @@ class Terminal:
                 return True
             if answer in ("n", "no"):
                 return False
-            self.console.print("Type y or n.")
+            print("Type y or n.")
 
     def _ask(self, prompt: str) -> str:
         """Return what the human types, in lower case. Quitting raises EOFError, as Ctrl+D does."""
@@ -168,32 +162,30 @@ class Terminal:
 
     def _print_board(self, board: Board) -> None:
         """Print the grid or the cards, between blank lines."""
-        self.console.print()
         if self.scrabble:
-            self.console.print(_cards_text(board, ".", holder="Table"))
-            self.console.print(_cards_text(board, self.seat, holder="You"))
-            self.console.print(_cards_text(board, self._player_seat, holder=self.player.name))
+            holders = [(".", "Table"), (self.seat, "You"), (self._player_seat, self.player.name)]
+            lines = [_cards_text(board, mark, holder) for mark, holder in holders]
         else:
-            self.console.print(_grid_text(board))
-        self.console.print()
+            lines = [_grid_text(board)]
+        Console().print("", *lines, "", sep="\n", soft_wrap=True)
 
     def _print_per_move(self, title: str, board: Board, scores: Floats, number_format: str) -> None:
         """Print the score of each legal move on one line. `scores` has shape (cells,)."""
         cells = sorted(board.legal_moves, key=self._number_of)
         entries = [f"{self._number_of(cell)}: {scores[cell]:{number_format}}" for cell in cells]
-        self.console.print(f"{self.player.name}'s {title}  {'  '.join(entries)}")
+        print(f"{self.player.name}'s {title}  {'  '.join(entries)}")
 
     def _print_ending(self, board: Board) -> None:
         """Print the final board, and who won."""
         self._print_board(board)
         if board.winner == "draw":
-            self.console.print("A draw.")
+            print("A draw.")
             return
 
         message = "You win" if board.winner == self.seat else f"{self.player.name} wins"
         if self.scrabble:
             message += f" with {_winning_sum(board)}"
-        self.console.print(f"{message}!")
+        print(f"{message}!")
 
 
 def _grid_text(board: Board) -> Text:

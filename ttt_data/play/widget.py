@@ -13,8 +13,8 @@ from ttt_data.datasets.frames import RECORD_HEADER
 from ttt_data.files.reader import read_moves
 from ttt_data.front.loading import load
 from ttt_data.opponents.names import PlayerLike
+from ttt_data.play.page import board_script, board_style, read_assets
 from ttt_data.play.record import BoardRecord
-from ttt_data.play.web_assets import board_script, board_style, read_assets
 from ttt_data.play.web_data import pack_setup
 from ttt_data.players.player import Player
 from ttt_data.show.board import Board

@@ -13,7 +13,7 @@ import numpy as np
 from ttt_data.game.encoding import position_codes
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Floats, Integers
-from ttt_data.play.web_assets import read_assets
+from ttt_data.play.page import read_assets
 from ttt_data.players.player import Player
 
 RANDOM_RANGE = 2**15  # ttt_move draws a move with a random number below this

@@ -3,7 +3,7 @@
 import json
 
 from ttt_data.game.text import MARKS
-from ttt_data.play.web_assets import PLAYER_SCRIPTS, read_assets
+from ttt_data.play.page import PLAYER_SCRIPTS, read_assets
 from ttt_data.play.web_data import compact_json, player_data, rules_data
 from ttt_data.players.player import Player
 
