@@ -9,7 +9,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import cloudpickle
@@ -38,40 +40,9 @@ class LostTask:
 WORKER_KILLED = LostTask("Its worker was killed each time, perhaps for want of memory.")
 
 
-class _Pool:
-    """Worker processes that are kept between sweeps, since each takes a second to start.
-
-    They are our own. joblib keeps a pool too, and breaks if anyone else replaces that one.
-    """
-
-    def __init__(self) -> None:
-        self._executor: ProcessPoolExecutor | None = None
-        self._size = 0
-
-    def submit(self, task: Callable[[], Any], size: int) -> Future[Any]:
-        """Start a task in a pool of `size` processes."""
-        if size != self._size:
-            self.close()
-        if self._executor is None:
-            self._executor = ProcessPoolExecutor(size, timeout=MAX_IDLE_SECONDS)
-            self._size = size
-
-        future: Future[Any]
-        try:
-            future = self._executor.submit(task)
-        except BrokenProcessPool as error:  # a worker died just now
-            future = Future()
-            future.set_exception(error)
-        return future
-
-    def close(self) -> None:
-        """End the processes. The next task starts new ones."""
-        if self._executor is not None:
-            self._executor.shutdown(kill_workers=True)
-        self._executor = None
-
-
-_POOL = _Pool()
+# The pool of worker processes, under its size. It is kept between sweeps, since a process takes a
+# second to start. It is our own: joblib keeps one too, and breaks if anyone else replaces that.
+_pool_by_size: dict[int, ProcessPoolExecutor] = {}
 
 
 def run_locally(tasks: Tasks, jobs: int, *, restart: bool) -> Results:
@@ -85,54 +56,12 @@ def run_locally(tasks: Tasks, jobs: int, *, restart: bool) -> Results:
         return
 
     if restart:
-        _POOL.close()
-
-    waiting = deque(tasks)
+        _close_pool()
     try:
-        while waiting:
-            interrupted = yield from _run_until_a_worker_dies(tasks, waiting, jobs)
-
-            # One dead worker breaks the whole pool. To find the task that killed it, each task
-            # that was running is tried again alone.
-            for key in interrupted:
-                interrupted_again = yield from _run_until_a_worker_dies(tasks, deque([key]), jobs)
-                if interrupted_again:
-                    yield key, WORKER_KILLED
+        yield from _with_a_second_try(partial(_run_in_pool, jobs), tasks)
     except BaseException:  # also Ctrl-C, or the caller closing this generator
-        _POOL.close()
+        _close_pool()
         raise
-
-
-def _run_until_a_worker_dies(
-    tasks: Tasks, waiting: deque[int], jobs: int
-) -> Generator[tuple[int, Any], None, list[int]]:
-    """Take keys from `waiting`, and yield their tasks' results until all are done or a worker dies.
-
-    Return the keys of the tasks that a dead worker interrupted.
-    """
-    running: dict[Future[Any], int] = {}
-    interrupted: list[int] = []
-    while True:
-        while waiting and not interrupted and len(running) < jobs:
-            key = waiting.popleft()
-            future = _POOL.submit(tasks[key], jobs)
-            running[future] = key
-        if not running:
-            break
-
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            key = running.pop(future)
-            error = future.exception()
-            if isinstance(error, BrokenProcessPool):
-                interrupted.append(key)
-            elif error:
-                yield key, LostTask(repr(error))
-            else:
-                yield key, future.result()
-
-    if interrupted:
-        _POOL.close()
-    return interrupted
 
 
 def run_on_cluster(tasks: Tasks, scheduler: str) -> Results:
@@ -140,33 +69,97 @@ def run_on_cluster(tasks: Tasks, scheduler: str) -> Results:
     distributed = import_extra("distributed", "dask")
 
     with distributed.Client(scheduler, timeout=MAX_CONNECT_SECONDS, set_as_default=False) as client:
-        interrupted = []
-        for key, result in _submit_and_collect(client, tasks):
-            if result == WORKER_KILLED:
-                interrupted.append(key)
-            else:
-                yield key, result
-
-        # Dask also blames the tasks that only waited on the dead worker, so each is tried alone.
-        for key in interrupted:
-            yield from _submit_and_collect(client, {key: tasks[key]})
+        yield from _with_a_second_try(partial(_run_with_client, client), tasks)
 
 
-def _submit_and_collect(client: Any, tasks: Tasks) -> Results:
+def _with_a_second_try(run: Callable[[Tasks], Results], tasks: Tasks) -> Results:
+    """Run the tasks, and then once more each one that a dead worker interrupted.
+
+    A worker takes other tasks down with the one that killed it, so each is tried again alone.
+    """
+    interrupted = []
+    for key, result in run(tasks):
+        if result == WORKER_KILLED:
+            interrupted.append(key)
+        else:
+            yield key, result
+
+    for key in interrupted:
+        yield from run({key: tasks[key]})
+
+
+def _result_of(future: Any, dead_worker_error: type[Exception]) -> Any:
+    """Return the result of a finished future, or a LostTask that says why it has none."""
+    try:
+        return future.result()
+    except dead_worker_error:
+        return WORKER_KILLED
+    except ModuleNotFoundError as error:
+        return LostTask(
+            f"A worker lacks code ({error}). Install it on every worker of the cluster."
+        )
+    except CancelledError:
+        return LostTask(f"The scheduler was lost. {RERUN_ADVICE}")
+    except Exception as error:
+        return LostTask(repr(error))
+
+
+# On this machine.
+
+
+def _run_in_pool(jobs: int, tasks: Tasks) -> Results:
+    """Hand the tasks to the pool, and yield each key with its result as it finishes."""
+    waiting = deque(tasks)
+    running: dict[Future[Any], int] = {}
+    while waiting or running:
+        # A dead worker fails every task in the pool, so the pool gets no more than it can start.
+        while waiting and len(running) < jobs:
+            key = waiting.popleft()
+            running[_submit(tasks[key], jobs)] = key
+
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            yield running.pop(future), _result_of(future, BrokenProcessPool)
+
+
+def _submit(task: Callable[[], Any], jobs: int) -> Any:
+    """Start a task in the pool, or in a new one if that is broken or of another size."""
+    if jobs in _pool_by_size:
+        with suppress(BrokenProcessPool):
+            return _pool_by_size[jobs].submit(task)
+
+    _close_pool()
+    _pool_by_size[jobs] = ProcessPoolExecutor(jobs, timeout=MAX_IDLE_SECONDS)
+    return _pool_by_size[jobs].submit(task)
+
+
+def _close_pool() -> None:
+    """End the worker processes. The next task starts new ones."""
+    if _pool_by_size:
+        _, pool = _pool_by_size.popitem()
+        pool.shutdown(kill_workers=True)
+
+
+# On a Dask cluster.
+
+
+def _run_with_client(client: Any, tasks: Tasks) -> Results:
     """Send the tasks to a cluster, and yield each key with its result as it finishes."""
-    # A task travels as bytes, and a lambda unpacks it, so the scheduler needs none of our code.
-    pickled_tasks = {key: cloudpickle.dumps(task) for key, task in tasks.items()}
-    futures = {
-        key: client.submit(lambda task: pickle.loads(task)(), pickled_task, pure=False, retries=1)
-        for key, pickled_task in pickled_tasks.items()
-    }
+    from distributed import KilledWorker
+
+    futures = {}
+    for key, task in tasks.items():
+        # A task travels as bytes, and a lambda unpacks it, so the scheduler needs none of our code.
+        pickled_task = cloudpickle.dumps(task)
+        futures[key] = client.submit(
+            lambda task: pickle.loads(task)(), pickled_task, pure=False, retries=1
+        )
 
     workers_last_seen = time.monotonic()
     while futures:
         time.sleep(POLL_SECONDS)
         finished = [key for key, future in futures.items() if future.done()]
         for key in finished:
-            yield key, _result_of(futures.pop(key))
+            yield key, _result_of(futures.pop(key), KilledWorker)
 
         if _has_workers(client):
             workers_last_seen = time.monotonic()
@@ -182,21 +175,3 @@ def _has_workers(client: Any) -> bool:
         return client.status == "running" and bool(client.nthreads())
     except OSError:  # a lost scheduler also fails every future, and `_result_of` reports that
         return False
-
-
-def _result_of(future: Any) -> Any:
-    """Return the result of a finished Dask future, or a LostTask that says why it has none."""
-    from distributed import KilledWorker
-
-    try:
-        return future.result()
-    except KilledWorker:
-        return WORKER_KILLED
-    except ModuleNotFoundError as error:
-        return LostTask(
-            f"A worker lacks code ({error}). Install it on every worker of the cluster."
-        )
-    except CancelledError:
-        return LostTask(f"The scheduler was lost. {RERUN_ADVICE}")
-    except Exception as error:
-        return LostTask(repr(error))
