@@ -7,6 +7,7 @@ version of the code.
 import io
 import json
 import pickle
+from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -18,14 +19,13 @@ from pandas.util import hash_pandas_object
 from ttt_data.experiments.recipes import Plan
 from ttt_data.players.json_format import to_json
 from ttt_data.players.player import Player
-from ttt_data.system.storage import PathLike, as_path, write_atomically
+from ttt_data.system.storage import write_atomically
 from ttt_data.system.version import library_versions
 
 Rows = list[dict[str, Any]]  # a run's scores, with a row for each generation
 
 # We notice a change in these packages: by their version, or for our own, by its source.
 TRACKED_PACKAGES = {"builtins", "copyreg", "numpy", "pandas", "scipy", "sklearn", "ttt_data"}
-CODE_HASH_CHARACTERS = 16  # how much of the code's hash goes into a file's name
 
 
 def hash_code_on_disk() -> str:
@@ -42,8 +42,8 @@ def hash_code_on_disk() -> str:
 IMPORTED_CODE_HASH = hash_code_on_disk()
 
 
-def cache_key(plan: Plan, judge_gamma: float | None) -> str | None:
-    """Return a hash of a run's settings and inputs, or None if the run must not be cached.
+def cache_file_name(plan: Plan, judge_gamma: float | None, code_hash: str) -> str | None:
+    """Return the name of the file for a run's scores, or None if the run must not be cached.
 
     A run that uses the user's own code is not cached, because we would not notice an edit to it.
     """
@@ -52,24 +52,16 @@ def cache_key(plan: Plan, judge_gamma: float | None) -> str | None:
         inputs = {name: _content_of(value) for name, value in plan.inputs.items()}
     except (pickle.PicklingError, TypeError, ValueError):
         return None
-    return str(joblib.hash([plan.settings, inputs, judge_gamma]))
+    return f"{joblib.hash([plan.settings, inputs, judge_gamma, code_hash])}.json"
 
 
-def cache_file(folder: PathLike | None, key: str | None, code_hash: str) -> Path | None:
-    """Return the file for a run's scores, or None if there is no cache folder or no key."""
-    if folder is None or key is None:
-        return None
-    return as_path(folder) / f"{key}-{code_hash[:CODE_HASH_CHARACTERS]}.json"
-
-
-def read_cached(file: Path | None) -> Rows | None:
-    """Return the scores in a cache file, or None if it is missing or damaged."""
-    if file is None:
-        return None
-    try:
-        return list(json.loads(file.read_bytes()))
-    except (OSError, ValueError):
-        return None
+def read_cached(files: dict[int, Path]) -> dict[int, Rows]:
+    """Return the scores in the cache files, by run. A missing or damaged file is left out."""
+    scores = {}
+    for index, file in files.items():
+        with suppress(OSError, ValueError):
+            scores[index] = json.loads(file.read_bytes())
+    return scores
 
 
 def write_cached(file: Path, rows: Rows) -> None:

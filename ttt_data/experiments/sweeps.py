@@ -16,8 +16,7 @@ from ttt_data.experiments import workers
 from ttt_data.experiments.cache import (
     IMPORTED_CODE_HASH,
     Rows,
-    cache_file,
-    cache_key,
+    cache_file_name,
     hash_code_on_disk,
     read_cached,
     write_cached,
@@ -146,8 +145,9 @@ def run_plans(
     scores = _scores_of_all_runs(plans, judge_gamma, cache, jobs, scheduler)
 
     table = []
-    for run_labels, rows in zip(labels, scores, strict=True):
-        table += [run_labels | row | run_labels for row in rows]  # a score never hides a label
+    for index, run_labels in enumerate(labels):
+        # The labels come first, and a score of the same name never hides one.
+        table += [run_labels | row | run_labels for row in scores[index]]
     return pd.DataFrame(table)
 
 
@@ -169,21 +169,25 @@ def _scores_of_all_runs(
     cache: PathLike | None,
     jobs: int,
     scheduler: str | None,
-) -> list[Rows]:
-    """Return each plan's scores: from the cache if they are there, and otherwise by training."""
-    keys = [cache_key(plan, judge_gamma) if isinstance(plan, Plan) else None for plan in plans]
+) -> dict[int, Rows]:
+    """Return the scores by each plan's index: from the cache if they are there, else by training."""
     code_hash = hash_code_on_disk()
-    files = [cache_file(cache, key, code_hash) for key in keys]
-    if cache is not None and any(files):
-        as_path(cache).mkdir(parents=True, exist_ok=True)  # fail now, not after the first run
+    names = [
+        cache_file_name(plan, judge_gamma, code_hash) if isinstance(plan, Plan) else None
+        for plan in plans
+    ]
+    files = {}
+    if cache is not None and any(names):
+        folder = as_path(cache)
+        folder.mkdir(parents=True, exist_ok=True)  # fail now, not after the first run
+        files = {index: folder / name for index, name in enumerate(names) if name}
 
-    scores: list[Rows] = []
-    tasks = {}
-    for index, plan in enumerate(plans):
-        cached_rows = read_cached(files[index])
-        scores.append(cached_rows or [])
-        if cached_rows is None:
-            tasks[index] = partial(_train_and_score, plan, judge_gamma)
+    scores = read_cached(files)
+    tasks = {
+        index: partial(_train_and_score, plan, judge_gamma)
+        for index, plan in enumerate(plans)
+        if index not in scores
+    }
     if not tasks:
         return scores
 
@@ -191,7 +195,7 @@ def _scores_of_all_runs(
         results = workers.run_on_cluster(tasks, scheduler)
     else:
         # Workers left from an earlier sweep may hold an old version of our code, or of the user's.
-        uses_users_code = None in keys
+        uses_users_code = None in names
         restart = uses_users_code or code_hash != IMPORTED_CODE_HASH
         results = workers.run_locally(tasks, joblib.effective_n_jobs(jobs), restart=restart)
 
@@ -205,11 +209,10 @@ def _scores_of_all_runs(
                 continue
 
             scores[index], error, worker_code_hash = result
-            file = files[index]
             if error:
                 errors[index] = error
-            elif file and worker_code_hash == code_hash:
-                write_cached(file, scores[index])
+            elif index in files and worker_code_hash == code_hash:
+                write_cached(files[index], scores[index])
 
     if len(errors) == len(plans):
         raise errors[0]
