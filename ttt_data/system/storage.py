@@ -81,18 +81,8 @@ def check_writable(paths: Collection[Path]) -> None:
     """Raise an error unless all these files can be written. Missing folders are created."""
     check_closed(paths)
     for path in paths:
-        _check_not_a_folder(path)
-        with _errors_naming(path):
-            temporary = _temporary_path(path)
-            try:
-                _write_temporary(temporary, b"0", final_path=path)
-            finally:
-                _remove(temporary)
-
-
-def _check_not_a_folder(path: Path) -> None:
-    if path.is_dir():
-        raise ValueError(f"{path} is a folder. Give the name of a file.")
+        with _temporary_file(path, b"0"):
+            pass
 
 
 # Writing files.
@@ -120,47 +110,40 @@ def write_atomically(
             files[fallback] = content
             fallback_paths[path] = fallback
 
-    _write_all(files, back_up)
-    return fallback_paths
-
-
-def _write_all(files: Mapping[Path, bytes | None], back_up: Collection[Path]) -> None:
-    """Write every temporary file, and only then rename them all."""
+    # Write every temporary file, and only then rename them all.
     with orderly_termination(), ExitStack() as cleanup:
-        temporaries = {}
-        for path, content in files.items():
-            _check_not_a_folder(path)
-            if content is not None:
-                temporary = _temporary_path(path)
-                temporaries[path] = temporary
-                cleanup.callback(_remove, temporary)
-                with _errors_naming(path):
-                    _write_temporary(temporary, content, final_path=path)
-
-        # A single file takes one rename, with no moment at which it is missing.
-        if len(files) == 1 and len(temporaries) == 1 and not back_up:
-            path, temporary = temporaries.popitem()
-            with _errors_naming(path):
-                temporary.replace(path.resolve())
-            return
+        temporaries = {
+            path: cleanup.enter_context(_temporary_file(path, content))
+            for path, content in files.items()
+            if content is not None
+        }
         backups = _rename_all(files, temporaries, back_up)
 
     for path, backup in backups.items():
         if path in back_up:
-            warnings.warn(f"{path} was in the way, and is now {backup}.", stacklevel=4)
+            warnings.warn(f"{path} was in the way, and is now {backup}.", stacklevel=3)
         else:
             _remove(backup)
+    return fallback_paths
 
 
-def _write_temporary(temporary: Path, content: bytes, final_path: Path) -> None:
-    """Write a new file, with the permissions of any file that it is going to replace."""
-    temporary.parent.mkdir(parents=True, exist_ok=True)
-    with temporary.open("xb") as file:
-        if final_path.exists():
-            shutil.copymode(final_path, temporary)
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+@contextmanager
+def _temporary_file(path: Path, content: bytes) -> Iterator[Path]:
+    """Write a hidden file beside `path`, with its permissions. Remove it after, if still there."""
+    _check_not_a_folder(path)
+    temporary = _temporary_path(path)
+    try:
+        with _errors_naming(path):
+            temporary.parent.mkdir(parents=True, exist_ok=True)
+            with temporary.open("xb") as file:
+                if path.exists():
+                    shutil.copymode(path, temporary)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+        yield temporary
+    finally:
+        _remove(temporary)
 
 
 def _rename_all(
@@ -173,18 +156,20 @@ def _rename_all(
     backups = {}
     with ExitStack() as undo:
         for path in paths:
+            _check_not_a_folder(path)
             # Writing follows a symbolic link. Deleting removes the link itself.
             target = path.resolve() if path in temporaries else path
+            # A single file takes one rename, with no moment at which it is missing.
+            takes_one_rename = len(paths) == 1 and path in temporaries and path not in back_up
+
             with _errors_naming(path):
-                if target.exists():
-                    backup = (
-                        _free_path(target, paths) if path in back_up else _temporary_path(target)
-                    )
+                if not target.exists():
+                    undo.callback(_remove, target)
+                elif not takes_one_rename:
+                    backup = _free_path(target, paths) if path in back_up else _temporary_path(path)
                     backups[path] = backup
                     undo.callback(_restore, backup, target)
                     target.replace(backup)
-                else:
-                    undo.callback(_remove, target)
 
                 if path in temporaries:
                     temporaries[path].replace(target)
@@ -195,6 +180,11 @@ def _rename_all(
 def _restore(backup: Path, target: Path) -> None:
     if backup.exists():
         backup.replace(target)
+
+
+def _check_not_a_folder(path: Path) -> None:
+    if path.is_dir():
+        raise ValueError(f"{path} is a folder. Give the name of a file.")
 
 
 def _remove(path: Path) -> None:
