@@ -116,13 +116,7 @@ def _expand(codes: NDArray[np.int32], mover: int, rules: Rules) -> _Ply:
 
 
 def _distinct(codes: NDArray[np.int32], n_possible: int) -> NDArray[np.int32]:
-    """Return each code once, in rising order."""
-    are_few = len(codes) < n_possible // 100
-    if are_few:
-        distinct, _ = np.unique(codes, return_counts=True)  # with counts it sorts, and won't hash
-        return distinct
-
-    # Where codes are many, marking them in a table is far faster than sorting them.
+    """Return each code once, in rising order. Marking them is far faster than sorting them."""
     is_reached = np.zeros(n_possible, dtype=bool)
     is_reached[codes] = True
     return np.flatnonzero(is_reached).astype(np.int32)
