@@ -24,6 +24,9 @@ Files = dict[Path, bytes | None]
 KEEP_FIRST_GENERATIONS = 20
 KEEP_EVERY_GENERATIONS = 20
 
+# In scores.csv, every other column holds floats.
+COLUMN_TYPES = {"player": str, "generation": int, "games": int, "exact": bool}
+
 RUN_FILE_PATTERNS = (
     "scores.csv",
     "scores.png",
@@ -139,11 +142,10 @@ class RunFolder:
     def _read_earlier_scores(self) -> pd.DataFrame:
         """Return the table in the folder's scores.csv, or an empty one if it cannot be read."""
         try:
-            scores = pd.read_csv(self._path / "scores.csv", dtype=str, keep_default_na=False)
-            for column in scores.columns.difference(["player", "exact"]):
-                scores[column] = scores[column].map(_parse_float)
+            # As text at first, since `astype` reads back every digit, and `read_csv` may not.
+            scores = pd.read_csv(self._path / "scores.csv", dtype=str).fillna({"player": ""})
             scores["exact"] = scores["exact"] == "True"
-            return scores.astype({"player": str, "generation": int, "games": int})
+            return scores.astype(dict.fromkeys(scores, float) | COLUMN_TYPES)
         except (OSError, ValueError, KeyError):
             return pd.DataFrame({"player": []})
 
@@ -170,14 +172,6 @@ def _rows_leading_to(player: Player, scores: pd.DataFrame) -> pd.DataFrame:
     return scores[: rows.index(player_row) + 1]
 
 
-def _parse_float(text: str) -> float:
-    """Return the number in a cell of a CSV file, or NaN if it is empty.
-
-    Unlike pandas' parser, Python's reads back every digit, so earlier rows stay as they were.
-    """
-    return float(text or "nan")
-
-
 def _check_can_overwrite(folder: Path, *, force: bool) -> None:
     """Raise a ValueError if the folder holds a run's files that may not or cannot be replaced."""
     existing = [file for pattern in RUN_FILE_PATTERNS for file in folder.glob(pattern)]
@@ -202,6 +196,5 @@ def _check_classifier_can_be_saved(plan: Plan) -> None:
         check_fits_a_table(plan.settings.rules)
 
     if getattr(plan.settings, "encoding", STANDARD_ENCODING) == STANDARD_ENCODING:
-        to_joblib_bytes(
-            classifier
-        )  # as its .joblib file will be; this fails on a lambda, for example
+        # Try what its .joblib file will need. That fails on a lambda, for example.
+        to_joblib_bytes(classifier)
