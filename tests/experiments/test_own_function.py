@@ -14,7 +14,7 @@ from scipy import stats
 from sklearn.tree import DecisionTreeClassifier
 
 import ttt_data as ttt
-from ttt_data.experiments.grid import plan_calls, plan_runs
+from ttt_data.experiments.grid import plan_runs
 
 STUMP = DecisionTreeClassifier(max_depth=1)
 
@@ -55,9 +55,9 @@ def test_runs_in_threads_do_not_share_their_random_numbers():
         drawn[seed] = random.random()
         return ttt.load("U")
 
-    _, calls = plan_calls(draws, {}, 2, {})
+    _, plans = plan_runs(draws, {}, 2, {})
     with ThreadPoolExecutor(2) as threads:
-        list(threads.map(lambda call: next(call.generations()), calls))
+        list(threads.map(lambda plan: next(plan.generations()), plans))
     assert drawn == {seed: random.Random(seed).random() for seed in (0, 1)}
 
 

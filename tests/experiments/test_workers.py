@@ -65,7 +65,7 @@ def check_only_the_faulty_are_lost(results):
 
 
 def test_a_killed_local_worker_loses_one_task():
-    check_only_the_faulty_are_lost(dict(workers.run_locally(TASKS, 2, restart=False)))
+    check_only_the_faulty_are_lost(dict(workers.run_locally(TASKS, 2)))
 
 
 def test_a_killed_or_lacking_dask_worker_loses_one_task(scheduler):

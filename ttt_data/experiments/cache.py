@@ -42,17 +42,24 @@ def hash_code_on_disk() -> str:
 IMPORTED_CODE_HASH = hash_code_on_disk()
 
 
-def cache_file_name(plan: Plan, judge_gamma: float | None, code_hash: str) -> str | None:
-    """Return the name of the file for a run's scores, or None if the run must not be cached.
+def cache_files(
+    folder: Path, plans: list[Plan], judge_gamma: float | None, code_hash: str
+) -> dict[int, Path]:
+    """Return the file for each run's scores, by the index of its plan.
 
-    A run that uses the user's own code is not cached, because we would not notice an edit to it.
+    A run that uses the user's own code has none, because we would not notice an edit to it.
     """
-    try:
-        _TrackedCodePickler(io.BytesIO()).dump(plan.settings)
-        inputs = {name: _content_of(value) for name, value in plan.inputs.items()}
-    except (pickle.PicklingError, TypeError, ValueError):
-        return None
-    return f"{joblib.hash([plan.settings, inputs, judge_gamma, code_hash])}.json"
+    files = {}
+    for index, plan in enumerate(plans):
+        try:
+            _TrackedCodePickler(io.BytesIO()).dump([plan.learn, plan.settings])
+            inputs = {name: _content_of(value) for name, value in plan.inputs.items()}
+        except (pickle.PicklingError, TypeError, ValueError):
+            continue
+        folder.mkdir(parents=True, exist_ok=True)  # fail now, not after the first run
+        run_hash = joblib.hash([plan.settings, inputs, judge_gamma, code_hash])
+        files[index] = folder / f"{run_hash}.json"
+    return files
 
 
 def read_cached(files: dict[int, Path]) -> dict[int, Rows]:

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ttt_data.experiments.own_function import Call, make_call
+from ttt_data.experiments.own_function import plan_call
 from ttt_data.experiments.recipes import Plan, check_settings_have_effect, make_plan
 from ttt_data.learners.settings import json_value
 from ttt_data.system.plain_text import printable
@@ -21,8 +21,7 @@ MAX_RUNS = 10_000
 Labels = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Arm:
+class Arm(NamedTuple):
     """One of the choices under a key of the grid."""
 
     name: Any  # None unless the user named it
@@ -30,22 +29,37 @@ class Arm:
 
 
 def plan_runs(
-    recipe: str, grid: Mapping[str, Any], seeds: Any, fixed: dict[str, Any]
+    recipe: str | Callable[..., Any], grid: Mapping[str, Any], seeds: Any, fixed: dict[str, Any]
 ) -> tuple[list[Labels], list[Plan]]:
     """Return the labels and the plan of each run: one for each combination of arms and each seed.
 
     A bad setting is refused here, before any training.
     """
-    combinations, seed_list = _list_combinations(grid, seeds, fixed)
+    arms_by_key = _read_grid(grid, fixed)
+    seed_list = _list_seeds(seeds)
+    _check_number_of_runs(math.prod(map(len, arms_by_key.values())) * len(seed_list))
+
     labels = []
     plans = []
     shared_plans = []
-    for arms, given in combinations:
-        shared_plan = make_plan(recipe, **given)  # this loads the files once, for every worker
+    for arms in product(*arms_by_key.values()):
+        given = dict(fixed)
+        for arm in arms:
+            given |= arm.settings
+
+        if callable(recipe):
+            shared_plan = plan_call(recipe, given)
+            shown = given
+        else:
+            shared_plan = make_plan(recipe, **given)  # this loads the files once, for every worker
+            # A setting is shown as it was understood, such as 3.0 for "3", and an input as given.
+            shown = given | vars(shared_plan.settings) | {"classifier": given.get("classifier")}
         shared_plans.append(shared_plan)
-        # A setting is shown as it was understood, such as 3.0 for "3". An input is shown as given.
-        understood = vars(shared_plan.settings) | {"classifier": given.get("classifier")}
-        shared_labels = _labels_of(arms, given | understood)
+        shared_labels = {
+            key: _label(shown[key] if arm.name is None else str(arm.name))
+            for key, arm in zip(arms_by_key, arms, strict=True)
+        }
+
         for seed in seed_list:
             settings = replace(shared_plan.settings, seed=seed)
             plans.append(replace(shared_plan, settings=settings))
@@ -54,37 +68,6 @@ def plan_runs(
     check_settings_have_effect(shared_plans)
     _check_labels_differ(labels)
     return labels, plans
-
-
-def plan_calls(
-    function: Callable[..., Any], grid: Mapping[str, Any], seeds: Any, fixed: dict[str, Any]
-) -> tuple[list[Labels], list[Call]]:
-    """Do as `plan_runs` does, for the user's own function in place of a recipe."""
-    combinations, seed_list = _list_combinations(grid, seeds, fixed)
-    labels = []
-    calls = []
-    for (arms, given), seed in product(combinations, seed_list):
-        calls.append(make_call(function, given, seed))
-        labels.append(_labels_of(arms, given) | {"seed": seed})
-    _check_labels_differ(labels)
-    return labels, calls
-
-
-def _list_combinations(
-    grid: Mapping[str, Any], seeds: Any, fixed: dict[str, Any]
-) -> tuple[list[tuple[dict[str, Arm], dict[str, Any]]], list[Any]]:
-    """Return each combination, as its arm under each key and all its settings, and the seeds."""
-    arms_by_key = _read_grid(grid, fixed)
-    seed_list = _list_seeds(seeds)
-    _check_number_of_runs(math.prod(map(len, arms_by_key.values())) * len(seed_list))
-
-    combinations = []
-    for arms in product(*arms_by_key.values()):
-        given = dict(fixed)
-        for arm in arms:
-            given.update(arm.settings)
-        combinations.append((dict(zip(arms_by_key, arms, strict=True)), given))
-    return combinations, seed_list
 
 
 def _read_grid(grid: Mapping[str, Any], fixed: dict[str, Any]) -> dict[str, list[Arm]]:
@@ -151,18 +134,15 @@ def _check_number_of_runs(count: int) -> None:
         raise ValueError(f"A sweep needs from 1 to {MAX_RUNS:,} runs, and this has {found}.")
 
 
-def _labels_of(arms: dict[str, Arm], values: dict[str, Any]) -> Labels:
-    """Return what the table shows for each arm: its name, or else its value as a number or text."""
-    labels = {}
-    for key, arm in arms.items():
-        label = values[key] if arm.name is None else str(arm.name)
-        if isinstance(label, np.generic):
-            label = label.item()
-        if not isinstance(label, float):  # `json_value` would turn infinity into text
-            # A player, a file and a function go by their names.
-            label = json_value(getattr(label, "name", getattr(label, "__name__", label)))
-        labels[key] = printable(label) if isinstance(label, str) else label
-    return labels
+def _label(value: Any) -> Any:
+    """Return what the table shows for a value in the grid: a number or a text."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float):  # `json_value` would turn infinity into text
+        return value
+    # A player, a file and a function go by their names.
+    label = json_value(getattr(value, "name", getattr(value, "__name__", value)))
+    return printable(label) if isinstance(label, str) else label
 
 
 def _check_labels_differ(labels: list[Labels]) -> None:

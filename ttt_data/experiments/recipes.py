@@ -3,6 +3,7 @@
 import inspect
 import sys
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from ttt_data.datasets.training_sets import NothingToLearn
-from ttt_data.experiments.parameters import split_parameters, with_parameters
 from ttt_data.files.reader import read_moves
 from ttt_data.front.loading import load
 from ttt_data.game.rules import TIC_TAC_TOE
 from ttt_data.learners.generation import Generation, Start
 from ttt_data.learners.settings import Settings
 from ttt_data.players.player import Player
+from ttt_data.players.source import is_estimator
 from ttt_data.policy import uniform
 from ttt_data.system.storage import as_path
 from ttt_data.system.version import library_versions
@@ -90,7 +91,7 @@ RECIPES = {
         about="Train DQN, a small network of move values.",
     ),
     "double-dqn": Recipe(
-        place="ttt_data.learners.double_dqn:DoubleDqn",
+        place="ttt_data.learners.dqn:DoubleDqn",
         about="Train DDQN, a Double DQN.",
     ),
 }
@@ -120,9 +121,6 @@ class Plan:
                 player = self._label_player(generation.player, number, start.games + games_played)
                 names.append(player.name)
                 yield replace(generation, player=player)
-
-                if games_played >= self.settings.max_games:
-                    return
         except NothingToLearn:
             if len(names) < MIN_GENERATIONS_TO_KEEP:
                 raise
@@ -191,6 +189,31 @@ def make_plan(
         tuned = with_parameters(name, settings.estimator(name), its_parameters)
         settings = replace(settings, **{name: tuned})
     return Plan(RECIPES[recipe].learn, settings, inputs, input_files, without_effect)
+
+
+def split_parameters(given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+    """Return the plain settings, and those such as `classifier__alpha` under their estimator."""
+    plain = {}
+    parameters: dict[str, dict[str, Any]] = defaultdict(dict)
+    for key, value in given.items():
+        name, _, parameter = key.partition("__")
+        if parameter:
+            parameters[name][parameter] = value
+        else:
+            plain[key] = value
+    return plain, parameters
+
+
+def with_parameters(name: str, estimator: Any, parameters: dict[str, Any]) -> Any:
+    """Return an unfitted copy of the estimator, with these parameters."""
+    if not is_estimator(estimator):
+        raise ValueError(
+            f"{name}__{next(iter(parameters))} is a parameter of {name}, so {name} must be a "
+            "setting that holds a scikit-learn estimator."
+        )
+    from sklearn.base import clone  # scikit-learn is loaded by now
+
+    return clone(estimator).set_params(**parameters)
 
 
 def check_settings_have_effect(plans: list[Plan]) -> None:

@@ -2,7 +2,7 @@
 
 import pickle
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -16,13 +16,12 @@ from ttt_data.experiments import workers
 from ttt_data.experiments.cache import (
     IMPORTED_CODE_HASH,
     Rows,
-    cache_file_name,
+    cache_files,
     hash_code_on_disk,
     read_cached,
     write_cached,
 )
-from ttt_data.experiments.grid import Labels, plan_calls, plan_runs
-from ttt_data.experiments.own_function import Call
+from ttt_data.experiments.grid import Labels, plan_runs
 from ttt_data.experiments.recipes import Plan
 from ttt_data.experiments.runs import score_generation
 from ttt_data.policy import check_gamma
@@ -124,17 +123,16 @@ def sweep(
     >>> print(ttt.compare(table, 6, 1).loc["win", "low"] > 0)
     True
     """
-    if callable(recipe):
-        labels, calls = plan_calls(recipe, grid, seeds, fixed)
-        table = run_plans(labels, calls, judge_gamma, cache, jobs, scheduler)
-        return table.drop(columns=[name for name in GENERATION_COLUMNS if name not in grid])
     labels, plans = plan_runs(recipe, grid, seeds, fixed)
-    return run_plans(labels, plans, judge_gamma, cache, jobs, scheduler)
+    table = run_plans(labels, plans, judge_gamma, cache, jobs, scheduler)
+    if callable(recipe):
+        return table.drop(columns=[name for name in GENERATION_COLUMNS if name not in grid])
+    return table
 
 
 def run_plans(
     labels: list[Labels],
-    plans: Sequence[Plan | Call],
+    plans: list[Plan],
     judge_gamma: float | None,
     cache: PathLike | None,
     jobs: int,
@@ -164,24 +162,15 @@ def _check_options(judge_gamma: float | None, jobs: int, scheduler: str | None) 
 
 
 def _scores_of_all_runs(
-    plans: Sequence[Plan | Call],
+    plans: list[Plan],
     judge_gamma: float | None,
     cache: PathLike | None,
     jobs: int,
     scheduler: str | None,
 ) -> dict[int, Rows]:
-    """Return the scores by each plan's index: from the cache if they are there, else by training."""
+    """Return the scores by each plan's index: from the cache, or else by training."""
     code_hash = hash_code_on_disk()
-    names = [
-        cache_file_name(plan, judge_gamma, code_hash) if isinstance(plan, Plan) else None
-        for plan in plans
-    ]
-    files = {}
-    if cache is not None and any(names):
-        folder = as_path(cache)
-        folder.mkdir(parents=True, exist_ok=True)  # fail now, not after the first run
-        files = {index: folder / name for index, name in enumerate(names) if name}
-
+    files = {} if cache is None else cache_files(as_path(cache), plans, judge_gamma, code_hash)
     scores = read_cached(files)
     tasks = {
         index: partial(_train_and_score, plan, judge_gamma)
@@ -194,10 +183,7 @@ def _scores_of_all_runs(
     if scheduler:
         results = workers.run_on_cluster(tasks, scheduler)
     else:
-        # Workers left from an earlier sweep may hold an old version of our code, or of the user's.
-        uses_users_code = None in names
-        restart = uses_users_code or code_hash != IMPORTED_CODE_HASH
-        results = workers.run_locally(tasks, joblib.effective_n_jobs(jobs), restart=restart)
+        results = workers.run_locally(tasks, joblib.effective_n_jobs(jobs))
 
     errors: dict[int, Exception] = {}
     # Closing the generator ends its workers, also after Ctrl-C.
@@ -219,9 +205,7 @@ def _scores_of_all_runs(
     return scores
 
 
-def _train_and_score(
-    plan: Plan | Call, judge_gamma: float | None
-) -> tuple[Rows, Exception | None, str]:
+def _train_and_score(plan: Plan, judge_gamma: float | None) -> tuple[Rows, Exception | None, str]:
     """Do one run in a worker. Return its scores, any error, and the hash of the worker's code."""
     rows: Rows = []
     try:

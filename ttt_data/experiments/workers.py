@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -22,7 +22,6 @@ from ttt_data.system.extras import import_extra
 Tasks = Mapping[int, Callable[[], Any]]
 Results = Generator[tuple[int, Any], None, None]
 
-MAX_IDLE_SECONDS = 10  # a worker on this machine ends after so long with nothing to do
 MAX_CONNECT_SECONDS = 10  # how long to wait for a cluster's scheduler to answer
 MAX_SECONDS_WITHOUT_WORKERS = 60  # how long to wait for a cluster that has no workers
 POLL_SECONDS = 0.1  # how often to ask a cluster which tasks are done
@@ -40,28 +39,13 @@ class LostTask:
 WORKER_KILLED = LostTask("Its worker was killed each time, perhaps for want of memory.")
 
 
-# The pool of worker processes, under its size. It is kept between sweeps, since a process takes a
-# second to start. It is our own: joblib keeps one too, and breaks if anyone else replaces that.
-_pool_by_size: dict[int, ProcessPoolExecutor] = {}
-
-
-def run_locally(tasks: Tasks, jobs: int, *, restart: bool) -> Results:
-    """Run the tasks in `jobs` processes, and yield each key with its result.
-
-    With `restart` the processes are new, so they import the user's modules as those are now.
-    """
+def run_locally(tasks: Tasks, jobs: int) -> Results:
+    """Run `jobs` tasks at a time, and yield each key with its result as it finishes."""
     if jobs == 1:
         for key, task in tasks.items():
             yield key, task()
-        return
-
-    if restart:
-        _close_pool()
-    try:
+    else:
         yield from _with_a_second_try(partial(_run_in_pool, jobs), tasks)
-    except BaseException:  # also Ctrl-C, or the caller closing this generator
-        _close_pool()
-        raise
 
 
 def run_on_cluster(tasks: Tasks, scheduler: str) -> Results:
@@ -78,11 +62,12 @@ def _with_a_second_try(run: Callable[[Tasks], Results], tasks: Tasks) -> Results
     A worker takes other tasks down with the one that killed it, so each is tried again alone.
     """
     interrupted = []
-    for key, result in run(tasks):
-        if result == WORKER_KILLED:
-            interrupted.append(key)
-        else:
-            yield key, result
+    with closing(run(tasks)) as results:
+        for key, result in results:
+            if result == WORKER_KILLED:
+                interrupted.append(key)
+            else:
+                yield key, result
 
     for key in interrupted:
         yield from run({key: tasks[key]})
@@ -108,35 +93,27 @@ def _result_of(future: Any, dead_worker_error: type[Exception]) -> Any:
 
 
 def _run_in_pool(jobs: int, tasks: Tasks) -> Results:
-    """Hand the tasks to the pool, and yield each key with its result as it finishes."""
+    """Hand the tasks to new processes, and yield each key with its result as it finishes."""
+    jobs = min(jobs, len(tasks))
+    pool = ProcessPoolExecutor(jobs)
     waiting = deque(tasks)
     running: dict[Future[Any], int] = {}
-    while waiting or running:
-        # A dead worker fails every task in the pool, so the pool gets no more than it can start.
-        while waiting and len(running) < jobs:
-            key = waiting.popleft()
-            running[_submit(tasks[key], jobs)] = key
+    try:
+        while waiting or running:
+            # A dead worker fails every task in the pool, so it gets no more than it can start.
+            while waiting and len(running) < jobs:
+                try:
+                    future = pool.submit(tasks[waiting[0]])
+                    running[future] = waiting.popleft()
+                except BrokenProcessPool:
+                    pool = ProcessPoolExecutor(jobs)
 
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            yield running.pop(future), _result_of(future, BrokenProcessPool)
-
-
-def _submit(task: Callable[[], Any], jobs: int) -> Any:
-    """Start a task in the pool, or in a new one if that is broken or of another size."""
-    if jobs in _pool_by_size:
-        with suppress(BrokenProcessPool):
-            return _pool_by_size[jobs].submit(task)
-
-    _close_pool()
-    _pool_by_size[jobs] = ProcessPoolExecutor(jobs, timeout=MAX_IDLE_SECONDS)
-    return _pool_by_size[jobs].submit(task)
-
-
-def _close_pool() -> None:
-    """End the worker processes. The next task starts new ones."""
-    if _pool_by_size:
-        _, pool = _pool_by_size.popitem()
-        pool.shutdown(kill_workers=True)
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), _result_of(future, BrokenProcessPool)
+    finally:
+        # Tasks are left after Ctrl-C, or if the caller has closed this generator.
+        is_cut_short = bool(waiting or running)
+        pool.shutdown(wait=is_cut_short, kill_workers=is_cut_short)
 
 
 # On a Dask cluster.

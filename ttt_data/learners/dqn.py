@@ -16,7 +16,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ttt_data.game.rules import Floats
+from ttt_data.game.rules import Floats, Rules
 from ttt_data.learners.experience import (
     Counters,
     QSettings,
@@ -44,7 +44,6 @@ def learn(settings: "Dqn", start: Start, opponent: Player | None = None) -> Iter
     """Yield the DQN after each generation's games, which it plays against itself or `opponent`."""
     rng = start.rng
     q_network = start.network(settings.layers, settings.encoding, holds="values")
-    replay_buffer = Transitions.empty(settings.rules)
     counters = Counters()
 
     schedule = batches(settings.games, GAMES_PER_BATCH, settings.generations, start)
@@ -64,9 +63,11 @@ def learn(settings: "Dqn", start: Start, opponent: Player | None = None) -> Iter
         counters.add_transitions(newest)
 
         # 3. Add their transitions to the replay buffer, and drop the oldest.
-        capacity = REPLAY_BUFFER_SIZE if settings.replay else len(newest.moves)
-        replay_buffer = Transitions.concatenate([replay_buffer, newest])
-        replay_buffer = replay_buffer.take(slice(-capacity, None))
+        if number == 0 or not settings.replay:
+            replay_buffer = newest
+        else:
+            replay_buffer = Transitions.concatenate([replay_buffer, newest])
+            replay_buffer = replay_buffer.take(slice(-REPLAY_BUFFER_SIZE, None))
 
         # 4. Fit the network on random samples from the buffer.
         for _ in range(REPLAY_RATIO):
@@ -105,12 +106,6 @@ def update(
     return np.asarray(errors)
 
 
-def double_setting(default: bool) -> Any:
-    """Return the field for `double`, whose default differs between DQN and Double DQN."""
-    about = "Let the current network choose the next move, and the target network value it."
-    return setting(default, about)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Dqn(QSettings):
     """The settings of the DQN recipe."""
@@ -126,9 +121,27 @@ class Dqn(QSettings):
     encoding: str = encoding_setting("mover-opponent")
     replay: bool = setting(True, "Learn from a replay buffer of past moves, not only the newest.")
     target_network: bool = setting(True, "Value the next board by an older copy of the network.")
-    double: bool = double_setting(False)
+    double: bool = setting(
+        False, "Let the current network choose the next move, and the target network value it."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.double and not self.target_network:
             raise ValueError("Doubling needs the target network. Turn that on, or doubling off.")
+
+
+class DoubleDqn(Dqn):
+    """The settings of Double DQN (van Hasselt, Guez and Silver, 2016): DQN with other defaults.
+
+    The highest of several noisy values tends to be too high. So here the current network chooses
+    the best next move, and the target network says what that move is worth.
+    """
+
+    recipe = "double-dqn"
+    player_name = "DDQN"
+
+    @classmethod
+    def defaults_for(cls, rules: Rules) -> dict[str, Any]:
+        """Return the defaults that differ from those of DQN, on any board."""
+        return {"double": True, "games": 70_000, "layers": (81, 81, 81)}

@@ -4,14 +4,13 @@ A transition is one move of the learner, with its reward and the next board. Its
 move seems to be worth, judging by what came next.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules, movers, place
+from ttt_data.game.rules import Boards, Flags, Floats, Integers, movers, place
 from ttt_data.learners.settings import Settings, learning_rate_setting, setting
 from ttt_data.policy import TIE_TOLERANCE, Policy, sample
 
@@ -62,18 +61,6 @@ class Transitions(NamedTuple):
     next_boards: Boards  # where the learner moves next; in self-play, it does so for the other side
     finished: Flags  # whether the game is over
     greedy_was_illegal: Flags  # whether the move of highest value was illegal, played or not
-
-    @classmethod
-    def empty(cls, rules: Rules) -> "Transitions":
-        """Return transitions with no rows."""
-        return cls(
-            boards=rules.empty(0),
-            moves=np.zeros(0, dtype=int),
-            rewards=np.zeros(0),
-            next_boards=rules.empty(0),
-            finished=np.zeros(0, dtype=bool),
-            greedy_was_illegal=np.zeros(0, dtype=bool),
-        )
 
     @classmethod
     def concatenate(cls, parts: list["Transitions"]) -> "Transitions":
@@ -205,7 +192,7 @@ class Counters:
 
     def statistics(self, epsilon: float, settings: QSettings) -> dict[str, float]:
         """Return the columns that this generation adds to the table of scores."""
-        mean_squared_error = self.squared_error / self.updates if self.updates else math.nan
+        mean_squared_error = self.squared_error / self.updates
         statistics = {"exploration": epsilon, "training_loss": mean_squared_error}
         if settings.illegal_moves:
             statistics["misses"] = self.illegal_greedy_moves / self.moves

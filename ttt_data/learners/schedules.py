@@ -28,17 +28,6 @@ def exponential_rates(
     return rates
 
 
-def cosine_rates(
-    initial_rate: float, final_share: float, generations: int, start: Start
-) -> list[float]:
-    """Return a learning rate for each generation, falling as `cosine_rate` does."""
-    total = start.generations + generations
-    return [
-        cosine_rate(initial_rate, final_share, progress=generation / total)
-        for generation in range(start.generations, total)
-    ]
-
-
 def cosine_rate(initial_rate: float, final_share: float, progress: float) -> float:
     """Return the learning rate at `progress`, from 0 to 1, under cosine annealing.
 

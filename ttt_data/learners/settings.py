@@ -22,6 +22,8 @@ MAX_UNITS_PER_LAYER = 2048
 MIN_LEARNING_RATE = 1e-7
 TRUE_WORDS = ("true", "yes", "on", "1")
 FALSE_WORDS = ("false", "no", "off", "0")
+# Under `from __future__ import annotations`, a field has only the name of its type.
+SETTING_TYPES = {int: int, float: float, bool: bool, "int": int, "float": float, "bool": bool}
 
 
 def setting(default: Any, about: str, low: float = 0, high: float = math.inf) -> Any:
@@ -53,11 +55,7 @@ def learning_rate_setting(default: float, about: str) -> Any:
 
 def setting_type(spec: Field[Any]) -> type | None:
     """Return int, float or bool if the setting is of that type, and None otherwise."""
-    for kind in (int, float, bool):
-        # Under `from __future__ import annotations`, a field has only the name of its type.
-        if spec.type in (kind, kind.__name__):
-            return kind
-    return None
+    return SETTING_TYPES.get(spec.type)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,12 +88,12 @@ class Settings:
         """Return one setting's value in its proper type, or raise a ValueError."""
         value = getattr(self, spec.name)
         kind = setting_type(spec)
-        if kind is int:
-            return _parse_int(spec.name, value, spec.metadata["low"], spec.metadata["high"])
-        if kind is float:
-            return _parse_float(spec.name, value, spec.metadata["low"], spec.metadata["high"])
         if kind is bool:
             return _parse_bool(spec.name, value)
+        if kind is not None:
+            low = spec.metadata["low"]
+            high = spec.metadata["high"]
+            return _parse_number(spec.name, value, kind, low, high)
         if spec.name == "layers":
             return _parse_layers(value)
         if spec.name == "encoding":
@@ -123,11 +121,6 @@ class Settings:
     def rules(self) -> Rules:
         """The rules that `board` names."""
         return Rules.parse(self.board)
-
-    @property
-    def max_games(self) -> float:
-        """Training ends with the generation that reaches this many games."""
-        return math.inf
 
     def without_effect(self, inputs: Collection[str]) -> dict[str, str]:
         """Return the settings that the others leave with nothing to do, and why.
@@ -166,30 +159,21 @@ def json_value(value: Any) -> Any:
     return " ".join(repr(value).split())
 
 
-def _parse_int(name: str, value: Any, low: float, high: float) -> int:
-    """Return a whole number from `low` to `high`. It may be given as 1e5 or "1e5"."""
-    number = _read_number(name, value)
-    if isinstance(number, float | np.floating) and number % 1 == 0:
-        number = int(number)
-    check_whole_number(name, number, low, high)
-    return int(number)
-
-
-def _parse_float(name: str, value: Any, low: float, high: float) -> float:
-    """Return a number from `low` to `high`. It may be given as text."""
-    number = _read_number(name, value)
-    check_number(name, number, low, high)
-    return float(number)
-
-
-def _read_number(name: str, value: Any) -> Any:
-    """Return the number that a text spells, and any other value as it is, still to be checked."""
+def _parse_number(name: str, value: Any, kind: type, low: float, high: float) -> Any:
+    """Return an int or a float from `low` to `high`. Even an int may be given as 1e5 or "1e5"."""
     if isinstance(value, bool):  # Python would take it for 0 or 1
         raise ValueError(f"{name} must be a number, not {value}.")
     if isinstance(value, str):
-        with suppress(ValueError):
-            return float(value)
-    return value
+        with suppress(ValueError):  # the checks below refuse a text that is no number
+            value = float(value)
+
+    if kind is float:
+        check_number(name, value, low, high)
+    else:
+        if isinstance(value, float | np.floating) and value % 1 == 0:
+            value = int(value)
+        check_whole_number(name, value, low, high)
+    return kind(value)
 
 
 def _parse_bool(name: str, value: Any) -> bool:
@@ -212,5 +196,6 @@ def _parse_layers(value: Any) -> tuple[int, ...]:
             f"layers must be 1 to {MAX_HIDDEN_LAYERS} sizes, like 128x128, not {value!r}."
         )
     return tuple(
-        _parse_int("A size in layers", size, low=1, high=MAX_UNITS_PER_LAYER) for size in sizes
+        _parse_number("A size in layers", size, int, low=1, high=MAX_UNITS_PER_LAYER)
+        for size in sizes
     )

@@ -193,10 +193,17 @@ def _likeliest_paths(
 def every_reply(player: Policy, seat: int, rules: Rules) -> GameTree:
     """Return the games of `player`, in this seat, against an opponent who tries every reply."""
     check_can_try_every_reply(rules)
+    return against_random(player, seat, rules.empty(), rules)
+
+
+def against_random(
+    player: Policy, seat: int, starts: Boards, rules: Rules, *, use_symmetries: bool = False
+) -> GameTree:
+    """Return all the games of `player`, in this seat, against U from these boards on."""
     opponent = random_policy(rules)
-    if seat == X:
-        return GameTree(player, opponent, rules.empty(), rules)
-    return GameTree(opponent, player, rules.empty(), rules)
+    x = player if seat == X else opponent
+    o = opponent if seat == X else player
+    return GameTree(x, o, starts, rules, use_symmetries=use_symmetries)
 
 
 def check_can_try_every_reply(rules: Rules) -> None:

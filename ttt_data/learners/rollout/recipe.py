@@ -25,7 +25,7 @@ from ttt_data.learners.rollout.positions import (
     self_play_positions,
 )
 from ttt_data.learners.rollout.trials import Labeller
-from ttt_data.learners.schedules import cosine_rates
+from ttt_data.learners.schedules import cosine_rate
 from ttt_data.learners.settings import (
     DEFAULT_BOARD,
     Settings,
@@ -63,6 +63,7 @@ def learn(settings: "Rollout", start: Start) -> Iterator[Generation]:
     activation = ACTIVATION_BY_SOLVER[settings.solver]
     network = start.network(settings.layers, settings.encoding, activation=activation)
     labeller = Labeller(rules, settings.tie_break)
+    games_played = 0
 
     def current_network() -> Network:
         """Return the network as the loop below has trained it so far."""
@@ -90,6 +91,9 @@ def learn(settings: "Rollout", start: Start) -> Iterator[Generation]:
         n_games = plan.games + labels.trials
         yield Generation(player, labels.statistics, data=labels.moves, games=n_games)
 
+        games_played += n_games
+        if games_played >= settings.games:
+            return
         if not (has_changed or settings.own_games or settings.practice):
             return  # the next generation would be this one again
 
@@ -112,9 +116,9 @@ def plan_generations(
     """
     rules = settings.rules
     fixed_boards = positions_by_ply(rules, settings.width, settings.seed)
-    rates = cosine_rates(settings.learning_rate, settings.decay, settings.generations, start)
+    last_generation = start.generations + settings.generations
 
-    for generation, learning_rate in enumerate(rates, start=start.generations + 1):
+    for generations_done in range(start.generations, last_generation):
         boards = fixed_boards
         if settings.own_games:
             own_boards = self_play_positions(current_network(), settings.own_games, start.rng)
@@ -122,7 +126,9 @@ def plan_generations(
 
         epochs = settings.epochs
         if settings.solver == "lbfgs":
-            epochs = min(epochs, generation * LBFGS_EPOCHS_GROWTH)
+            epochs = min(epochs, (generations_done + 1) * LBFGS_EPOCHS_GROWTH)
+        progress = generations_done / last_generation
+        learning_rate = cosine_rate(settings.learning_rate, settings.decay, progress)
         yield GenerationPlan(boards, settings.own_games, epochs, learning_rate)
 
     yield from plan_practice(settings, start, current_network, fixed_boards)
@@ -253,8 +259,3 @@ class Rollout(Settings):
             own_games = DEFAULT_WORK // rules.cells**4
             defaults.update(layers=(256, 256, 256), generations=300, width=0, own_games=own_games)
         return defaults
-
-    @property
-    def max_games(self) -> float:
-        """Training ends with the generation that reaches this many trials."""
-        return self.games

@@ -8,8 +8,8 @@ import pandas as pd
 
 from ttt_data.game.encoding import position_codes
 from ttt_data.game.rules import Boards, Flags, Floats, O, Rules, X, mover_at, movers, place
-from ttt_data.policy import Policy, random_policy
-from ttt_data.selfplay.game_tree import GameTree, won_by
+from ttt_data.policy import Policy
+from ttt_data.selfplay.game_tree import against_random, won_by
 
 RESULT_TOLERANCE = 1e-9  # results this close differ only by rounding
 
@@ -34,7 +34,7 @@ def break_ties(policy: Policy, boards: Boards, is_best: Flags, rules: Rules) -> 
         first_chosen_move = np.eye(rules.cells)[is_chosen.argmax(axis=1)]
         player = table_policy(boards, first_chosen_move, elsewhere=policy)
         seat = mover_at(ply)
-        trials = games_against_random(player, seat, starts, rules)
+        trials = against_random(player, seat, starts, rules, use_symmetries=True)
         n_games += trials.count_games()
 
         win_probabilities = np.full((len(positions), rules.cells), -np.inf)
@@ -64,18 +64,10 @@ def can_be_reached(policy: Policy, boards: Boards, is_chosen: Flags, rules: Rule
 
     is_reached = np.zeros(len(boards), dtype=bool)
     for seat in (X, O):
-        games = games_against_random(player, seat, rules.empty(), rules)
+        games = against_random(player, seat, rules.empty(), rules, use_symmetries=True)
         is_in_a_game = np.isin(position_codes(boards), position_codes(games.positions()))
         is_reached |= is_in_a_game & (movers(boards) == seat)
     return is_reached
-
-
-def games_against_random(player: Policy, seat: int, starts: Boards, rules: Rules) -> GameTree:
-    """Return all the games of the player, in this seat, against U from these boards on."""
-    opponent = random_policy(rules)
-    if seat == X:
-        return GameTree(player, opponent, starts, rules, use_symmetries=True)
-    return GameTree(opponent, player, starts, rules, use_symmetries=True)
 
 
 def table_policy(known_boards: Boards, table: Floats, elsewhere: Policy) -> Policy:
