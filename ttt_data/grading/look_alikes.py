@@ -16,7 +16,7 @@ from ttt_data.game.rules import Boards, Floats, O, X
 from ttt_data.grading.runner import Runner
 from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
-from ttt_data.grading.swiss_tournament import test_boards
+from ttt_data.grading.swiss_tournament import Entrant, test_boards
 from ttt_data.judge.sampled_mistakes import join_pairs
 from ttt_data.opponents.names import shipped_for
 from ttt_data.players.models import tabulate
@@ -24,8 +24,6 @@ from ttt_data.players.player import Player
 from ttt_data.selfplay.games import long_random_games
 
 LONG_GAMES = 4
-
-Entrant = StudentRecord | Player  # a Player is a shipped one
 
 
 def find_look_alikes(students: list[StudentRecord], runner: Runner) -> None:

@@ -5,7 +5,8 @@ whoever is rated nearest, since an even match says the most. Some built-in playe
 landmarks, to show what a rating means.
 """
 
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,6 @@ from ttt_data.game.rules import Boards, Flags, Rules
 from ttt_data.game.text import board_texts
 from ttt_data.grading.runner import Runner
 from ttt_data.grading.student_record import StudentRecord
-from ttt_data.judge.intervals import Sample
 from ttt_data.judge.pairings import MatchResult, Pair, all_pairs, sampled_result, swiss_pairs
 from ttt_data.judge.ratings import fit_ratings
 from ttt_data.judge.sampled_games import GamePairs, default_openings, play_batches
@@ -32,6 +32,8 @@ from ttt_data.players.player import Player
 ROUNDS = 8
 FIXED_ROUNDS = 2  # the first ones, in which everyone meets the same landmark
 GAMES = 10  # per round and seat
+
+Entrant = StudentRecord | Player  # a Player is a built-in one
 
 
 def landmarks(rules: Rules) -> list[Player]:
@@ -51,26 +53,28 @@ def qualify(student: StudentRecord, agent: RemoteAgent) -> None:
     boards = test_boards(agent.job.rules)
     by_ply = boards[np.argsort(np.count_nonzero(boards, axis=1), kind="stable")]
     tried = by_ply[np.linspace(0, len(boards) - 1, FIRST_CHECK_BOARDS, dtype=int)]
+    texts = board_texts(tried)
 
-    agent.request("describe_input", board_texts(tried)[0])  # which raises if it does not load
+    agent.request("describe_input", texts[0])  # which raises if it does not load
     with suppress(Stopped):  # to hang on one board loses a game at most
         agent.find_convention()
 
     # A move for which an agent is loaded anew has spare time, which would hide that it is too slow.
-    for board in tried:
+    is_too_slow = True
+    for board, text in zip(tried, texts, strict=True):
         try:
             agent.request("think", board[None], limit="move_time")
+            is_too_slow = False
             break
         except Stopped as stop:
-            agent.failures[board_texts(board[None])[0]] = Fault(stop.fault)
-    is_too_slow = len(agent.failures) == len(set(board_texts(tried)))
+            agent.failures[text] = Fault(stop.fault)
 
     if is_too_slow or not any(agent.ask(board[None]).any() for board in tried):
         faults = describe_faults(list(agent.failures), agent.failures)
-        given = "" if is_too_slow else agent.request("describe_input", board_texts(tried)[1])
+        given = "" if is_too_slow else agent.request("describe_input", texts[1])
         raise ValueError(
-            f"It fails on all {len(tried)} boards that it was tried on, from the start of a game "
-            f"to its end. {faults} {given}".strip()
+            f"It fails on all {FIRST_CHECK_BOARDS} boards that it was tried on, from the start of "
+            f"a game to its end. {faults} {given}".strip()
         )
 
     student.table = remote_player(student.name, agent)(boards)
@@ -93,40 +97,19 @@ def play_final(students: list[StudentRecord], runner: Runner, results: list[Matc
 
     The players are numbered: first the students, and then the landmarks.
     """
-    entrants: list[StudentRecord | Player] = [*students, *landmarks(runner.settings.rules)]
-
-    def play(numbered_pair: tuple[int, Pair]) -> list[GamePairs]:
-        match_number, (first, second) = numbered_pair
-        rng = np.random.default_rng([runner.settings.seed, match_number])
-        return _play_match([entrants[first], entrants[second]], runner, rng)
-
-    openings = default_openings(runner.settings.rules)
+    entrants: list[Entrant] = [*students, *landmarks(runner.settings.rules)]
     for round_index in range(ROUNDS):
         pairs = _pair_round(round_index, len(students), len(entrants), results)
-        numbered_pairs = list(enumerate(pairs, start=len(results)))
-        matches = runner.map(play, numbered_pairs, f"Round {round_index + 1} of {ROUNDS}")
-        for (first, second), played in zip(pairs, matches, strict=True):
-            results.append(sampled_result((first, second), played, openings))
-            if first < len(students):
-                students[first].games += played
-            if second < len(students):  # its games as X are those with the first as O
-                students[second].games += [(as_o, as_x) for as_x, as_o in played]
+        label = f"Round {round_index + 1} of {ROUNDS}"
+        results += _play_round(entrants, pairs, runner, label, first_match=len(results))
 
 
 def play_landmarks(student: StudentRecord, runner: Runner) -> dict[str, float]:
     """Play one student against each landmark. Return the student's share of the points, by name."""
-    opponents = landmarks(runner.settings.rules)
-
-    def play(number: int) -> list[GamePairs]:
-        rng = np.random.default_rng([runner.settings.seed, number])
-        return _play_match([student, opponents[number]], runner, rng)
-
-    points = {}
-    matches = runner.map(play, range(len(opponents)), "Playing")
-    for opponent, played in zip(opponents, matches, strict=True):
-        student.games += played
-        points[opponent.name], _ = Sample.from_batches(played, openings=0).points()
-    return points
+    entrants: list[Entrant] = [student, *landmarks(runner.settings.rules)]
+    pairs = [(0, landmark) for landmark in range(1, len(entrants))]
+    results = _play_round(entrants, pairs, runner, "Playing")
+    return {entrants[result.second].name: result.points for result in results}
 
 
 def ratings(n_players: int, results: list[MatchResult]) -> pd.DataFrame:
@@ -147,29 +130,44 @@ def _pair_round(
     return pairs + all_pairs(landmark_numbers)
 
 
-def _play_match(
-    sides: list[StudentRecord | Player], runner: Runner, rng: np.random.Generator
-) -> list[GamePairs]:
-    """Play one round's games between two sides. Each student gets a new process for them."""
-    agents = {}  # by side
-    players = []
-    with ExitStack() as processes:
-        for number, side in enumerate(sides):
-            if isinstance(side, Player):
-                players.append(side)
-                continue
-            job = replace(side.job, seed=int(rng.integers(2**31)))
-            agents[number] = processes.enter_context(runner.open_agent(job))
-            players.append(remote_player(side.name, agents[number]))
-        first, second = players
-        openings = default_openings(runner.settings.rules)
-        games = list(play_batches(first, second, GAMES, openings, rng))
+def _play_round(
+    entrants: list[Entrant], pairs: list[Pair], runner: Runner, label: str, first_match: int = 0
+) -> list[MatchResult]:
+    """Play a match for each pair, and add its games to the students' records."""
+    openings = default_openings(runner.settings.rules)
 
-    for number, side in enumerate(sides):
-        if isinstance(side, StudentRecord):
-            side.failures |= agents[number].failures
-            side.notes += [note for note in agents[number].notes if note not in side.notes]
-    return games
+    def play(numbered_pair: tuple[int, Pair]) -> list[GamePairs]:
+        match_number, (first, second) = numbered_pair
+        rng = np.random.default_rng([runner.settings.seed, match_number])
+        with (
+            _open_player(entrants[first], runner, rng) as player,
+            _open_player(entrants[second], runner, rng) as opponent,
+        ):
+            return list(play_batches(player, opponent, GAMES, openings, rng))
+
+    results = []
+    matches = runner.map(play, list(enumerate(pairs, start=first_match)), label)
+    for pair, played in zip(pairs, matches, strict=True):
+        results.append(sampled_result(pair, played, openings))
+        first, second = (entrants[number] for number in pair)
+        if isinstance(first, StudentRecord):
+            first.games += played
+        if isinstance(second, StudentRecord):  # its games as X are those with the first as O
+            second.games += [(as_o, as_x) for as_x, as_o in played]
+    return results
+
+
+@contextmanager
+def _open_player(entrant: Entrant, runner: Runner, rng: np.random.Generator) -> Iterator[Player]:
+    """Give an entrant's player for one match. A student gets a new process, with a new seed."""
+    if isinstance(entrant, Player):
+        yield entrant
+        return
+    job = replace(entrant.job, seed=int(rng.integers(2**31)))
+    with runner.open_agent(job) as agent:
+        yield remote_player(entrant.name, agent)
+    entrant.failures |= agent.failures
+    entrant.notes += [note for note in agent.notes if note not in entrant.notes]
 
 
 def remote_player(name: str, agent: RemoteAgent) -> Player:
