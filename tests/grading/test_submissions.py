@@ -17,12 +17,12 @@ from ttt_data.grading.submissions import find_submissions
 
 def submissions_in(path="class"):
     with open_class(Path(path)) as folder:
-        submissions, _ = find_submissions(folder, None)
+        submissions, _ = find_submissions(folder)
     return [(each.name, each.id, sorted(each.entries.values())) for each in submissions]
 
 
 def unpacked(plays=""):
-    submission = find_submissions(Path("class"), None)[0][0]
+    submission = find_submissions(Path("class"))[0][0]
     folder = Path("own/work").resolve()
     folder.mkdir(parents=True)
     choice = unpack(submission.entries, folder, "choose", plays)
@@ -107,6 +107,14 @@ def test_canvas_files_are_grouped_under_their_original_names(place):
     ]
 
 
+def test_earlier_reports_are_no_submission_but_work_in_a_folder_of_such_a_name_is():
+    reports = {"old-reports/al.html": "", "old-reports/earlier/1/al.html": ""}
+    write("class", reports | {"al.py": "", "bo-reports/agent.py": "", "bo-reports/plot.html": ""})
+    assert [name for name, _, _ in submissions_in()] == ["al", "bo-reports"]
+    write("download", reports | {"submissions.zip": zipped(dict.fromkeys(CANVAS, ""))})
+    assert [name for name, _, _ in submissions_in("download")] == ["jokim", "lisam"]
+
+
 def test_canvas_names_that_are_anonymous_late_or_uploaded_many_times():
     uuid = "0f8fad5b-d9cb-469f-a165-70867728950e"
     names = [f"LATE_anon_Zz9xA_11_agent-{uuid}.py", "anon_Zz9xA_12_t.json", "anon_12345_13_a.py"]
@@ -115,7 +123,7 @@ def test_canvas_names_that_are_anonymous_late_or_uploaded_many_times():
         ("anon_Zz9xA", "Zz9xA", ["agent.py", "t.json"]),
         ("anon_12345", "12345", ["a.py"]),
     ]
-    submissions, _ = find_submissions(Path("class"), None)
+    submissions, _ = find_submissions(Path("class"))
     assert [each.is_late for each in submissions] == [True, False]
 
 
@@ -138,7 +146,7 @@ def test_numbers_that_students_share_are_no_ids():
 
 def test_one_name_on_two_submissions_is_a_doubt():
     write("class", {"kim/agent.py": AGENT, "Kim.py": STARTER})
-    submissions, _ = find_submissions(Path("class"), None)
+    submissions, _ = find_submissions(Path("class"))
     assert len(submissions) == 2 and all(each.doubts for each in submissions)
 
 

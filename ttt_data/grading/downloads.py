@@ -3,15 +3,15 @@
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
-from ttt_data.agents.archives import SizeLimit, extract, is_archive, is_visible
-from ttt_data.agents.candidates import is_code, source_of
+from ttt_data.agents.archives import SizeLimit, extract, is_archive, is_visible, walk_files
+from ttt_data.agents.candidates import PLAYABLE_SUFFIXES, is_code, source_of
 from ttt_data.agents.manifest import MANIFEST_NAME
 
 MAX_CLASS_BYTES = 20_000_000_000
@@ -63,7 +63,7 @@ def open_class(path: Path) -> Iterator[Path]:
         yield folder
 
 
-def find_owners(entries: list[Path]) -> dict[Path, tuple[Owner, str]]:
+def find_owners(entries: Collection[Path]) -> dict[Path, tuple[Owner, str]]:
     """Return the owner and the original name of each entry that a course site has named."""
     moodle = _matches(MOODLE_NAME, entries)
     canvas = _matches(CANVAS_NAME, [entry for entry in entries if entry not in moodle])
@@ -86,7 +86,7 @@ def _without_added_numbers(canvas: dict[Path, tuple[Owner, str]]) -> dict[Path, 
     return restored
 
 
-def _matches(pattern: re.Pattern[str], entries: list[Path]) -> dict[Path, tuple[Owner, str]]:
+def _matches(pattern: re.Pattern[str], entries: Collection[Path]) -> dict[Path, tuple[Owner, str]]:
     found = {}
     for entry in entries:
         match = pattern.fullmatch(normalize("NFC", entry.name))
@@ -99,34 +99,34 @@ def _matches(pattern: re.Pattern[str], entries: list[Path]) -> dict[Path, tuple[
 
 def _sole_download_in(folder: Path) -> Path | None:
     """Return the zip from a course site, if a folder holds that and no other work."""
-    entries = [entry for entry in folder.iterdir() if is_visible(entry.name)]
-    entries = [entry for entry in entries if not is_document(entry) and not _is_reports(entry)]
-    if len(entries) != 1 or entries[0].suffix.lower() != ".zip" or find_owners(entries):
+    entry = _sole_entry(folder)
+    if entry is None or entry.suffix.lower() != ".zip":
         return None
     try:
-        with ZipFile(entries[0]) as archive:
+        with ZipFile(entry) as archive:
             names = {Path(part) for name in archive.namelist() for part in name.split("/")[:2]}
     except (BadZipFile, OSError):  # its row will say so
         return None
-    owners = {owner for owner, _ in find_owners(sorted(names)).values()}
-    return entries[0] if len(owners) > 1 else None
+    owners = {owner for owner, _ in find_owners(names).values()}
+    return entry if len(owners) > 1 else None
 
 
 def _without_wrappers(folder: Path) -> Path:
     """Go down through the folders that hold nothing but one other folder."""
-    entries = [entry for entry in folder.iterdir() if is_visible(entry.name)]
-    entries = [entry for entry in entries if not is_document(entry)]
-    if len(entries) == 1 and entries[0].is_dir() and not find_owners(entries):
-        return _without_wrappers(entries[0])
-    return folder
+    entry = _sole_entry(folder)
+    return _without_wrappers(entry) if entry and entry.is_dir() else folder
+
+
+def _sole_entry(folder: Path) -> Path | None:
+    """Return the only work in a folder, unless a course site has named it as one student's."""
+    entries = [each for each in folder.iterdir() if is_visible(each.name) and not is_document(each)]
+    return entries[0] if len(entries) == 1 and not find_owners(entries) else None
 
 
 def is_document(entry: Path) -> bool:
-    """Return whether an entry is a file such as a roster, or the last grades."""
-    return entry.suffix.lower() in (".csv", ".html", ".md", ".xlsx", ".yml") and not entry.is_dir()
-
-
-def _is_reports(entry: Path) -> bool:
-    """Return whether an entry is the folder of reports from an earlier grading."""
-    table_name = entry.name.removesuffix("-reports") + ".csv"
-    return entry.name.endswith("-reports") and entry.with_name(table_name).is_file()
+    """Return whether an entry is no work: a roster, say, or the last grades or their reports."""
+    if not entry.is_dir():
+        return entry.suffix.lower() in (".csv", ".html", ".md", ".xlsx", ".yml")
+    return entry.name.endswith("-reports") and not any(
+        file.suffix.lower() in PLAYABLE_SUFFIXES or is_archive(file) for file in walk_files(entry)
+    )

@@ -140,8 +140,7 @@ def grade(
 def _grade_class(
     folder: Path, settings: GradingSettings, plays: Mapping[str, str], table_file: Path | None
 ) -> pd.DataFrame:
-    earlier_reports = _reports_folder(table_file).resolve() if table_file else None
-    submissions, skipped = find_submissions(folder, ignore=earlier_reports)
+    submissions, skipped = find_submissions(folder)
     students = [StudentRecord(submission, settings.job()) for submission in submissions]
     apply_plays(students, plays)
     if table_file:  # find out now, and not after the work

@@ -26,11 +26,10 @@ class Submission:
     doubts: list[str] = field(default_factory=list)
 
 
-def find_submissions(folder: Path, ignore: Path | None) -> tuple[list[Submission], list[str]]:
+def find_submissions(folder: Path) -> tuple[list[Submission], list[str]]:
     """Return the submissions, and the names of the entries that are none."""
     everything = sorted(folder.resolve().iterdir())
-    entries = [entry for entry in everything if is_visible(entry.name)]
-    entries = [each for each in entries if each.name != "__init__.py" and each.resolve() != ignore]
+    entries = [each for each in everything if is_visible(each.name) and each.name != "__init__.py"]
 
     owners = find_owners(entries)
     loose = _group_by_name([entry for entry in entries if entry not in owners])
@@ -60,12 +59,14 @@ def _group_by_owner(owners: dict[Path, tuple[Owner, str]]) -> list[Submission]:
 
 def _group_by_name(entries: list[Path]) -> list[Submission]:
     """Put files that differ only in their endings together. A folder stays by itself."""
-    groups: dict[tuple[str, bool], Submission] = {}
+    groups: dict[str | Path, Submission] = {}
     for entry in entries:
-        name = entry.name if entry.is_dir() else re.sub(r"\.(py|tar)$", "", entry.stem)
-        submission = groups.setdefault((name, entry.is_dir()), Submission(name, {}))
-        submission.entries[entry] = "" if entry.is_dir() else entry.name
-        submission.lender = None if entry.is_dir() else entry.parent
+        if entry.is_dir():
+            groups[entry] = Submission(entry.name, {entry: ""})
+            continue
+        name = re.sub(r"\.(py|tar)$", "", entry.stem)
+        submission = groups.setdefault(name, Submission(name, {}, lender=entry.parent))
+        submission.entries[entry] = entry.name
     return list(groups.values())
 
 
