@@ -44,11 +44,6 @@ class FunctionAgent:
     clock: kaggle.Clock = kaggle.KAGGLE_CLOCK
     rejected_types: set[str] = field(default_factory=set)  # of moves that are legal only here
 
-    def __post_init__(self) -> None:
-        may_be_kaggle = self.rules.gravity or self.convention.inputs is None
-        if may_be_kaggle and not self.is_kaggle and kaggle.takes_two_arguments(self.function):
-            self.convention = replace(self.convention, inputs="kaggle")
-
     @property
     def is_kaggle(self) -> bool:
         """Whether it is an agent for Kaggle's ConnectX."""

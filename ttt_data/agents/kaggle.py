@@ -82,6 +82,12 @@ def positional_parameters(function: Any) -> list[inspect.Parameter]:
     return [each for each in parameters if each.kind not in (each.KEYWORD_ONLY, each.VAR_KEYWORD)]
 
 
+def first_parameter(function: Any) -> str:
+    """Return the name under which a function takes its board, or "" if it has none."""
+    parameters = positional_parameters(function)
+    return parameters[0].name if parameters else ""
+
+
 def count_arguments(function: Callable[..., Any]) -> int:
     """Return how many of `obs` and `config` a function is given: as many as it has room for."""
     parameters = positional_parameters(function)
@@ -92,6 +98,9 @@ def count_arguments(function: Callable[..., Any]) -> int:
 
 def takes_two_arguments(function: Any) -> bool:
     """Return whether the function has exactly two positional parameters with no default."""
-    named = [each for each in positional_parameters(function) if each.kind != each.VAR_POSITIONAL]
-    required = [parameter for parameter in named if parameter.default is parameter.empty]
+    required = [
+        each
+        for each in positional_parameters(function)
+        if each.kind != each.VAR_POSITIONAL and each.default is each.empty
+    ]
     return len(required) == 2

@@ -17,14 +17,18 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
-from ttt_data.agents.adapting import function_player, live_player
+from ttt_data.agents.adapting import (
+    check_first_column,
+    function_player,
+    live_player,
+    recognise_kaggle,
+)
 from ttt_data.agents.candidates import is_code
 from ttt_data.agents.convention_search import advice_for
 from ttt_data.agents.faults import FULL_DISK_ERRORS, fault_of
 from ttt_data.agents.function_agent import FunctionAgent
 from ttt_data.agents.job import Job, NotFound, Seen
 from ttt_data.agents.kaggle import Clock
-from ttt_data.agents.kaggle_checks import check_first_column, recognise_obs
 from ttt_data.agents.printed_output import OutputCapture
 from ttt_data.agents.resource_usage import last_resort
 from ttt_data.agents.running import check_quick_to_load, find_agent, run_again
@@ -181,7 +185,7 @@ class AgentServer:
             clock = replace(clock, move_seconds=job.move_time, spare_seconds=0)
         agent = FunctionAgent(found, name, job.rules, job.convention, self.output, clock=clock)
         agent.failures = {} if job.allow_failures else None
-        recognise_obs(agent)
+        recognise_kaggle(agent)
         if agent.is_kaggle and job.rules.gravity:
             self.seen.is_kaggle = True
             warn_if_kaggle_differs(names, name)

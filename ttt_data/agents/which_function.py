@@ -24,7 +24,7 @@ def agent_names(names: Mapping[str, Any], job: Job) -> list[str]:
         used for name, each in functions.items() for used in each.__code__.co_names if used != name
     }
     agents = [name for name in reversed(functions) if name not in helpers]
-    takes_obs = [name for name in agents if _takes_obs(functions[name])]
+    takes_obs = [name for name in agents if kaggle.first_parameter(names[name]).startswith("obs")]
     if usual and not (takes_obs and job.usual_function in helpers):
         return usual
     last = _last_callable(names)
@@ -52,10 +52,6 @@ def warn_if_kaggle_differs(names: Mapping[str, Any], name: str) -> None:
             f"class of a file. Move {name} to the end.",
             stacklevel=2,
         )
-
-
-def _takes_obs(function: FunctionType) -> bool:
-    return any(each.name.startswith("obs") for each in kaggle.positional_parameters(function)[:1])
 
 
 def _last_callable(names: Mapping[str, Any]) -> str | None:
