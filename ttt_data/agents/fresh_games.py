@@ -5,14 +5,21 @@ board does not follow from its last answer, it is loaded anew. That is at the st
 also after a move of a random opening, which would mislead an agent that reuses its search tree.
 """
 
+import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
 from ttt_data.agents.function_agent import FunctionAgent
+from ttt_data.agents.job import Seen
+from ttt_data.agents.printed_output import OutputCapture
+from ttt_data.agents.scripts import Names
 from ttt_data.game.rules import Boards, Floats
+
+MAX_RELOAD_SECONDS = 2  # of processor time, to run a ConnectX agent's file for one more game
 
 
 def is_next_turn(earlier: Boards, board: Boards) -> bool:
@@ -41,14 +48,14 @@ class _Seat:
 
     boards: list[Boards] = field(default_factory=list)
     last_answer: Floats = field(default_factory=lambda: np.zeros(0))
-    names: dict[str, Any] = field(default_factory=dict)  # what the file defined, for this game
+    names: Names = field(default_factory=dict)  # what the file defined, for this game
     needs_whole_game: bool = False  # it has failed to join this game after its start
 
 
 class FreshGames:
     """Asks a function that is defined in a file, and runs that file anew for each game."""
 
-    def __init__(self, agent: FunctionAgent, run_again: Callable[[], dict[str, Any]]) -> None:
+    def __init__(self, agent: FunctionAgent, run_again: Callable[[], Names]) -> None:
         self._agent = agent
         self._run_again = run_again
         self._seats = [_Seat(), _Seat()]  # X and O, as one player may be given both
@@ -107,3 +114,25 @@ class FreshGames:
 
     def _agent_of(self, seat: _Seat) -> FunctionAgent:
         return replace(self._agent, function=seat.names[self._agent.name])
+
+
+def run_again(run: Callable[[], Names], seen: Seen) -> Names:
+    """Run the code anew, and with it the modules of its own that it imports."""
+    own_files = {str(file) for file in [*seen.read, *seen.written]}
+    for name, module in list(sys.modules.items()):
+        if getattr(module, "__dict__", {}).get("__file__") in own_files:
+            del sys.modules[name]
+    with OutputCapture().capturing():  # what it prints as it loads has been kept once
+        return run()
+
+
+def check_quick_to_load(run: Callable[[], Names], file: Path) -> None:
+    """Refuse code that takes too long to run a second time, when its libraries are imported."""
+    began = time.process_time()
+    run()
+    if time.process_time() - began > MAX_RELOAD_SECONDS:
+        raise ValueError(
+            f"{file.name} is too slow to load. As on Kaggle, it is run anew for each game, and "
+            f"here that may take {MAX_RELOAD_SECONDS} s. Train in another file, and let this one "
+            "only read the result."
+        )

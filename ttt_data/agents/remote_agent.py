@@ -11,10 +11,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ttt_data.agents.faults import Fault
-from ttt_data.agents.fresh_games import follows_answer
+from ttt_data.agents.fresh_games import MAX_RELOAD_SECONDS, follows_answer
 from ttt_data.agents.job import Job, Seen
 from ttt_data.agents.process import AgentProcess, Stopped
-from ttt_data.agents.running import MAX_RELOAD_SECONDS
 from ttt_data.game.rules import Boards, Floats
 from ttt_data.game.text import board_texts
 

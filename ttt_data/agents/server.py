@@ -26,16 +26,16 @@ from ttt_data.agents.adapting import (
 from ttt_data.agents.candidates import is_code
 from ttt_data.agents.convention_search import advice_for
 from ttt_data.agents.faults import FULL_DISK_ERRORS, fault_of
+from ttt_data.agents.fresh_games import check_quick_to_load, run_again
 from ttt_data.agents.function_agent import FunctionAgent
 from ttt_data.agents.job import Job, NotFound, Seen
 from ttt_data.agents.kaggle import Clock
 from ttt_data.agents.printed_output import OutputCapture
 from ttt_data.agents.resource_usage import last_resort
-from ttt_data.agents.running import check_quick_to_load, find_agent, run_again
 from ttt_data.agents.scripts import find_definitions_beside
 from ttt_data.agents.seeding import seed_everything
 from ttt_data.agents.watching import Watcher
-from ttt_data.agents.which_function import own_functions, warn_if_kaggle_differs
+from ttt_data.agents.which_function import find_agent, own_functions, warn_if_kaggle_differs
 from ttt_data.game.rules import Boards, Floats
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.json_format import read_json

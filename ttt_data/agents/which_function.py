@@ -1,16 +1,81 @@
-"""Decide which function plays, among those that some code has defined."""
+"""Run a file of code, and decide which of its functions plays."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ttt_data.agents import kaggle
 from ttt_data.agents.faults import is_user_code
-from ttt_data.agents.job import Job
+from ttt_data.agents.job import Job, NotFound, Seen
+from ttt_data.agents.scripts import Names, run_script
 
 
-def agent_names(names: Mapping[str, Any], job: Job) -> list[str]:
+class Found(NamedTuple):
+    """An agent, and the code that defines it."""
+
+    run: Callable[[], Names]  # runs that code
+    names: Names  # what it defined
+    name: str  # the agent's
+
+
+def find_agent(job: Job, seen: Seen) -> Found:
+    """Run the job's file, and return its agent. If there are several, `seen` gets a doubt."""
+    is_notebook = job.file.suffix.lower() == ".ipynb"
+    run: Callable[[], Names] = partial(run_script, job.file, as_main=job.as_main)
+    if is_notebook:
+        from ttt_data.agents.notebooks import run_notebook  # IPython takes half a second
+
+        run = partial(run_notebook, job.file, seen)
+    names = run()
+
+    agents = {name: Found(run, names, name) for name in _agent_names(names, job)}
+    if is_notebook:
+        # A ConnectX notebook writes its entry to a file. Any other agent of its own comes first.
+        written = _agents_in_written_files(names, job, seen)
+        is_entry = job.rules.gravity and job.usual_function not in agents
+        agents = written | agents if is_entry else agents | written
+    if not agents:
+        raise NotFound(
+            f"{job.file.name} defines no {job.function or job.usual_function}. Give the function "
+            f"that name, or say which one plays, as in {job.file.name}:my_agent."
+        )
+
+    # A file's function is the notebook's own too if the notebook imported it, or saved it there.
+    by_code = {}
+    for label, agent in reversed(agents.items()):
+        value = agent.names[agent.name]
+        code = getattr(value, "__code__", None)
+        by_code[(agent.name, code.co_code, code.co_consts) if code else id(value)] = label
+    first = next(iter(agents))
+    others = [label for label in by_code.values() if label != first]
+    if others:
+        seen.doubts["function"] = f"{first} played, but the code also defines {', '.join(others)}."
+    return agents[first]
+
+
+def _agents_in_written_files(given: Names, job: Job, seen: Seen) -> dict[str, Found]:
+    """Run each .py file that a notebook has written, and return their agents."""
+    imported = {function.__code__.co_filename for function in own_functions(given).values()}
+    agents = {}
+    files = [file for file in seen.written if file.suffix == ".py"]
+    for file in reversed(files) if job.rules.gravity else files:  # on Kaggle, the last one counts
+        if str(file) in imported and not job.rules.gravity:
+            continue
+        run = partial(run_script, file, given=given)
+        try:
+            names = run()
+        except ValueError as error:
+            seen.doubts[file.name] = str(error)
+            continue
+        new_names = {name: value for name, value in names.items() if value is not given.get(name)}
+        for name in _agent_names(new_names, job):
+            agents[f"{name} of {file.name}"] = Found(run, new_names, name)
+    return agents
+
+
+def _agent_names(names: Mapping[str, Any], job: Job) -> list[str]:
     """Return the names that could play, the one that does first. There may be none."""
     if job.function:
         return [job.function] if job.function in names else []

@@ -14,8 +14,7 @@ from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.grading.downloads import open_class
 from ttt_data.grading.examining import examine
 from ttt_data.grading.gradebook import Gradebook, make_gradebook
-from ttt_data.grading.html_pages import report_name
-from ttt_data.grading.leaderboard import leaderboard, standings
+from ttt_data.grading.html_pages import leaderboard, report_name, standings
 from ttt_data.grading.look_alikes import find_look_alikes
 from ttt_data.grading.reports import reports
 from ttt_data.grading.review import apply_plays
