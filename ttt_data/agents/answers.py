@@ -39,7 +39,7 @@ def read_answer(answer: Any, legal: Flags, rules: Rules, convention: Convention)
 
     first = _first_number(convention)
     if rules.gravity and not is_column:
-        raise NoMove(_why_no_column(items, first, rules))
+        raise NoMove(_why_no_place(items, first, rules))
     place = f"column {index + 1}" if is_column else f"square {index + 1}"
     if first == 0:
         place = f"index {index}, which is {place},"
@@ -76,26 +76,26 @@ def _read_move(items: list[Any], rules: Rules, convention: Convention) -> tuple[
         row = int(items[0]) - first
         if 0 <= row < rules.rows and 0 <= index < rules.columns:
             return row * rules.columns + index, False
-        if rules.gravity:
-            raise NoMove(_why_no_column(items, first, rules))
-        raise NoMove(f"that row and column, counted from {first}, are off the board")
+        raise NoMove(_why_no_place(items, first, rules))
 
     count = rules.columns if convention.inputs == "kaggle" else rules.cells
     if not 0 <= index < count:
-        noun = rules.noun + "s" if rules.gravity or first else "indexes"
-        raise NoMove(f"{noun} run from {first} to {rules.choices - 1 + first}")
+        raise NoMove(_why_no_place(items, first, rules))
     # Only under gravity are there fewer choices than cells. A small number is then a column.
     return index, index < rules.choices < rules.cells
 
 
-def _why_no_column(items: list[Any], first: int, rules: Rules) -> str:
-    """Say what is wrong, under gravity, with a move that was read as a cell and is illegal."""
-    if len(items) == 2:
+def _why_no_place(items: list[Any], first: int, rules: Rules) -> str:
+    """Say what is wrong with a move that is off the board, or under gravity is no column's top."""
+    if len(items) == 1:
+        noun = rules.noun + "s" if rules.gravity or first else "indexes"
+        return f"{noun} run from {first} to {rules.choices - 1 + first}"
+    if rules.gravity:
         return (
             "that pair was read as (row, column), where no mark can go. If it is a column "
             "and its value, return the column alone"
         )
-    return f"columns run from {first} to {rules.columns - 1 + first}"
+    return f"that row and column, counted from {first}, are off the board"
 
 
 def _is_whole(value: Any) -> bool:

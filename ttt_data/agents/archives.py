@@ -38,6 +38,11 @@ class SizeLimit:
             raise ValueError(f"{source.name} is too large: the limit is {limit}.")
 
 
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """Return a path from the root, with no "..". A link keeps the name by which code knows it."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
 def is_visible(name: str) -> bool:
     """Return whether a file or folder is neither hidden nor left behind by some tool."""
     return not (name.startswith(".") or name in CLUTTER)
@@ -53,8 +58,9 @@ def walk_files(folder: Path) -> Iterator[Path]:
     for place, subfolders, names in os.walk(folder, followlinks=True):
         subfolders[:] = sorted(name for name in subfolders if is_visible(name))
         for name in sorted(names):
-            if Path(place, name).is_file():
-                yield Path(place, name)
+            file = Path(place, name)
+            if file.is_file():
+                yield file
 
 
 def visible_files(folder: Path) -> list[Path]:

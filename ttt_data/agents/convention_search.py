@@ -73,18 +73,10 @@ def _candidate_changes(convention: Convention) -> list[Changes]:
 
 def advice_for(best_changes: list[Changes]) -> str:
     """Word the changes as advice. If several fit, name them all, as they may play differently."""
-    shared = [
-        setting
-        for setting in best_changes[0].items()
-        if all(setting in changes.items() for changes in best_changes)
+    alternatives = [
+        " and ".join(ADVICE[setting] for setting in changes.items()) for changes in best_changes
     ]
-    parts = [ADVICE[setting] for setting in shared]
-
-    if len(best_changes) > 1:
-        alternatives = []
-        for changes in best_changes:
-            own_advice = [ADVICE[setting] for setting in changes.items() if setting not in shared]
-            alternatives.append(" and ".join(own_advice))
-        either = ", or ".join(alternatives)
-        parts.append(f"either {either}; choose the one that it was written for")
-    return ", and ".join(parts)
+    either = ", or ".join(alternatives)
+    if len(alternatives) == 1:
+        return either
+    return f"either {either}; choose the one that it was written for"

@@ -1,7 +1,6 @@
 """Load a player from a file: a saved model, a .py or a notebook, or a whole submission."""
 
 import atexit
-import os
 import shutil
 import sys
 import tempfile
@@ -10,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ttt_data.agents.archives import SizeLimit, copy, is_archive
+from ttt_data.agents.archives import SizeLimit, absolute, copy, is_archive
 from ttt_data.agents.candidates import is_code
 from ttt_data.agents.job import Job
 from ttt_data.agents.remote_agent import RemoteAgent
@@ -26,7 +25,7 @@ FOLDERS_ABOVE = 3  # from which code that runs among copies can read, as in "../
 
 def load_file(job: Job) -> Player:
     """Return the player in the job's file or folder. Any code runs in a process of its own."""
-    path = Path(os.path.normpath(job.file.absolute()))
+    path = absolute(job.file)
     if path.is_dir() or is_archive(path):
         return _load_submission(path, job)
     if not (is_code(path) or path.suffix.lower() in MODEL_SUFFIXES):
@@ -38,8 +37,7 @@ def load_file(job: Job) -> Player:
     if path.suffix.lower() == ".ipynb":  # Run All often saves over files, as an import seldom does
         job = among_copies(path, job, path.parent, _temporary_folder())
     else:
-        folders = dict.fromkeys([Path.cwd(), path.parent])
-        job = replace(job, file=path, root=path.parent, folders=tuple(folders))
+        job = replace(job, file=path, root=path.parent, folders=(Path.cwd(), path.parent))
     return _player_of(RemoteAgent(job))
 
 
@@ -57,7 +55,7 @@ def among_copies(file: Path, job: Job, project: Path, scratch: Path) -> Job:
 
     is_notebook = file.suffix.lower() == ".ipynb"
     start = own_folder if is_notebook else scratch / project.relative_to(lender)
-    folders = tuple(dict.fromkeys([start, own_folder]))
+    folders = (start, own_folder)
     return replace(job, file=own_folder / file.name, root=scratch, folders=folders, lender=lender)
 
 

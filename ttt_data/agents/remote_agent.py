@@ -54,9 +54,10 @@ class RemoteAgent:
                 return self._running_process().ask(name, *arguments, **limits)
             finally:
                 for note in self.seen.notes:
-                    if note not in self.notes and not self._cancelled:
-                        warnings.warn(note, stacklevel=2)
-                self.notes = list(dict.fromkeys(self.notes + self.seen.notes))
+                    if note not in self.notes:
+                        self.notes.append(note)
+                        if not self._cancelled:
+                            warnings.warn(note, stacklevel=2)
 
     def close(self) -> None:
         """End its process."""
@@ -98,7 +99,8 @@ class RemoteAgent:
         on_this_disk = [path for path in self._missing_files() if path.anchor == current.anchor]
         names = [os.path.relpath(path, current) for path in on_this_disk]
         for number, folder in enumerate(others):
-            if any(os.path.exists(folder / name) for name in names):  # noqa: PTH110
+            has_one = any(os.path.exists(folder / name) for name in names)  # noqa: PTH110
+            if has_one and folder != current:
                 self.close()
                 self.job = replace(self.job, folders=tuple(others[number:]))
                 return True

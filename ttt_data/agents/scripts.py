@@ -34,11 +34,10 @@ def find_definitions_beside(model: Path) -> None:
             raise AttributeError(name)
         definition = re.compile(rf"^(class|def) {name}\b".encode(), re.MULTILINE)
         own_script = model.with_suffix(".py")
-        if own_script.is_file() and definition.search(own_script.read_bytes()):
+        beside = model.parent.glob("*.py")
+        scripts = [file for file in beside if definition.search(file.read_bytes())]
+        if own_script in scripts:
             scripts = [own_script]
-        else:
-            others = model.parent.glob("*.py")
-            scripts = [file for file in others if definition.search(file.read_bytes())]
         if len(scripts) != 1:
             raise AttributeError(f"put the code of {name} in {own_script.name}, beside the model")
         return _execute(scripts[0], _new_module(scripts[0]), only=name)[name]

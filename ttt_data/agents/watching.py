@@ -15,6 +15,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from ttt_data.agents.archives import absolute
 from ttt_data.agents.faults import is_installed, is_user_code
 from ttt_data.agents.job import Job, Seen
 
@@ -23,6 +24,14 @@ SYSTEM_FOLDERS = ("/dev", "/etc", "/proc", "/sys", "/usr", os.environ.get("WINDI
 # What these modules look for is their own business, whoever called them.
 LOOKS_FOR_ITSELF = ("importlib", "linecache", "inspect", "ttt_data.players.json_format")
 MAX_LISTED_BYTES = 50_000_000  # a larger file is not lent just because its folder is listed
+# The audit events whose first argument is a path, and what each does with it.
+ACTIONS = {
+    "sqlite3.connect": "read",
+    "os.chdir": "read",
+    "os.mkdir": "write",
+    "os.listdir": "list",
+    "os.scandir": "list",
+}
 
 
 class Watcher:
@@ -68,14 +77,10 @@ class Watcher:
         if event == "open":
             path, _, flags = arguments
             self._note(path, "write" if flags & (os.O_WRONLY | os.O_TRUNC) else "read")
-        elif event in ("sqlite3.connect", "os.chdir"):
-            self._note(arguments[0], "read")
-        elif event == "os.mkdir":
-            self._note(arguments[0], "write")
         elif event == "exec":  # a module that is imported from its .pyc is never opened
             self._note(getattr(arguments[0], "co_filename", None), "run")
-        elif event in ("os.listdir", "os.scandir"):
-            self._note(arguments[0] or ".", "list")
+        elif event in ACTIONS:
+            self._note(arguments[0] or ".", ACTIONS[event])
 
     def _watched(self, test: Callable[..., Any]) -> Callable[..., Any]:
         def watched_test(path: Any, *arguments: Any, **options: Any) -> Any:
@@ -90,7 +95,7 @@ class Watcher:
             return
         self._is_busy = True
         with suppress(OSError, ValueError, TypeError):  # it is no path, as the code will find out
-            path = Path(os.path.normpath(Path(name).absolute()))
+            path = absolute(name)
             if is_user_code(str(path)):
                 self._record(path, action)
         self._is_busy = False

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from ttt_data.agents.archives import SizeLimit, copy, is_visible, visible_files
+from ttt_data.agents.archives import SizeLimit, absolute, copy, is_visible, visible_files
 from ttt_data.agents.candidates import PLAYABLE_SUFFIXES, is_code, split_function_name
 from ttt_data.agents.loading import among_copies
 from ttt_data.agents.manifest import MANIFEST_NAME, Manifest, checksum
@@ -166,10 +166,11 @@ def _pack(files: dict[str, Path], student: StudentRecord, result: Result) -> byt
 
 
 def _existing(path: Path) -> Path:
-    """Return a path from the root. A link keeps its name, since the code knows it by that."""
-    if not path.expanduser().exists():
+    """Return the path from the root of a file or folder that the student has named."""
+    full_path = absolute(path.expanduser())
+    if not full_path.exists():
         raise FileNotFoundError(f"There is no file {str(path)!r}.")
-    return Path(os.path.normpath(path.expanduser().absolute()))
+    return full_path
 
 
 def _refuse_reads_outside(read: set[Path], project: Path) -> None:
