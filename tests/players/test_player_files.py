@@ -159,7 +159,7 @@ def test_version_1_datasets_still_open():
     [
         ("json", lambda content: content[:5000], "cut short"),
         ("json", lambda content: b"[1, 2]", "not a player"),
-        ("json", lambda content: content.replace(b'"version": 1', b'"version": 5'), "newer"),
+        ("json", lambda content: content.replace(b'"version": 4', b'"version": 5'), "newer"),
         ("json", lambda content: content.replace(b'"3x3x3"', b'"4x4x4"'), "do not fit"),
         ("joblib", lambda content: content[:5000], "cut short"),
         ("joblib", lambda content: b"", "not a model"),
