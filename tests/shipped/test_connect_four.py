@@ -13,7 +13,7 @@ from ttt_data.learners.coached import recipe
 from ttt_data.learners.coached.examples import DISCOUNT, TACTICS_GAMES, TD_LAMBDA, lambda_return
 from ttt_data.learners.coached.games import evaluate_moves
 from ttt_data.learners.generation import random_network
-from ttt_data.players.value_network import move_values
+from ttt_data.players.lookahead import move_values
 from ttt_data.selfplay.games import random_positions
 
 NAME = "P-connect-four"

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
-from ttt_data.players.conventions import Convention
-from ttt_data.players.mark_codes import ASK_FOR_CODES
+from ttt_data.players.conventions import ASK_FOR_CODES, Convention
 
 # New values for some options of a convention, such as {"count_from": 1}.
 Changes = dict[str, Any]

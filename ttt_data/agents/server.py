@@ -39,10 +39,9 @@ from ttt_data.agents.which_function import find_agent, own_functions, warn_if_ka
 from ttt_data.game.rules import Boards, Floats
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.json_format import read_json
-from ttt_data.players.models import Function, tabulate
+from ttt_data.players.models import Estimate, Function, tabulate
 from ttt_data.players.player import Player, at_gamma
 from ttt_data.players.predictors import is_function, predictor_player
-from ttt_data.players.sampled_table import Estimate
 from ttt_data.policy import uniform
 
 MAX_NOTES = 10

@@ -20,9 +20,8 @@ from ttt_data.agents.seeding import watching_chance
 from ttt_data.game.graph import Graph, position_graph
 from ttt_data.game.rules import Boards, Floats, Integers, O, X, mover_at, movers
 from ttt_data.game.text import board_texts
-from ttt_data.players.models import Table
+from ttt_data.players.models import Estimate, Table
 from ttt_data.players.player import Player
-from ttt_data.players.sampled_table import Estimate
 from ttt_data.policy import mask, sharpen
 from ttt_data.selfplay.game_tree import every_reply, won_by
 from ttt_data.system.progress import progress

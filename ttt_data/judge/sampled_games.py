@@ -180,7 +180,7 @@ def _batch_size_range(player: Player, opponent: Player) -> tuple[int, int]:
     is_fast = all(side.is_deterministic and not side.searches for side in (player, opponent))
     if is_fast:
         return FIRST_BATCH_SIZE_IF_FAST, MAX_BATCH_SIZE
-    return max(player.batch_size, opponent.batch_size), MAX_BATCH_SIZE
+    return max(player.model.batch_size, opponent.model.batch_size), MAX_BATCH_SIZE
 
 
 def _play_pairs(

@@ -1,15 +1,16 @@
 """An agent's convention: the form in which it takes a board, and what its answers mean."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ttt_data.game.encoding import ENCODINGS, encode
-from ttt_data.game.rules import Boards, Floats, Rules
+from ttt_data.game.rules import Boards, Floats, Rules, from_movers_side
 from ttt_data.game.text import board_texts
-from ttt_data.players.mark_codes import parse_mark_codes
 
 InputFormat = str | Callable[[Boards], Any]
 
@@ -20,6 +21,12 @@ INPUTS_HELP = (
 )
 ANSWERS = ("probabilities", "scores", "outcome")
 MAX_SUM_OF_PROBABILITIES = 1.05  # a little over 1, since people round them
+
+ASK_FOR_CODES = (
+    "pass inputs='x=A,o=B,empty=C' (--inputs x=A,o=B,empty=C), with your own numbers for A, B and "
+    "C, or with mover and opponent for x and o if the numbers depend on who moves"
+)
+_NUMBER = re.compile(r"[+-]?[0-9]{1,6}(\.[0-9]+)?")
 
 
 class UnclearAnswers(ValueError):
@@ -35,10 +42,17 @@ class Convention:
     answers: str | None = None
 
     def __post_init__(self) -> None:
-        if not callable(self.inputs) and parse_mark_codes(self.inputs) is None:
+        if not (callable(self.inputs) or self.mark_codes):
             _check_option("inputs", self.inputs, allowed=INPUT_FORMATS)
         _check_option("count_from", self.count_from, allowed=(0, 1))
         _check_option("answers", self.answers, allowed=ANSWERS)
+
+    @property
+    def mark_codes(self) -> dict[str, float] | None:
+        """The agent's own number for each mark, if `inputs` states them."""
+        if isinstance(self.inputs, str) and "=" in self.inputs:
+            return _parse_mark_codes(self.inputs)
+        return None
 
     def format_boards(self, boards: Boards, rules: Rules) -> Any:
         """Return the boards as the agent takes them. Each is a new copy, which it may change."""
@@ -52,8 +66,8 @@ class Convention:
             return marks.reshape(-1, rules.rows, rules.columns).tolist()
         if self.inputs in (None, "text"):
             return board_texts(boards)
-        if codes := parse_mark_codes(self.inputs):
-            return codes.apply(boards)
+        if codes := self.mark_codes:
+            return _in_mark_codes(boards, codes)
         return encode(boards, str(self.inputs), rules)
 
     def check_can_be_probabilities(self, numbers: Floats) -> None:
@@ -77,3 +91,34 @@ def _check_option(name: str, value: Any, allowed: tuple[str | int, ...]) -> None
     is_allowed = isinstance(value, str | int) and value in allowed
     if value is not None and not is_allowed:
         raise ValueError(f"{name} must be one of {allowed}, not {value!r:.80}.")
+
+
+def _parse_mark_codes(inputs: str) -> dict[str, float]:
+    """Return the numbers that text such as "x=2,o=1,empty=0" gives to the marks, by their names.
+
+    Agents code their marks in many ways, and legal moves do not show which. So we never guess.
+    """
+    parts = inputs.lower().replace(" ", "").split(",")
+    codes: dict[str, float] = {}
+    for part in parts:
+        name, _, text = part.partition("=")
+        if _NUMBER.fullmatch(text):
+            codes[name] = float(text) if "." in text else int(text)
+
+    has_all_names = codes.keys() in ({"x", "o", "empty"}, {"mover", "opponent", "empty"})
+    if len(parts) != 3 or not has_all_names or len(set(codes.values())) != 3:
+        raise ValueError(
+            "inputs must give three different numbers: for x, o and empty, or for mover, opponent "
+            f"and empty. They cannot be read from {inputs!r:.80}."
+        )
+    return codes
+
+
+def _in_mark_codes(boards: Boards, codes: dict[str, float]) -> NDArray[Any]:
+    """Return the boards in these numbers: (boards, cells)."""
+    names = ("o", "empty", "x")  # of -1, 0 and 1
+    if "mover" in codes:
+        names = ("opponent", "empty", "mover")
+        boards = from_movers_side(boards)
+    numbers = np.array([codes[name] for name in names])
+    return numbers[boards + 1]

@@ -1,5 +1,6 @@
 """Convert between scikit-learn's estimators and our models, in both directions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,11 +9,11 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from ttt_data.game.encoding import STANDARD_ENCODING, count_inputs, encode
-from ttt_data.game.rules import Boards, Flags, Floats, Rules
+from ttt_data.game.encoding import STANDARD_ENCODING, encode
+from ttt_data.game.rules import Flags, Rules
 from ttt_data.model_inputs.board_encoder import BoardEncoder
 from ttt_data.players.fitting import interruptible_fit
-from ttt_data.players.models import Function, Model, within_limits
+from ttt_data.players.models import Model, within_limits
 from ttt_data.players.network import Network, Weights
 from ttt_data.players.player import Player
 from ttt_data.players.source import Source
@@ -35,7 +36,19 @@ def classifier_player(classifier: Any, rules: Rules, encoding: str, gamma: float
     """
     is_standard = encoding == STANDARD_ENCODING
     last_step = classifier if is_standard else classifier[-1]
-    model = classifier_model(last_step, rules, encoding)
+    cells_by_class = np.eye(rules.cells, dtype=bool)[last_step.classes_]
+    model: Model
+    if _is_mlp(last_step):
+        model = network_from_mlp(last_step, encoding, (), cells_by_class, rules)
+    else:
+        # Imported here, since the course's own MLP needs none of the ways to read a model.
+        from ttt_data.players.conventions import Convention
+        from ttt_data.players.predictor_inputs import find_encoder
+        from ttt_data.players.predictors import asking_model
+
+        convention = Convention(inputs=encoding)
+        encoder = find_encoder(last_step, rules, convention)
+        model = asking_model(last_step, encoder, cells_by_class, rules, convention)
     return Player("classic", model, rules, gamma=gamma, source=Source(classifier, is_standard))
 
 
@@ -59,29 +72,20 @@ def _is_mlp(classifier: Any) -> bool:
     return getattr(classifier, "out_activation_", None) == "softmax"
 
 
-def classifier_model(classifier: Any, rules: Rules, encoding: str = STANDARD_ENCODING) -> Model:
-    """Return the model of a fitted classifier, whose classes are cells.
-
-    An MLP becomes a Network with the same weights, which needs only NumPy. Any other classifier
-    becomes a Function that calls it.
-    """
-    if _is_mlp(classifier):
-        cells_by_class = np.eye(rules.cells, dtype=bool)[np.asarray(classifier.classes_, dtype=int)]
-        return network_from_mlp(classifier, rules, encoding, cells_by_class)
-    return _function_from_classifier(classifier, rules, encoding)
-
-
-def network_from_mlp(mlp: Any, rules: Rules, encoding: str, cells_by_class: Flags) -> Network:
+def network_from_mlp(
+    mlp: Any, encoding: str, input_order: Sequence[int], cells_by_class: Flags, rules: Rules
+) -> Network:
     """Return the MLP as a Network that has our order of inputs, and an output for every cell.
 
-    `cells_by_class`, of shape (classes, cells), marks the cell or the column that each class means.
+    `input_order` says which of our inputs each of its columns is, and may be empty if they are in
+    our order. `cells_by_class` (classes, cells) marks the cell or column that each class means.
     """
-    input_order = _input_order(mlp, rules, encoding)
     classes, known_cells = np.nonzero(cells_by_class)
     layers = _copy_layers(mlp)
 
-    first_weights, first_biases = layers[0]
-    layers[0] = (first_weights[np.argsort(input_order)], first_biases)
+    if input_order:
+        first_weights, first_biases = layers[0]
+        layers[0] = (first_weights[np.argsort(input_order)], first_biases)
 
     # A move that never occurred in the data has no output. Give it one that is never chosen.
     last_weights, last_biases = layers[-1]
@@ -94,40 +98,12 @@ def network_from_mlp(mlp: Any, rules: Rules, encoding: str, cells_by_class: Flag
     return within_limits(Network(tuple(layers), rules, mlp.activation, encoding))
 
 
-def _function_from_classifier(classifier: Any, rules: Rules, encoding: str) -> Function:
-    """Return a Function that asks the classifier for its probabilities, or else for its move."""
-    input_order = _input_order(classifier, rules, encoding)
-    known_cells = np.asarray(classifier.classes_).astype(int)
-    column_names = getattr(classifier, "feature_names_in_", None)
-
-    def predict(boards: Boards) -> Floats:
-        inputs: Any = encode(boards, encoding, rules)[:, input_order]
-        if column_names is not None:  # it was fitted on a DataFrame, and expects one again
-            import pandas as pd
-
-            inputs = pd.DataFrame(inputs, columns=column_names)
-
-        probabilities = np.zeros(boards.shape)
-        if hasattr(classifier, "predict_proba"):
-            probabilities[:, known_cells] = classifier.predict_proba(inputs)[:, : len(known_cells)]
-        else:
-            moves = classifier.predict(inputs).astype(int)
-            probabilities[np.arange(len(boards)), moves] = 1
-
-        if not np.isfinite(probabilities).all():
-            raise ValueError(f"{type(classifier).__name__} gave probabilities that are no numbers.")
-        return probabilities
-
-    return Function(predict, rules, deterministic=True)
-
-
-def on_standard_inputs(classifier: Any, rules: Rules) -> Any:
+def on_standard_inputs(classifier: Any, input_order: Sequence[int], rules: Rules) -> Any:
     """Return a classifier that takes the standard inputs in their usual order.
 
     If this one was fitted on them in another order, it is put behind steps that reorder them.
     """
-    input_order = _input_order(classifier, rules, STANDARD_ENCODING)
-    if input_order == sorted(input_order):
+    if list(input_order) == sorted(input_order):
         return classifier
 
     import pandas as pd
@@ -140,22 +116,6 @@ def on_standard_inputs(classifier: Any, rules: Rules) -> Any:
     )
     reorder.fit(encode(rules.empty(), STANDARD_ENCODING, rules))
     return Pipeline([*reorder.steps, ("classifier", classifier)])
-
-
-def _input_order(classifier: Any, rules: Rules, encoding: str) -> list[int]:
-    """Return the index among our inputs of each of the classifier's inputs.
-
-    The order differs from ours only if it was fitted on the columns x1, x2, ... in another order.
-    """
-    n_inputs = count_inputs(encoding, rules)
-    our_names = [f"x{number}" for number in range(1, n_inputs + 1)]
-
-    column_names = getattr(classifier, "feature_names_in_", None)
-    if column_names is not None:
-        its_names = [str(name).lower() for name in column_names]
-        if set(its_names) == set(our_names):
-            return [our_names.index(name) for name in its_names]
-    return list(range(n_inputs))
 
 
 def mlp_from_network(network: Network, **parameters: Any) -> Any:

@@ -6,6 +6,7 @@ import io
 import json
 import pickle
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,10 +56,12 @@ def to_joblib(player: Player) -> bytes:
 def plain_classifier(player: Player) -> Any:
     """Return the player's classifier on the standard inputs, made of scikit-learn's parts alone."""
     estimator = None
+    input_order: Sequence[int] = ()
     if player.source is not None and player.source.is_standard:
         estimator = copy.copy(player.source.estimator)
+        input_order = player.source.input_order
     if player.network is None:
-        return on_standard_inputs(estimator, player.rules)
+        return on_standard_inputs(estimator, input_order, player.rules)
 
     # The original MLP will do only if it has an output for every cell, and takes a plain array.
     has_every_move = len(getattr(estimator, "classes_", ())) == player.rules.cells

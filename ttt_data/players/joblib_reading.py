@@ -18,10 +18,11 @@ from ttt_data.players.models import Model
 from ttt_data.players.player import Player
 from ttt_data.players.predictors import predictor_player
 from ttt_data.players.source import own_board, saved_settings
+from ttt_data.policy import is_illegal_favourite
 from ttt_data.selfplay.games import random_positions
 
-# A classifier gets a warning if its favourite move is legal on a smaller share of boards.
-MIN_LEGAL_SHARE = 0.6
+# A classifier gets a warning if its favourite move is illegal on a larger share of boards.
+MAX_ILLEGAL_SHARE = 0.4
 
 
 class OtherVersionWarning(UserWarning):
@@ -151,14 +152,11 @@ def _warn_if_often_illegal(model: Model, path: Path) -> None:
     if len(boards) == 0:
         return
 
-    # Under gravity all the cells of a column may tie, and one legal cell among them is enough.
-    outputs = model.outputs(boards)
-    is_favourite = outputs == outputs.max(axis=1, keepdims=True)
-    is_legal = (is_favourite & model.rules.legal(boards)).any(axis=1)
-    legal_share = is_legal.mean()
-    if legal_share < MIN_LEGAL_SHARE:
+    is_illegal = is_illegal_favourite(model.outputs(boards), model.rules.legal(boards))
+    illegal_share = is_illegal.any(axis=1).mean()
+    if illegal_share > MAX_ILLEGAL_SHARE:
         warnings.warn(
-            f"The favourite move of {path} is illegal on {1 - legal_share:.0%} of boards. "
+            f"The favourite move of {path} is illegal on {illegal_share:.0%} of boards. "
             "It is weak, or takes its inputs in another order than X's squares and then O's.",
             stacklevel=2,
         )

@@ -17,10 +17,9 @@ from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.players.json_models import model_fields, read_model, require
 from ttt_data.players.lookahead import Lookahead
-from ttt_data.players.models import Table, tabulate
+from ttt_data.players.models import Estimate, Table, tabulate
 from ttt_data.players.network import Network
 from ttt_data.players.player import Player
-from ttt_data.players.sampled_table import Estimate
 
 MODEL_SUFFIXES = (".joblib", ".pkl")  # of a pickled model, beside which a .json may lie
 FORMAT_NAME = "ttt_data player"

@@ -10,11 +10,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ttt_data.game.rules import Boards, Floats, movers, place
+from ttt_data.game.rules import Boards, Flags, Floats, movers, place
 from ttt_data.game.sizes import can_be_listed, fits_a_table, is_tiny
+from ttt_data.game.symmetry import unique_boards
 from ttt_data.players.network import Network
 from ttt_data.policy import mask, sharpen, softmax
-from ttt_data.selfplay.tree_search import check_simulations, puct, search, search_batch_size
+from ttt_data.selfplay.tree_search import (
+    DISCOUNT,
+    check_simulations,
+    puct,
+    search,
+    search_batch_size,
+)
 
 # Priors are raised to this power. It flattens them: a classifier is too sure of its best move.
 PRIOR_GAMMA = 0.5
@@ -36,6 +43,8 @@ class Lookahead:
     _cache: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False)
     holds: ClassVar[str] = "probabilities"
     is_deterministic: ClassVar[bool] = True
+    is_stateful: ClassVar[bool] = False
+    takes_rng: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         check_simulations(self.simulations)
@@ -77,7 +86,7 @@ class Lookahead:
         else:
             probabilities = softmax(outputs, legal)
 
-        value_network = getattr(self.base, "value_network", None)
+        value_network = self.base.value_network
         if value_network is not None:
             values = self._run_model(value_network, boards)[:, 0]
         elif self.base.holds == "values":  # a position is worth as much as its best move
@@ -119,3 +128,24 @@ class Lookahead:
         else:
             outputs = model.outputs(boards)
         return np.asarray(outputs, dtype=np.float64)
+
+
+def move_values(value_network: Network, boards: Boards, moves: Flags) -> Floats:
+    """Return what each flagged move is worth to its mover, by looking one move ahead.
+
+    A move that ends the game is worth its result. Any other is valued by the network. `moves` and
+    the result are both (boards, cells), and a cell that is not flagged gets 0.
+    """
+    rules = value_network.rules
+    rows, cells = np.nonzero(moves)
+    # Several moves can lead to the same position, which needs to be valued only once.
+    children, child_of_move = unique_boards(place(boards[rows], cells))
+
+    # A child is valued for the side that is to move there, which is the opponent.
+    predictions = value_network.outputs(children, dtype=np.float32)[:, 0].clip(-1, 1)
+    results = rules.winners(children) * movers(children)
+    opponent_values = np.where(rules.finished(children), results, DISCOUNT * predictions)
+
+    values = np.zeros(boards.shape)
+    values[rows, cells] = -opponent_values[child_of_move]
+    return values

@@ -6,13 +6,14 @@ attribute `holds` says what those numbers are:
 - "probabilities": weights from 0 up, which need not sum to 1;
 - "logits" or "values" (of moves): numbers of any sign, whose softmax gives the probabilities.
 
+Each also declares what it costs and whether it varies: see the fields of `Function`.
 No model needs to know which moves are legal, because `Player` masks the others.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -40,6 +41,10 @@ class Table:
     holds: str = "probabilities"
     is_deterministic: ClassVar[bool] = True
     searches: ClassVar[bool] = False
+    batch_size: ClassVar[int] = 1
+    is_stateful: ClassVar[bool] = False
+    takes_rng: ClassVar[bool] = False
+    value_network: ClassVar[None] = None
 
     def outputs(self, boards: Boards) -> Floats:
         """Return the row of each board: (boards, cells)."""
@@ -59,6 +64,7 @@ class Function:
     is_stateful: bool = False  # whether it may remember moves, and so must see one game at a time
     takes_rng: bool = False  # whether it takes a random number generator after the boards
     holds: ClassVar[str] = "probabilities"
+    value_network: ClassVar[None] = None
 
     def __call__(self, boards: Boards) -> Floats:
         """Return `outputs(boards)`, so that the model can stand in for its function."""
@@ -133,3 +139,35 @@ def tabulate(policy: Policy, rules: Rules) -> Table:
     rows = np.zeros(graph.boards.shape)
     rows[~graph.finished] = policy(graph.unfinished())
     return Table(rows, rules)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """How much evidence a table of move frequencies rests on, which then has no exact score.
+
+    A user's function may answer differently each time. We then ask it many times, and keep the
+    frequency of each answer.
+    """
+
+    asks: int  # the most answers that were collected on any one position
+    games: int | None = None  # per seat, if the answers were collected in games
+
+    def describe(self) -> str:
+        """Return the words that stand beside each score of the player."""
+        if self.games:
+            return f"estimated from {self.games:,} games per seat, since it varies or remembers"
+        return f"estimated from up to {self.asks} answers per position"
+
+    def to_settings(self) -> dict[str, int]:
+        """Return the counts as a `.json` file keeps them, among its settings."""
+        return {name: count for name, count in vars(self).items() if count is not None}
+
+    @classmethod
+    def from_settings(cls, settings: Any) -> Self | None:
+        """Read the counts from the settings of a `.json` file, or return None if it has none."""
+        match settings:
+            case {"asks": int(asks), "games": int(games)} if asks > 0:
+                return cls(asks, games)
+            case {"asks": int(asks)} if asks > 0:
+                return cls(asks)
+        return None

@@ -37,6 +37,9 @@ class Network:
     value_network: "Network | None" = None
     is_deterministic: ClassVar[bool] = True
     searches: ClassVar[bool] = False
+    batch_size: ClassVar[int] = 1
+    is_stateful: ClassVar[bool] = False
+    takes_rng: ClassVar[bool] = False
 
     @property
     def hidden_layer_sizes(self) -> tuple[int, ...]:

@@ -5,6 +5,7 @@ move that is best for its own side.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -47,9 +48,7 @@ def outcome_model(model: Any, encode: Callable[[Boards], Any], rules: Rules) -> 
         values[rows, cells] *= np.where(is_finished, largest[rows], 1)
         return softmax(values, legal)
 
-    def weigh(boards: Boards) -> Floats:
-        return in_batches(weigh_batch, boards, BOARDS_PER_BATCH)
-
+    weigh = partial(in_batches, weigh_batch, size=BOARDS_PER_BATCH)
     is_scikit_learn = hasattr(model, "get_params")
     return Function(weigh, rules, deterministic=is_scikit_learn or None)  # None finds it out
 

@@ -11,12 +11,10 @@ from ttt_data import policy
 from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Floats, Rules
 from ttt_data.game.text import BoardLike, board_texts, parse_positions
-from ttt_data.players.lookahead import Lookahead
-from ttt_data.players.models import Function, Model
+from ttt_data.players.lookahead import Lookahead, move_values
+from ttt_data.players.models import Estimate, Function, Model
 from ttt_data.players.network import Network
-from ttt_data.players.sampled_table import Estimate
 from ttt_data.players.source import Source
-from ttt_data.players.value_network import move_values
 from ttt_data.show.board import Board
 from ttt_data.system.plain_text import printable
 from ttt_data.system.seeding import Seed, make_rng
@@ -213,8 +211,8 @@ class Player:
         positions = self._parse_boards(boards, to_move)
         legal = self.rules.legal(positions)
 
-        if self._value_network is not None:
-            values = move_values(self._value_network, positions, legal)
+        if self.base.value_network is not None:
+            values = move_values(self.base.value_network, positions, legal)
         else:
             values = self.base.outputs(positions)
         return np.where(legal, values, np.nan)
@@ -295,7 +293,7 @@ class Player:
     @property
     def has_values(self) -> bool:
         """Whether it can say what each move is worth, so that `values` works."""
-        return self.base.holds == "values" or self._value_network is not None
+        return self.base.holds == "values" or self.base.value_network is not None
 
     @property
     def is_deterministic(self) -> bool:
@@ -308,23 +306,14 @@ class Player:
         return bool(self.model.searches)
 
     @property
-    def batch_size(self) -> int:
-        """For a slow player, how many boards cost it little more than one."""
-        return int(getattr(self.model, "batch_size", 1))
-
-    @property
     def is_stateful(self) -> bool:
         """Whether it may remember earlier moves, as a user's function can."""
-        return bool(getattr(self.model, "is_stateful", False))
+        return bool(self.model.is_stateful)
 
     @property
     def takes_rng(self) -> bool:
         """Whether its model draws random numbers, from a generator that it is passed."""
-        return bool(getattr(self.model, "takes_rng", False))
-
-    @property
-    def _value_network(self) -> Network | None:
-        return getattr(self.base, "value_network", None)
+        return bool(self.model.takes_rng)
 
     def _parse_boards(self, boards: Iterable[BoardLike] | Board, to_move: str | None) -> Boards:
         """Return one board, or several, as an array of unfinished positions: (boards, cells)."""

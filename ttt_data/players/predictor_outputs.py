@@ -15,117 +15,97 @@ _RESULT_LABEL = re.compile(
 )
 
 
-def check_classes_are_moves(predictor: Any, rules: Rules) -> None:
-    """Raise a ValueError if a class cannot be a move, however the moves are counted."""
-    labels = _class_labels(predictor) or []
-    texts = [str(label).lower() for label in labels]
-    if all(_label_number(text) >= 0 for text in texts):
-        return
+def class_numbers(predictor: Any, rules: Rules) -> Integers | None:
+    """Return the number in each of a model's classes, or None if it does not pick one class.
 
-    kind = type(predictor).__name__
+    Raise a ValueError if a class cannot be a move, however the moves are counted.
+    """
+    classes = getattr(predictor, "classes_", None)
+    # A multi-output classifier has a list of classes for each cell: a yes and a no.
+    if classes is None or any(np.ndim(entry) > 0 for entry in classes):
+        return None
+
+    labels = np.asarray(classes).tolist()
+    texts = [str(label).lower() for label in labels]
+    matches = [match for text in texts if (match := _CLASS_LABEL.fullmatch(text))]
+    if len(matches) == len(texts):
+        return np.array([int(match["number"]) for match in matches])
+
     if all(_RESULT_LABEL.fullmatch(text) for text in texts):
+        kind = type(predictor).__name__
         raise ValueError(
             f"The classes of this {kind} are results, and not moves: {labels}. {ADVICE}."
         )
-    raise _wrong_classes_error(kind, labels, rules)
+    raise _wrong_classes_error(predictor, rules)
 
 
-def cells_of_classes(predictor: Any, rules: Rules, count_from: int | None) -> Flags | None:
+def cells_of_classes(
+    predictor: Any, numbers: Integers, rules: Rules, count_from: int | None
+) -> Flags:
     """Mark the cell, or all cells of the column, that each class means: (classes, cells).
 
-    Return None if the model does not pick one class.
+    `numbers` is from `class_numbers`.
     """
-    labels = _class_labels(predictor)
-    if labels is None:
-        return None
-
     kind = type(predictor).__name__
-    label_texts = [str(label).lower() for label in labels]
-    numbers = np.array([_label_number(text) for text in label_texts])
-    has_y_labels = numbers.min() >= 0 and all(text.startswith("y") for text in label_texts)
-
-    if rules.gravity and numbers.min() >= 0 and numbers.max() <= rules.columns:
-        # As cells these would be the top row, where no game begins. So they are columns.
-        first_column = 1 if has_y_labels else _first_column(numbers, rules, count_from, kind)
-        return rules.per_cell(np.eye(rules.columns, dtype=bool)[numbers - first_column])
-
-    # What the classes show comes first: count_from may be meant for other agents in the folder.
-    if has_y_labels or numbers.max() == rules.cells:
-        count_from = 1
-    elif 0 in numbers and numbers.max() < rules.cells:
-        count_from = 0
-    elif count_from is None:
-        message = f"The classes of this {kind} could count from 1. Taking 0, or pass count_from=1."
-        warnings.warn(message, stacklevel=2)
-        count_from = 0
-
-    cells: Integers = numbers - count_from
-    if cells.min() < 0 or cells.max() >= rules.cells:
-        raise _wrong_classes_error(kind, labels, rules)
-    return np.eye(rules.cells, dtype=bool)[cells]
-
-
-def _class_labels(predictor: Any) -> list[Any] | None:
-    """Return the classes of a model that picks one class, and None for any other model."""
-    classes = getattr(predictor, "classes_", None)
-    if classes is None:
-        return None
-    is_multi_output = any(np.ndim(entry) > 0 for entry in classes)  # a yes or no for each cell
-    return None if is_multi_output else list(np.asarray(classes).tolist())
-
-
-def _wrong_classes_error(kind: str, labels: list[Any], rules: Rules) -> ValueError:
-    return ValueError(
-        f"The classes of this {kind} must be cells from 0, squares from 1, "
-        f"or y1 to y{rules.cells}; not {labels}."
-    )
-
-
-def _first_column(numbers: Integers, rules: Rules, count_from: int | None, kind: str) -> int:
-    """Return whether classes that are columns count from 0 or from 1, or refuse if unclear."""
-    counts_from_0 = 0 in numbers
-    counts_from_1 = rules.columns in numbers
-    if counts_from_0 and counts_from_1:
+    highest = numbers.max()
+    # As cells these would be the top row, where no game begins. So they are columns.
+    are_columns = rules.gravity and highest <= rules.columns
+    n_moves = rules.columns if are_columns else rules.cells
+    if are_columns and 0 in numbers and highest == n_moves:
         raise ValueError(
             f"The classes of this {kind} run from 0 to {rules.columns}, and {rules} has "
             f"{rules.columns} columns. Number them from 0, or from 1."
         )
-    if counts_from_0 or counts_from_1:
-        return 1 if counts_from_1 else 0
-    if count_from is None:
-        raise ValueError(
-            f"The classes of this {kind} are the columns {numbers.tolist()}, which could count "
-            "from 0 or from 1. Say which, as with count_from=0 (--count-from 0)."
-        )
-    return count_from
+
+    # What the classes show comes first: count_from may be meant for other agents in the folder.
+    has_y_labels = all(str(label).startswith(("y", "Y")) for label in predictor.classes_)
+    if has_y_labels or highest == n_moves:
+        count_from = 1
+    elif 0 in numbers:
+        count_from = 0
+    elif count_from is None:
+        if are_columns:
+            raise ValueError(
+                f"The classes of this {kind} are the columns {numbers.tolist()}, which could count "
+                "from 0 or from 1. Say which, as with count_from=0 (--count-from 0)."
+            )
+        message = f"The classes of this {kind} could count from 1. Taking 0, or pass count_from=1."
+        warnings.warn(message, stacklevel=2)
+        count_from = 0
+
+    moves = numbers - count_from
+    if moves.min() < 0 or moves.max() >= n_moves:
+        raise _wrong_classes_error(predictor, rules)
+    moves_by_class = np.eye(n_moves, dtype=bool)[moves]
+    return rules.per_cell(moves_by_class) if are_columns else moves_by_class
 
 
-def _label_number(label: str) -> int:
-    """Return the number in a class label, or -1 if the label does not name a move."""
-    match = _CLASS_LABEL.fullmatch(label)
-    return int(match["number"]) if match else -1
+def _wrong_classes_error(predictor: Any, rules: Rules) -> ValueError:
+    return ValueError(
+        f"The classes of this {type(predictor).__name__} must be cells from 0, squares from 1, "
+        f"or y1 to y{rules.cells}; not {np.asarray(predictor.classes_).tolist()}."
+    )
 
 
 def predict_per_cell(
-    predictor: Any, inputs: Any, cells_by_class: Flags | None, rules: Rules, count_from: int | None
+    predictor: Any, inputs: Any, cells_by_class: Flags | None, rules: Rules, count_from: int = 0
 ) -> Floats:
     """Return the model's probabilities or scores for a batch, shape (boards, cells).
 
     `cells_by_class` is from `cells_of_classes`. A model that predicts one move gives that cell a 1.
     """
-    n_boards = len(inputs)
-    per_cell = np.zeros((n_boards, rules.cells))
-
     if hasattr(predictor, "predict_proba") and hasattr(predictor, "classes_"):
         output = predictor.predict_proba(inputs)
         if cells_by_class is not None:
-            return np.asarray(output @ cells_by_class, dtype=np.float64)
+            # An MLP that saw one class alone still gives two columns.
+            per_class = np.asarray(output, dtype=np.float64)[:, : len(cells_by_class)]
+            return per_class @ cells_by_class
         if isinstance(output, list):
             output = _probabilities_of_yes(output, predictor.classes_)
     else:
         output = np.asarray(predictor.predict(inputs))
 
-    output = output.reshape(n_boards, -1)
+    output = output.reshape(len(inputs), -1)
     if output.shape[1] == rules.choices:  # which under gravity is one for each column
         output = rules.per_cell(output)
     if output.shape[1] == rules.cells:
@@ -136,9 +116,9 @@ def predict_per_cell(
         class_indices = (output == np.asarray(predictor.classes_)).argmax(axis=1)
         return np.asarray(cells_by_class[class_indices], dtype=np.float64)
 
-    moves = output.ravel() - (count_from or 0)
+    moves = output.ravel() - count_from
     _check_one_cell_each(output, moves, rules)
-    per_cell[np.arange(n_boards), moves.astype(int)] = 1
+    per_cell: Floats = np.eye(rules.cells)[moves.astype(int)]
     if rules.gravity:  # the number of a cell in the top row is also that of its column
         is_column = moves < rules.columns
         per_cell[is_column] = rules.per_cell(per_cell[is_column, : rules.columns])

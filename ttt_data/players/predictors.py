@@ -7,7 +7,7 @@ import copy
 import io
 import math
 import warnings
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,13 +18,12 @@ from ttt_data.game.encoding import STANDARD_ENCODING
 from ttt_data.game.rules import Boards, Flags, Floats, Rules, in_batches
 from ttt_data.players.conventions import Convention, UnclearAnswers
 from ttt_data.players.models import Function, Model
-from ttt_data.players.network import Network
 from ttt_data.players.outcomes import ADVICE, outcome_model
 from ttt_data.players.player import DEFAULT_GAMMA, Player
 from ttt_data.players.predictor_inputs import Encoder, find_encoder
 from ttt_data.players.predictor_outputs import (
     cells_of_classes,
-    check_classes_are_moves,
+    class_numbers,
     predict_per_cell,
 )
 from ttt_data.players.source import SETTINGS_ATTRIBUTE, Source, board_of, saved_settings
@@ -41,7 +40,7 @@ def predictor_player(
 ) -> Player:
     """Make a player of a fitted model. One that we saved is played as it was then."""
     saved = saved_settings(predictor)
-    if hasattr(predictor, "get_params"):
+    if _is_scikit_learn(predictor):
         predictor = copy.deepcopy(predictor)  # or fitting it again would change the player
     if saved:
         delattr(predictor, SETTINGS_ATTRIBUTE)  # from here on the player holds them
@@ -78,49 +77,53 @@ def predictor_model(
     Raise a ValueError if the predictor cannot play.
     """
     kind = type(predictor).__name__
-    model: Model
-    if (
-        convention.answers == "outcome"
-        and callable(predictor)
-        and not hasattr(predictor, "predict")
-    ):
-        model = outcome_model(predictor, partial(convention.format_boards, rules=rules), rules)
-        _check_model_runs(model, "function")
-        return model, None
-    if not (hasattr(predictor, "predict") and _is_fitted(predictor)):
-        raise ValueError(f"This {kind} is not a fitted model with a predict method.")
-
+    is_scikit_learn = _is_scikit_learn(predictor)
     # It takes numbers, so "text" or "grid" was meant for the functions that are used beside it.
-    takes_numbers = _is_scikit_learn(predictor) and hasattr(predictor, "n_features_in_")
+    takes_numbers = is_scikit_learn and hasattr(predictor, "n_features_in_")
     if takes_numbers and convention.inputs in ("text", "grid"):
         convention = replace(convention, inputs=None)
 
-    is_standard = False
-    if convention.answers == "outcome":
-        model = outcome_model(predictor, find_encoder(predictor, rules, convention).encode, rules)
-    else:
-        model, is_standard = _model_of_moves(predictor, rules, convention)
-
-    _check_model_runs(model, kind)
-    _warn_if_no_legal_move(model, kind)
-    if not _is_scikit_learn(predictor):
+    model: Model
+    can_predict = hasattr(predictor, "predict")
+    if convention.answers == "outcome" and callable(predictor) and not can_predict:
+        model = outcome_model(predictor, partial(convention.format_boards, rules=rules), rules)
+        _try_out(model, "function", n_games=2)  # few, since it takes one board at a time
         return model, None
-    return model, Source(predictor, is_standard, vars(convention))
+    if not (can_predict and _is_fitted(predictor)):
+        raise ValueError(f"This {kind} is not a fitted model with a predict method.")
+
+    if convention.answers == "outcome":
+        model = outcome_model(predictor, find_encoder(predictor, rules, convention), rules)
+        source = Source(predictor, is_standard=False, convention=vars(convention))
+    else:
+        model, source = _model_of_moves(predictor, rules, convention)
+
+    _try_out(model, kind, n_games=20)
+    return model, source if is_scikit_learn else None
 
 
-def _model_of_moves(predictor: Any, rules: Rules, convention: Convention) -> tuple[Model, bool]:
-    """Return the model of a predictor of moves, and whether that is a plain classifier of cells."""
-    check_classes_are_moves(predictor, rules)  # first, since no other inputs would mend that
+def _model_of_moves(predictor: Any, rules: Rules, convention: Convention) -> tuple[Model, Source]:
+    """Return the model of a predictor of moves, and its Source."""
+    numbers = class_numbers(predictor, rules)  # first, since no other inputs would mend its classes
     encoder = find_encoder(predictor, rules, convention)
-    cells_by_class = cells_of_classes(predictor, rules, convention.count_from)
+    source = Source(
+        predictor, is_standard=False, convention=vars(convention), input_order=encoder.order
+    )
+    if numbers is None:
+        return asking_model(predictor, encoder, None, rules, convention), source
 
-    network = _network_model(predictor, encoder, cells_by_class, rules)
-    if encoder.encoding and _classifies_cells(predictor, encoder, cells_by_class, rules):
-        from ttt_data.players.estimators import classifier_model
+    cells_by_class = cells_of_classes(predictor, numbers, rules, convention.count_from)
+    if encoder.encoding and _is_scikit_learn(predictor):
+        from ttt_data.players.estimators import find_mlp, network_from_mlp
 
-        is_standard = encoder.encoding == STANDARD_ENCODING and board_of(predictor) is None
-        return network or classifier_model(predictor, rules, encoder.encoding), is_standard
-    return network or _general_model(predictor, encoder, cells_by_class, rules, convention), False
+        if _classifies_cells(predictor, encoder, cells_by_class, rules):
+            convention = Convention()  # there is only one way to read its answers
+            is_standard = encoder.encoding == STANDARD_ENCODING and board_of(predictor) is None
+            source = replace(source, is_standard=is_standard)
+        if found := find_mlp(predictor, encoder.encoding):  # as a Network, every format can hold it
+            mlp, encoding = found
+            return network_from_mlp(mlp, encoding, encoder.order, cells_by_class, rules), source
+    return asking_model(predictor, encoder, cells_by_class, rules, convention), source
 
 
 def _gives_scores(predictor: Any, convention: Convention) -> bool:
@@ -145,27 +148,10 @@ def _is_fitted(predictor: Any) -> bool:
     return any(name.endswith("_") for name in vars(last_step))  # such as coef_, which fit sets
 
 
-def _network_model(
-    predictor: Any, encoder: Encoder, cells_by_class: Flags | None, rules: Rules
-) -> Network | None:
-    """Return the predictor as a Network if it is just an MLP. Every format can hold that."""
-    if not _is_scikit_learn(predictor) or encoder.encoding is None or cells_by_class is None:
-        return None
-    from ttt_data.players.estimators import find_mlp, network_from_mlp
-
-    found = find_mlp(predictor, encoder.encoding)
-    if found is None:
-        return None
-    mlp, encoding = found
-    return network_from_mlp(mlp, rules, encoding, cells_by_class)
-
-
 def _classifies_cells(
-    predictor: Any, encoder: Encoder, cells_by_class: Flags | None, rules: Rules
+    predictor: Any, encoder: Encoder, cells_by_class: Flags, rules: Rules
 ) -> bool:
-    """Return whether this is a scikit-learn classifier whose classes are the cells themselves."""
-    if not _is_scikit_learn(predictor) or cells_by_class is None:
-        return False
+    """Return whether a classifier picks one of its classes, and those are the cells themselves."""
     _, cells = np.nonzero(cells_by_class)
     if not np.array_equal(cells, predictor.classes_):
         return False
@@ -173,11 +159,11 @@ def _classifies_cells(
         return True
 
     # A multi-label classifier has the same classes, but predicts a whole row for each board.
-    prediction = predictor.predict(encoder.encode(rules.empty()))
+    prediction = predictor.predict(encoder(rules.empty()))
     return bool(np.size(prediction) == 1)
 
 
-def _general_model(
+def asking_model(
     predictor: Any,
     encoder: Encoder,
     cells_by_class: Flags | None,
@@ -185,36 +171,40 @@ def _general_model(
     convention: Convention,
 ) -> Function:
     """Return a model that encodes the boards, calls the predictor, and reads its outputs."""
+    is_scikit_learn = _is_scikit_learn(predictor)
+    count_from = convention.count_from or 0
 
     def weigh_batch(boards: Boards) -> Floats:
-        with redirect_stdout(io.StringIO()):  # hides what it prints, such as Keras's progress bar
-            inputs = encoder.encode(boards)
-            outputs = predict_per_cell(
-                predictor, inputs, cells_by_class, rules, convention.count_from
-            )
+        # Hide what other libraries print, such as Keras's progress bar.
+        with nullcontext() if is_scikit_learn else redirect_stdout(io.StringIO()):
+            inputs = encoder(boards)
+            outputs = predict_per_cell(predictor, inputs, cells_by_class, rules, count_from)
 
         if _gives_scores(predictor, convention):
             return weights_of_scores(outputs, rules.legal(boards))
-        if not outputs.min() >= 0:  # unlike "< 0", this also catches NaN
+        if outputs.min() < 0:
             raise ValueError(
                 "its outputs are no probabilities: pass answers='scores' (--answers scores)"
             )
+        if not np.isfinite(outputs).all():
+            raise ValueError(f"{type(predictor).__name__} gave probabilities that are no numbers.")
         if not hasattr(predictor, "classes_"):  # a classifier's numbers are probabilities
             for row in outputs * rules.legal(boards):
                 convention.check_can_be_probabilities(row)
         return outputs
 
-    def weigh(boards: Boards) -> Floats:
-        return in_batches(weigh_batch, boards, BATCH_SIZE)
-
-    deterministic = True if _is_scikit_learn(predictor) else None  # with None, the model finds out
-    return Function(weigh, rules, deterministic=deterministic)
+    weigh = partial(in_batches, weigh_batch, size=BATCH_SIZE)
+    return Function(weigh, rules, deterministic=is_scikit_learn or None)  # None finds it out
 
 
-def _check_model_runs(model: Model, kind: str) -> None:
-    """Try the model on a few boards, so that it fails now and not in the middle of a score."""
+def _try_out(model: Model, kind: str, n_games: int) -> None:
+    """Ask the model about some boards, so that it fails now and not in the middle of a score.
+
+    Warn if it mostly leaves the legal moves no chance, and so plays at random.
+    """
+    boards = random_positions(model.rules, n_games=n_games)
     try:
-        model.outputs(random_positions(model.rules, n_games=2))
+        probabilities = model.outputs(boards)
     except UnclearAnswers:
         raise
     except Exception as error:
@@ -223,19 +213,14 @@ def _check_model_runs(model: Model, kind: str) -> None:
             "with the option inputs (--inputs)."
         ) from error
 
-
-def _warn_if_no_legal_move(model: Model, kind: str) -> None:
-    """Warn of a model that mostly leaves the legal moves no chance, and so plays at random."""
-    boards = random_positions(model.rules, n_games=20)
-    probabilities = model.outputs(boards)
     if model.holds != "probabilities":
         probabilities = softmax(probabilities, legal=np.ones(boards.shape, dtype=bool))
-    has_no_move = ~(probabilities * model.rules.legal(boards)).any(axis=1)
-    if has_no_move.mean() > MAX_SHARE_WITHOUT_A_MOVE:
+    has_move = (probabilities * model.rules.legal(boards)).any(axis=1)
+    share_without = 1 - has_move.mean()
+    if share_without > MAX_SHARE_WITHOUT_A_MOVE:
         warnings.warn(
-            f"This {kind} gives no chance to any legal move on {has_no_move.mean():.0%} of "
-            "the boards tried, and there it plays at random. Check its classes and inputs. "
-            f"{ADVICE}.",
+            f"This {kind} gives no chance to any legal move on {share_without:.0%} of the boards "
+            f"tried, and there it plays at random. Check its classes and inputs. {ADVICE}.",
             stacklevel=2,
         )
 

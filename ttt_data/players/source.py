@@ -1,6 +1,6 @@
 """The scikit-learn estimator that a player was made from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -24,6 +24,7 @@ class Source:
     estimator: Any
     is_standard: bool = True  # whether it is a classifier from the standard inputs to cells
     convention: Mapping[str, Any] = field(default_factory=dict)  # inputs, count_from and answers
+    input_order: Sequence[int] = ()  # which of our inputs each of its named columns is
 
 
 def is_estimator(thing: Any) -> bool:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ttt_data.game.rules import Boards, Floats, Integers, place
+from ttt_data.players.lookahead import move_values
 from ttt_data.players.network import Network
-from ttt_data.players.value_network import move_values
 from ttt_data.policy import first_nonempty, normalise, sample, softmax
 
 # How loosely moves are picked: one within about this of the best value is played nearly as often.

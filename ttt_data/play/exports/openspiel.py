@@ -13,9 +13,8 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Floats, Rules
 from ttt_data.game.sizes import is_tiny
 from ttt_data.opponents.names import PlayerLike
-from ttt_data.players.models import Table
+from ttt_data.players.models import Estimate, Table
 from ttt_data.players.player import Player
-from ttt_data.players.sampled_table import Estimate
 from ttt_data.system.extras import import_extra
 from ttt_data.system.seeding import Seed, make_rng
 
