@@ -6,8 +6,7 @@ import pytest
 
 import ttt_data as ttt
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
-from ttt_data.judge.better_moves import losing_move, review_move
-from ttt_data.judge.mistakes import LostGame
+from ttt_data.judge.mistakes import LostGame, losing_move, review_move
 
 
 def test_a_review_agrees_with_a_plain_solver():

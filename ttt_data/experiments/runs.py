@@ -18,7 +18,7 @@ from ttt_data.front.scores import match, score
 from ttt_data.game.rules import Boards, Rules
 from ttt_data.game.sizes import can_be_listed, fits_a_table
 from ttt_data.game.symmetry import unique_positions
-from ttt_data.judge.ladder import ladder_scores
+from ttt_data.judge.scores import ladder_scores
 from ttt_data.learners.generation import Generation
 from ttt_data.players.player import Player, at_gamma
 from ttt_data.policy import uniform

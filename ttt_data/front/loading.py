@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -20,7 +21,7 @@ from ttt_data.opponents.names import (
 from ttt_data.players.conventions import Convention, InputFormat
 from ttt_data.players.json_format import MODEL_SUFFIXES, check_file_size, read_json
 from ttt_data.players.lookahead import Lookahead
-from ttt_data.players.player import Player, at_gamma, shared_rules
+from ttt_data.players.player import Player, at_gamma
 from ttt_data.players.source import is_estimator, own_board
 from ttt_data.selfplay.finished_games import Games
 from ttt_data.selfplay.games import play
@@ -129,7 +130,10 @@ def load(
     if lookahead is not None:
         loaded = _with_lookahead(loaded, lookahead)
     if board is not None and loaded.rules != rules:
-        raise ValueError(f"{loaded.name} plays on {loaded.rules}, not on {rules}.")
+        raise ValueError(
+            f"{loaded.name} plays on {loaded.rules}, not on {rules}. "
+            "Choose a player of the same board."
+        )
 
     if randomness is None:
         randomness = loaded.randomness
@@ -223,22 +227,34 @@ def _without_lookahead(player: Player) -> Player:
     return replace(player, name=name, model=player.base, gamma=gamma)
 
 
+def list_of_players(players: Iterable[PlayerLike]) -> list[PlayerLike]:
+    """Return the players as a list, or raise a ValueError if they are only one."""
+    # A forest can be looped over too, and would be scored tree by tree.
+    if isinstance(players, str) or is_estimator(players) or not isinstance(players, Iterable):
+        raise ValueError(f"Give a list of players, such as ['S', 'L'], not {players!r:.80}.")
+    return list(players)
+
+
+def load_together(
+    players: Sequence[PlayerLike], board: Rules | str | None = None, **load_options: Any
+) -> list[Player]:
+    """Load players for one game. Those that can play on any board take the board of the others."""
+    numbers = range(len(players))
+    # Those that have a board of their own decide it, so they are loaded first.
+    loading_order = sorted(numbers, key=lambda number: fits_any_board(players[number]))
+
+    loaded = {}
+    for number in loading_order:
+        loaded[number] = load(players[number], board=board, **load_options)
+        board = loaded[number].rules
+    return [loaded[number] for number in numbers]
+
+
 def load_pair(
     first: PlayerLike, second: PlayerLike, board: Rules | str | None = None, **load_options: Any
-) -> tuple[Player, Player]:
-    """Load two players for one game. One that has no board of its own takes the other's."""
-    if fits_any_board(first) and not fits_any_board(second):
-        # The second decides the board, so it must be loaded first.
-        second_player, first_player = load_pair(second, first, board, **load_options)
-        return first_player, second_player
-
-    first_player = load(first, board=board, **load_options)
-    if fits_any_board(second):
-        board = first_player.rules
-    second_player = load(second, board=board, **load_options)
-
-    shared_rules(first_player, second_player)  # raises an error if they differ
-    return first_player, second_player
+) -> list[Player]:
+    """Load two players for one game."""
+    return load_together([first, second], board, **load_options)
 
 
 def play_games(

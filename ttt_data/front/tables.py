@@ -4,14 +4,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ttt_data.front.loading import load, load_pair
+from ttt_data.front.loading import list_of_players, load, load_pair
 from ttt_data.front.scores import score
 from ttt_data.game.rules import Boards, Rules
-from ttt_data.judge.expected_moves import endless_games
-from ttt_data.judge.failures import warn_of_failures
-from ttt_data.judge.tables import optimal_share_by_ply
+from ttt_data.judge.results import warn_of_failures
+from ttt_data.judge.tables import endless_games, optimal_share_by_ply
 from ttt_data.opponents.names import PlayerLike
-from ttt_data.players.source import is_estimator
 from ttt_data.system.storage import PathLike
 
 
@@ -44,11 +42,8 @@ def score_table(players: Iterable[PlayerLike]) -> pd.DataFrame:
     0      U  0.585  0.288          0.580
     1      L  0.959  0.870          0.922
     """
-    # A forest can be looped over too, and would be scored tree by tree.
-    if isinstance(players, str) or is_estimator(players) or not isinstance(players, Iterable):
-        raise ValueError(f"Give a list of players, such as ['S', 'L'], not {players!r:.80}.")
     rows = []
-    for player in players:
+    for player in list_of_players(players):
         result = score(player)
         warn_of_failures(result.player, result.failures, result.example)
         rows.append(result.row())

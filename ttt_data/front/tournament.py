@@ -7,12 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from ttt_data.front.loading import load
+from ttt_data.front.loading import list_of_players, load_together
 from ttt_data.game.rules import Rules
 from ttt_data.judge.tournament import play_tournament
-from ttt_data.opponents.names import PlayerLike, fits_any_board, is_named
+from ttt_data.opponents.names import PlayerLike, is_named
 from ttt_data.players.player import Player
-from ttt_data.players.source import is_estimator
 from ttt_data.system.seeding import Seed
 
 MAX_PLAYERS = 100
@@ -79,31 +78,14 @@ def tournament(
     1    S  1518.0  1518.0  1518.0    0.52
     2    U  1241.0  1241.0  1241.0    0.11
     """
-    is_list = isinstance(players, Iterable) and not isinstance(players, str)
-    is_list = is_list and not is_estimator(players)  # a forest can be looped over too
-    given = list(players) if is_list else []
+    given = list_of_players(players)
     if not 2 <= len(given) <= MAX_PLAYERS:
         raise ValueError(f"A tournament takes a list of 2 to {MAX_PLAYERS} players.")
 
     load_options = reading | {"allow_failures": True, "seed": seed}
-    loaded = _load_on_one_board(given, board, load_options)
+    loaded = load_together(given, board, **load_options)
     names = _distinct_names(given, loaded)
     return play_tournament(loaded, names, games, openings, seed)
-
-
-def _load_on_one_board(
-    given: list[PlayerLike], board: Rules | str | None, load_options: dict[str, Any]
-) -> list[Player]:
-    """Load the players. Those that can play on any board take the board of the others."""
-    numbers = range(len(given))
-    tied_to_a_board = [number for number in numbers if not fits_any_board(given[number])]
-    for_any_board = [number for number in numbers if fits_any_board(given[number])]
-
-    loaded = {}
-    for number in tied_to_a_board + for_any_board:
-        loaded[number] = load(given[number], board=board, **load_options)
-        board = loaded[number].rules
-    return [loaded[number] for number in numbers]
 
 
 def _distinct_names(given: list[PlayerLike], players: list[Player]) -> list[str]:

@@ -13,10 +13,10 @@ from ttt_data.grading.settings import GradingSettings
 from ttt_data.grading.student_record import StudentRecord
 from ttt_data.judge.intervals import Sample
 from ttt_data.judge.pairings import MatchResult
-from ttt_data.judge.round_robin import round_robin
 from ttt_data.judge.sampled_mistakes import count_tactics, forfeited_boards, join_pairs
 from ttt_data.judge.scores import score
 from ttt_data.judge.tactics import TACTIC_COUNTS
+from ttt_data.judge.tournament import round_robin
 from ttt_data.system.plain_text import printable
 
 EXACT_COLUMNS = ("win_x", "win_o", "worst_case_loss_x", "worst_case_loss_o", "optimal_share")

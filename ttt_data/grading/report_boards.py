@@ -8,9 +8,7 @@ import numpy as np
 from ttt_data.agents.faults import group_faults
 from ttt_data.game.rules import Rules
 from ttt_data.grading.student_record import StudentRecord
-from ttt_data.judge.better_moves import losing_move, review_move
-from ttt_data.judge.exact_mistakes import likeliest_mistakes
-from ttt_data.judge.mistakes import LostGame, Mistake
+from ttt_data.judge.mistakes import LostGame, Mistake, losing_move, review_move
 from ttt_data.judge.sampled_games import default_openings
 from ttt_data.judge.sampled_mistakes import (
     count_tactics,
@@ -19,7 +17,7 @@ from ttt_data.judge.sampled_mistakes import (
     shortest_losses,
 )
 from ttt_data.judge.tactics import describe_tactics
-from ttt_data.judge.weaknesses import weaknesses
+from ttt_data.judge.weaknesses import likeliest_mistakes, weaknesses
 from ttt_data.players.player import Player
 from ttt_data.show.board import Board
 

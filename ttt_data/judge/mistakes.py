@@ -1,14 +1,17 @@
-"""What a lost game and a mistake hold, and how they read.
+"""What a lost game and a mistake hold, and which move would have been better.
 
-`exact_mistakes.py` finds them by trying every reply, and `sampled_mistakes.py` in sampled games.
-`can_try_every_reply` chooses between the two.
+`weaknesses.py` finds them by trying every reply, and `sampled_mistakes.py` in sampled games.
 """
 
 import math
 from dataclasses import dataclass
 
-from ttt_data.game.rules import Rules
-from ttt_data.game.sizes import can_be_listed, fits_a_table
+import numpy as np
+
+from ttt_data.game.bitboards import to_bitboards
+from ttt_data.game.rules import EMPTY, SEAT_NAMES, Boards, Rules, mover_at
+from ttt_data.game.sizes import can_be_listed, fits_a_table, review_depth
+from ttt_data.opponents.negamax import INFINITY, Negamax
 from ttt_data.players.player import Player
 from ttt_data.show.board import Board, Gallery
 from ttt_data.show.tables import percent
@@ -153,6 +156,49 @@ class Mistake:
         if self.proved:
             return f"{self.board}  {move}: {self.kind}, proved by a search"
         return f"{self.board}  {move}: {self.kind}"
+
+
+@dataclass(frozen=True)
+class Review:
+    """What a search says of a move. A value is above 0 for a win, and below 0 for a loss."""
+
+    value: int  # of the move that was played
+    best_move: int  # the move that was played, if no other is better
+    best_value: int
+    depth: int  # how many moves the search looked ahead
+    is_complete: bool  # whether it saw the end of every game, so that a value of 0 is a draw
+
+
+def review_move(board: Boards, move: int, rules: Rules) -> Review:
+    """Compare a move with all the others on one board."""
+    n_empty = int(np.count_nonzero(board == EMPTY))
+    depth = review_depth(rules, n_empty)
+    negamax = Negamax(rules, ordering=True, use_table=True)
+    [(mine, theirs)] = to_bitboards(board[None])
+
+    played_value = negamax.alphabeta_move_value(mine, theirs, move, depth, alpha=-INFINITY)
+    moves = [move, *negamax.legal_moves(mine, theirs)]  # it comes first, and so wins a tie
+    best_move, best_value = negamax.best_move(mine, theirs, moves, depth)
+    return Review(played_value, best_move, best_value, depth, is_complete=depth == n_empty)
+
+
+def losing_move(game: LostGame, openings: int = 0) -> tuple[int, Review] | None:
+    """Return the ply and the review of the loser's last move that loses where another does not.
+
+    The first `openings` moves were random, and are not the loser's. The result is None if the game
+    was lost by then, or if the search is too short to see where it was lost.
+    """
+    boards = [game.rules.empty()]
+    for move in game.moves:
+        boards.append(game.rules.play(boards[-1], move))
+
+    for ply in reversed(range(openings, len(game.moves))):
+        if SEAT_NAMES[mover_at(ply)] != game.seat:
+            continue
+        review = review_move(boards[ply][0], game.moves[ply], game.rules)
+        if review.best_value >= 0:
+            return (ply, review) if review.value < 0 else None
+    return None
 
 
 def can_try_every_reply(player: Player) -> bool:

@@ -41,10 +41,11 @@ def fit_ratings(names: list[str], results: Sequence[MatchResult]) -> pd.DataFram
 
     The results in `results` know each player by its index in `names`.
     """
-    first = [result.first for result in results]
-    second = [result.second for result in results]
-    points = np.array([result.points for result in results])
-    games = np.array([result.games for result in results])
+    matches = pd.DataFrame(results)
+    first = matches["first"]
+    second = matches["second"]
+    points = matches["points"].to_numpy()
+    games = matches["games"].to_numpy()
 
     # The design matrix has a row per match: +1 for its first player, and -1 for its second.
     identity = np.eye(len(names))

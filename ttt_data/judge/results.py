@@ -1,5 +1,7 @@
-"""What a score holds, and how it reads as text and in a notebook."""
+"""What a score holds, and how it and an agent's failures read, as text and in a notebook."""
 
+import warnings
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from html import escape
 from typing import Any
@@ -11,6 +13,8 @@ RESULTS = ("win", "draw", "loss")
 # These fields of a Score are only shown, and are no part of its JSON.
 DISPLAY_FIELDS = ("heading", "example", "opponent_example")
 WORST_CASE_NOTE = "Worst-case loss is how often it loses to an opponent who knows its weak spots."
+
+Failures = Mapping[str, str]  # what an agent did wrong, by the text of the board
 
 
 @dataclass(frozen=True, repr=False)
@@ -269,3 +273,20 @@ def _percent_with_interval(share: float, interval: tuple[float, float] | None) -
         return percent(share)
     low, high = interval
     return f"{percent(share)} ({percent(low)} to {percent(high)})"
+
+
+def example_of_failure(failures: Failures | None) -> str:
+    """Return a sentence about the latest failure, or "" if there was none."""
+    if not failures:
+        return ""
+    board, fault = list(failures.items())[-1]
+    return f"On {board} it {fault}."
+
+
+def warn_of_failures(name: str, n_boards: int, example: str) -> None:
+    """Warn the caller of a function whose table has no place for an agent's failures, if any."""
+    if n_boards == 0:
+        return
+    boards = "1 board" if n_boards == 1 else f"{n_boards:,} boards"
+    message = f"{name} fails on {boards}, and loses each game in which it fails. {example}"
+    warnings.warn(message, stacklevel=3)

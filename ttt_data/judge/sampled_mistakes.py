@@ -13,7 +13,7 @@ from ttt_data.game.text import board_texts
 from ttt_data.judge.mistakes import LostGame, Mistake
 from ttt_data.judge.sampled_games import MATCH_SECONDS, GamePairs, play_match
 from ttt_data.judge.scores import baseline_search
-from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
+from ttt_data.judge.tactics import named_counts, tactics_of_moves
 from ttt_data.opponents.heuristic import search_move_values
 from ttt_data.players.player import Player
 from ttt_data.selfplay.finished_games import Games
@@ -46,9 +46,8 @@ def sample_games(player: Player, rng: np.random.Generator) -> GamePairs:
 
 def join_pairs(batches: list[GamePairs]) -> GamePairs:
     """Join several batches of games into one."""
-    games_as_x = Games.join([as_x for as_x, _ in batches])
-    games_as_o = Games.join([as_o for _, as_o in batches])
-    return games_as_x, games_as_o
+    batches_as_x, batches_as_o = zip(*batches, strict=True)
+    return Games.join(batches_as_x), Games.join(batches_as_o)
 
 
 def forfeited_boards(pairs: GamePairs) -> list[str]:
@@ -68,8 +67,7 @@ def forfeited_boards(pairs: GamePairs) -> list[str]:
 def count_tactics(pairs: GamePairs) -> dict[str, int]:
     """Return the `TACTIC_COUNTS` of the player's moves in these games."""
     boards, moves = _own_turns(pairs)
-    totals = tactics_of_moves(boards, moves, pairs[0].rules).sum(axis=0)
-    return {name: int(total) for name, total in zip(TACTIC_COUNTS, totals, strict=True)}
+    return named_counts(tactics_of_moves(boards, moves, pairs[0].rules).sum(axis=0))
 
 
 def shortest_losses(pairs: GamePairs, count: int, failures: dict[str, str]) -> list[LostGame]:
@@ -137,7 +135,7 @@ def _classify_moves(
     boards: Boards, moves: Integers, rules: Rules, max_searches: int
 ) -> tuple[NDArray[np.object_], Flags]:
     """Return each move's kind of mistake, or "" if none is seen, and whether a search proved it."""
-    passes_up_win, _, misses_block, _ = tactics_of_moves(boards, moves, rules).T > 0
+    passes_up_win, _, misses_block, _ = tactics_of_moves(boards, moves, rules).T
     kinds = np.full(len(boards), "", dtype=object)
     kinds[passes_up_win] = "passed up a win"
     kinds[misses_block] = "missed block"
@@ -146,9 +144,7 @@ def _classify_moves(
     empty_cells = np.count_nonzero(boards == EMPTY, axis=1)
     endgames = np.flatnonzero(empty_cells <= max_endgame_cells(rules))
     for row in endgames[:max_searches]:
-        values = search_move_values(boards[[row]], rules.cells, rules)[
-            0
-        ]  # deep enough for any game
+        [values] = search_move_values(boards[[row]], rules.cells, rules)  # to the end of the game
         results = np.sign(values)  # of each move, with best play: 1 wins, 0 draws, -1 loses
         best_result = results.max()
         is_proved[row] = results[moves[row]] < best_result

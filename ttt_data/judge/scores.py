@@ -1,6 +1,6 @@
-"""`score` and `match`: how well a player does, computed exactly if possible and else sampled."""
+"""How well a player does, computed exactly if possible and else sampled: `score` and `match`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,13 +8,10 @@ import numpy as np
 
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import O, Rules, X
-from ttt_data.game.sizes import fits_a_table, search_depth
+from ttt_data.game.sizes import can_be_listed, fits_a_table, max_depth, search_depth
 from ttt_data.judge.exact import result_probabilities, worst_case_loss
-from ttt_data.judge.exact_or_sampled import describe_exact_method, should_be_exact
-from ttt_data.judge.failures import example_of_failure
 from ttt_data.judge.intervals import Sample
-from ttt_data.judge.move_quality import check_every_position, count_illegal_choices
-from ttt_data.judge.results import Score, SeatScore
+from ttt_data.judge.results import Score, SeatScore, example_of_failure
 from ttt_data.judge.sampled_games import (
     DEFAULT_GAMES_IF_SEARCHING,
     MATCH_SECONDS,
@@ -25,11 +22,20 @@ from ttt_data.judge.sampled_games import (
     with_openings,
     would_repeat,
 )
-from ttt_data.judge.tactics import TACTIC_COUNTS, named_counts, tactics_of_moves
+from ttt_data.judge.tactics import (
+    TACTIC_COUNTS,
+    check_every_position,
+    count_illegal_choices,
+    named_counts,
+    tactics_of_moves,
+)
 from ttt_data.opponents.built_in import search_player
 from ttt_data.opponents.names import named_player
 from ttt_data.players.player import Player
 from ttt_data.system.seeding import Seed, make_rng
+
+# The sequences of moves that a baseline of the ladder may search for one move. Few, to be cheap.
+MAX_SEARCHED_SEQUENCES = 700
 
 
 def score(
@@ -96,16 +102,14 @@ def _exact_match(player: Player, opponent: Player, openings: int) -> Score:
     points_as_x = as_x.win + as_x.draw / 2
     points_as_o = as_o.win + as_o.draw / 2
 
-    result = Score(
-        player.name,
-        opponent.name,
-        as_x,
-        as_o,
+    return Score(
+        as_x=as_x,
+        as_o=as_o,
         exact=player.estimate is None and opponent.estimate is None,
         method=describe_exact_method([player, opponent], openings),
         points=(points_as_x + points_as_o) / 2,
+        **_names_and_failures(player, opponent),
     )
-    return _with_heading_and_failures(result, player, opponent)
 
 
 def _sampled_score(player: Player, games: int | None, rng: np.random.Generator) -> Score:
@@ -119,9 +123,9 @@ def _sampled_score(player: Player, games: int | None, rng: np.random.Generator) 
     against_search = _match_with_tactics(player, search, search_games, default_openings(rules), rng)
 
     # The main score reports the failures of both matches, and a model's illegal choices once.
-    against_random = _with_heading_and_failures(against_random, player, random_player)
     against_search = replace(against_search, failures=0, illegal_choices=None, boards_checked=None)
-    return replace(against_random, against_search=against_search)
+    failures = _names_and_failures(player, random_player)
+    return replace(against_random, against_search=against_search, **failures)
 
 
 def _match_with_tactics(
@@ -145,7 +149,7 @@ def _match_with_tactics(
     sample = Sample.from_batches(counted_batches(), openings)
     return replace(
         _score_of_sample(player, opponent, sample),
-        illegal_choices=None if None in illegal_counts else int(np.sum(illegal_counts)),
+        illegal_choices=None if None in illegal_counts else sum(illegal_counts),
         boards_checked=sum(board_counts),
         **named_counts(tactic_counts),
     )
@@ -155,30 +159,29 @@ def _score_of_sample(player: Player, opponent: Player, sample: Sample) -> Score:
     """Return the result of a sampled match, with its confidence intervals."""
     as_x, as_o = sample.seat_scores()
     points, points_interval = sample.points()
-    result = Score(
-        player.name,
-        opponent.name,
-        as_x,
-        as_o,
+    return Score(
+        as_x=as_x,
+        as_o=as_o,
         exact=False,
         method=sample.describe_method(),
         points=points,
         points_interval=points_interval,
         distinct_games=sample.distinct_games,
+        **_names_and_failures(player, opponent),
     )
-    return _with_heading_and_failures(result, player, opponent)
 
 
-def _with_heading_and_failures(result: Score, player: Player, opponent: Player) -> Score:
-    """Add who played, and on which boards either side has so far failed to move."""
-    return replace(
-        result,
-        heading=f"{_name_with_settings(player)} against {_name_with_settings(opponent)}",
-        failures=len(player.failures or {}),
-        example=example_of_failure(player.failures),
-        opponent_failures=len(opponent.failures or {}),
-        opponent_example=example_of_failure(opponent.failures),
-    )
+def _names_and_failures(player: Player, opponent: Player) -> dict[str, Any]:
+    """Return the fields of a Score that say who played, and where either has so far failed."""
+    return {
+        "player": player.name,
+        "opponent": opponent.name,
+        "heading": f"{_name_with_settings(player)} against {_name_with_settings(opponent)}",
+        "failures": len(player.failures or {}),
+        "example": example_of_failure(player.failures),
+        "opponent_failures": len(opponent.failures or {}),
+        "opponent_example": example_of_failure(opponent.failures),
+    }
 
 
 def _name_with_settings(player: Player) -> str:
@@ -189,3 +192,79 @@ def _name_with_settings(player: Player) -> str:
     if player.randomness != 0:
         text += f" with randomness {player.randomness:g}"
     return text
+
+
+def should_be_exact(players: Iterable[Player], exact: bool | None, games: int | None) -> bool:
+    """Return whether to add up all games, given what the user asked for and the players allow.
+
+    Raise a ValueError if the user asked for an exact result that cannot be had.
+    """
+    if exact and games is not None:
+        raise ValueError("An exact score plays no games. Ask for one or the other.")
+
+    for player in players:
+        obstacle = _why_not_exact(player, is_requested=bool(exact))
+        if obstacle and exact:
+            raise ValueError(
+                f"{player.name} on {player.rules} {obstacle}, so it cannot be scored exactly. "
+                "Leave out the exact option for a sampled score with intervals."
+            )
+        if obstacle:
+            return False
+
+    if exact is None:
+        return games is None
+    return exact
+
+
+def _why_not_exact(player: Player, is_requested: bool) -> str | None:
+    """Return why the player cannot be scored exactly, or None if it can."""
+    if player.searches:
+        # A search in every position is slow, so it is done only on request, and on a small board.
+        is_affordable = is_requested and fits_a_table(player.rules)
+    else:
+        is_affordable = can_be_listed(player.rules)
+
+    if not is_affordable:
+        return "has too many positions"
+    if not player.is_deterministic:
+        return "may answer differently each time"
+    return None
+
+
+def describe_exact_method(players: Iterable[Player], openings: int) -> str:
+    """Say what a result that adds up all games rests on.
+
+    If the move probabilities of any player were themselves estimated, it is only an estimate.
+    """
+    estimates = [player.estimate for player in players if player.estimate]
+    method = "exact"
+    if estimates:
+        method = max(estimates, key=lambda estimate: estimate.asks).describe()
+    if openings:
+        method += f", over all openings of {openings} random moves"
+    return method
+
+
+def ladder_opponents(rules: Rules) -> list[Player]:
+    """Return the baselines: `medium`, and `heuristic` at one or two depths."""
+    deepest = max_depth(rules, MAX_SEARCHED_SEQUENCES)
+    depths = [deepest - 1, deepest] if deepest >= 3 else [max(deepest, 1)]
+    searches = [search_player("heuristic", depth, rules) for depth in depths]
+    return [named_player("medium", rules), *searches]
+
+
+def ladder_scores(player: Player, games: int) -> dict[str, float]:
+    """Return the share of the points against each baseline as "vs NAME", and the mean as "ladder".
+
+    On a large board every generation soon beats U in all its games. These few fixed, quick
+    baselines can still show progress. Each match has `games` games per seat.
+    """
+    rules = player.rules
+    points = {}
+    for baseline in ladder_opponents(rules):
+        result = match(player, baseline, games=games, openings=default_openings(rules))
+        points[f"vs {baseline.name}"] = result.points or 0.0
+
+    mean_points = float(np.mean(list(points.values())))
+    return {"ladder": mean_points} | points

@@ -5,21 +5,30 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import boards_and_moves
+from ttt_data.datasets.frames import boards_and_moves, build_frame, check_fits_memory
 from ttt_data.datasets.seen import read_seen
 from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, Boards, Integers, O, Rules, X, movers
-from ttt_data.game.sizes import check_fits_a_table
+from ttt_data.game.sizes import check_can_be_listed, check_fits_a_table
 from ttt_data.game.symmetry import symmetries
 from ttt_data.game.text import board_texts
-from ttt_data.judge.exact import best_win_probabilities
-from ttt_data.judge.move_quality import check_every_position
-from ttt_data.judge.tactics import TACTIC_COUNTS, tactics_of_moves
+from ttt_data.judge.exact import best_win_probabilities, forward_pass
+from ttt_data.judge.scores import should_be_exact
+from ttt_data.judge.tactics import (
+    TACTIC_COUNTS,
+    check_every_position,
+    named_counts,
+    tactics_of_moves,
+)
 from ttt_data.opponents.solver import optimal_moves, solve
 from ttt_data.players.player import Player
+from ttt_data.policy import failure_probability
+from ttt_data.system.progress import progress
 from ttt_data.system.storage import PathLike
 
 ROWS_PER_BATCH = 100_000  # of a dataset, which bounds the memory that judging it takes
+
+WINNERS = np.array([X, 0, O])  # the three ways in which a game can end
 
 
 def unbeatable_rows(scores: pd.DataFrame) -> pd.DataFrame:
@@ -117,22 +126,18 @@ def optimal_share_by_ply(player: Player, seen: Boards | PathLike) -> pd.DataFram
     for cell_order in symmetries(rules):
         is_seen[graph.find(seen_boards[:, cell_order])] = True
 
-    # Each ply has two groups of unfinished positions: 2 * ply if unseen, and 2 * ply + 1 if seen.
-    plies = np.count_nonzero(graph.boards, axis=1)
-    group_of_position = (2 * plies + is_seen)[~graph.finished]
     optimal_probabilities, _ = check_every_position(player, rules)
-    sizes = np.bincount(group_of_position)
-    totals = np.bincount(group_of_position, weights=optimal_probabilities)
-
-    groups = np.flatnonzero(sizes)  # those that are not empty
-    return pd.DataFrame(
+    by_position = pd.DataFrame(
         {
-            "ply": groups // 2,
-            "training": np.where(groups % 2 == 1, "seen", "unseen"),
-            "positions": sizes[groups],
-            "optimal_share": totals[groups] / sizes[groups],
+            "ply": np.count_nonzero(graph.unfinished(), axis=1),
+            "training": is_seen[~graph.finished],
+            "optimal": optimal_probabilities,
         }
     )
+    groups = by_position.groupby(["ply", "training"], as_index=False)
+    table = groups.agg(positions=("optimal", "size"), optimal_share=("optimal", "mean"))
+    table["training"] = np.where(table["training"], "seen", "unseen")
+    return table
 
 
 def count_dataset_tactics(
@@ -141,15 +146,13 @@ def count_dataset_tactics(
     """Return a dataset's `TACTIC_COUNTS`, and the rows that pass up a win and that miss a block."""
     batches = [np.zeros((0, len(TACTIC_COUNTS)), dtype=bool)]  # a dataset may have no rows
     for boards, moves in _batches_of_moves(frame):
-        batches.append(tactics_of_moves(boards, moves, rules) > 0)
-    columns = np.concatenate(batches).T
-    flags = dict(zip(TACTIC_COUNTS, columns, strict=True))
+        batches.append(tactics_of_moves(boards, moves, rules))
+    flags = np.concatenate(batches).T  # (4, rows)
 
     moves_per_row = np.asarray(frame.get("count", 1))
-    counts = {name: int((flags[name] * moves_per_row).sum()) for name in TACTIC_COUNTS}
-    rows_passing_up = np.flatnonzero(flags["wins_passed_up"])
-    rows_not_blocking = np.flatnonzero(flags["blocks_missed"])
-    return counts, [rows_passing_up, rows_not_blocking]
+    counts = (flags * moves_per_row).sum(axis=1).astype(int)
+    passes_up_win, _, misses_block, _ = flags
+    return named_counts(counts), [np.flatnonzero(passes_up_win), np.flatnonzero(misses_block)]
 
 
 def dataset_optimal_share(frame: pd.DataFrame, rules: Rules) -> float:
@@ -167,3 +170,35 @@ def dataset_optimal_share(frame: pd.DataFrame, rules: Rules) -> float:
 def _batches_of_moves(frame: pd.DataFrame) -> Iterator[tuple[Boards, Integers]]:
     for start in range(0, len(frame), ROWS_PER_BATCH):
         yield boards_and_moves(frame.iloc[start : start + ROWS_PER_BATCH])
+
+
+def endless_games(x: Player, o: Player) -> pd.DataFrame:
+    """Return the table of `ttt.expected_moves`: each row, and how often a game holds it."""
+    rules = x.rules
+    check_can_be_listed(rules, "has too many positions to list", "Play some games instead.")
+    if not should_be_exact([x, o], exact=None, games=None):
+        raise ValueError("A player that searches or varies has no exact dataset. Play some games.")
+    graph = position_graph(rules)
+    reach, _ = forward_pass(x, o, rules)  # the probability that a game comes to each position
+
+    # The probability of each of the three winners, from each position. Work back from the end.
+    endings = (graph.finished[:, None] & (graph.winners[:, None] == WINNERS)).astype(np.float64)
+    parts = []
+    n_rows = 0
+    for mover, batch in progress(list(graph.batches(backward=True)), "Adding up all games"):
+        positions = batch[reach[batch] > 0]
+        move_probabilities = (x if mover == X else o)(graph.boards[positions])
+
+        # P(this move, and then this winner): (positions, cells, winners)
+        joint = move_probabilities[:, :, None] * endings[graph.children[positions]]
+        forfeits = failure_probability(move_probabilities)[:, None] * (-mover == WINNERS)
+        endings[positions] = joint.sum(axis=1) + forfeits
+
+        counts = reach[positions, None, None] * joint
+        rows, moves, winners = np.nonzero(counts)
+        n_rows += len(rows)
+        check_fits_memory(n_rows, rules.cells, "Play some games instead.")
+        no_games = np.zeros(len(rows), dtype=int)
+        part = build_frame(no_games, graph.boards[positions[rows]], moves, WINNERS[winners])
+        parts.append(part.drop(columns="game").assign(count=counts[rows, moves, winners]))
+    return pd.concat(parts[::-1], ignore_index=True)

@@ -1,12 +1,20 @@
-"""The two mistakes that need no solver: passing up a win in one move, and missing a block."""
+"""How good single moves are, whether or not a player's own games come to them.
+
+Two mistakes need no solver: passing up a win in one move, and missing a block. Where all positions
+can be listed, `check_every_position` also compares each move with the solver's.
+"""
 
 from typing import Any
 
 import numpy as np
 
+from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Boards, Flags, Floats, Integers, Rules, in_batches
-from ttt_data.policy import failure_probability
+from ttt_data.opponents.solver import optimal_moves
+from ttt_data.players.player import Player
+from ttt_data.policy import Policy, failure_probability, is_illegal_favourite, may_fail, normalise
 from ttt_data.show.tables import percent
+from ttt_data.system.progress import progress
 
 # For wins and then for blocks: how often the mistake was made, and how often it could have been.
 TACTIC_COUNTS = ("wins_passed_up", "wins_offered", "blocks_missed", "blocks_needed")
@@ -43,19 +51,19 @@ def tactics_per_board(urgent: tuple[Flags, Flags], move_probabilities: Floats) -
     return np.column_stack(columns)
 
 
-def tactics_of_moves(boards: Boards, moves: Integers, rules: Rules) -> Floats:
-    """Return `tactics` for moves that were really made, so that each entry is 0 or 1."""
+def tactics_of_moves(boards: Boards, moves: Integers, rules: Rules) -> Flags:
+    """Return `tactics_per_board` for moves that were really made, so that each entry is a flag."""
 
-    def tactics_of_rows(rows: Any) -> Floats:
+    def tactics_of_rows(rows: Any) -> Flags:
         one_hot_moves = np.eye(rules.cells)[moves[rows]]
-        return tactics_per_board(urgent_moves(boards[rows], rules), one_hot_moves)
+        return tactics_per_board(urgent_moves(boards[rows], rules), one_hot_moves) > 0
 
     all_rows: Any = np.arange(len(boards))
     return in_batches(tactics_of_rows, all_rows)
 
 
-def named_counts(counts: Floats) -> dict[str, Any]:
-    """Return the four totals by name. Those of the mistakes are expected counts, and so floats."""
+def named_counts(counts: Floats | Integers) -> dict[str, Any]:
+    """Return the four totals by name. Those of the mistakes may be expected counts, not whole."""
     wins_passed_up, wins_offered, blocks_missed, blocks_needed = counts.tolist()
     return {
         "wins_passed_up": wins_passed_up,
@@ -85,3 +93,51 @@ def _how_often(mistakes: float, positions: int, where: str) -> str:
     """Return text such as "11.2% of the time (over 2,358 positions)"."""
     noun = "position" if positions == 1 else "positions"
     return f"{percent(mistakes / positions)} of the time (over {positions:,} {noun}{where})"
+
+
+def check_every_position(player: Policy, rules: Rules) -> tuple[Floats, Floats]:
+    """Compare the player's moves with the solver's, in all unfinished positions.
+
+    Return the probability of an optimal move in each of them, in the order of the position graph,
+    and the four totals that `TACTIC_COUNTS` names.
+    """
+    graph = position_graph(rules)
+    optimal_probabilities = []
+    tactic_counts = np.zeros(len(TACTIC_COUNTS))
+
+    for _, positions in progress(list(graph.batches()), "Checking every position"):
+        boards = graph.boards[positions]
+        is_legal = rules.legal(boards)
+        is_mistake = is_legal & ~optimal_moves(positions, rules)
+        wins, blocks = urgent_moves(boards, rules)
+        is_urgent = wins | blocks
+
+        # Asking the player takes time, so it is asked only where it can go wrong.
+        # Elsewhere any move will do, and a random one stands in for its answer.
+        can_miss_urgent_move = is_urgent.any(axis=1) & (is_legal != is_urgent).any(axis=1)
+        can_go_wrong = is_mistake.any(axis=1) | can_miss_urgent_move | may_fail(player)
+        move_probabilities = normalise(is_legal)
+        if can_go_wrong.any():
+            move_probabilities[can_go_wrong] = player(boards[can_go_wrong])
+
+        optimal_probabilities.append(1 - mistake_probability(is_mistake, move_probabilities))
+        tactic_counts += tactics_per_board((wins, blocks), move_probabilities).sum(axis=0)
+
+    return np.concatenate(optimal_probabilities), tactic_counts
+
+
+def count_illegal_choices(player: Player, boards: Boards) -> int | None:
+    """Return on how many boards the model's first choice is illegal, before the player masks it.
+
+    A search has no such choice, and a model that varies cannot be asked again. Both give None.
+    """
+    if player.searches or not player.model.is_deterministic:
+        return None
+    if len(boards) == 0:
+        return 0
+
+    def prefers_illegal(batch: Boards) -> Flags:
+        outputs = player.model.outputs(batch)
+        return np.asarray(is_illegal_favourite(outputs, player.rules.legal(batch)).any(axis=1))
+
+    return int(in_batches(prefers_illegal, boards).sum())

@@ -115,17 +115,7 @@ def search(
         depth = min(depth, n_empty)
     _check_search_size(len(moves), n_empty, depth, pruning=pruning, table=table)
 
-    best_move = moves[0]
-    best_value = -INFINITY
-    for cell in moves:
-        if pruning:
-            value = negamax.alphabeta_move_value(mine, theirs, cell, depth, alpha=best_value)
-        else:
-            value = negamax.minimax_move_value(mine, theirs, cell, depth)
-        if value > best_value:
-            best_move = cell
-            best_value = value
-
+    best_move, best_value = negamax.best_move(mine, theirs, moves, depth, pruning=pruning)
     return SearchResult(best_move, best_value, nodes=negamax.nodes + 1)  # the root counts too
 
 

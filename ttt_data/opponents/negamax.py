@@ -112,12 +112,22 @@ class Negamax:
             self.table[key] = (lower_bound, upper_bound)
         return best_value
 
-    # A search starts at the root, by calling one of these for each legal move.
-
-    def minimax_move_value(self, mine: int, theirs: int, cell: int, depth: int) -> int:
-        """Return what playing `cell` is worth. That move is the first of the `depth` moves."""
-        mine_after = mine | (1 << cell)
-        return -self.minimax(theirs, mine_after, cell, depth - 1)
+    def best_move(
+        self, mine: int, theirs: int, moves: list[int], depth: int, *, pruning: bool = True
+    ) -> tuple[int, int]:
+        """Search from the root. Return the first of the best `moves`, and its value."""
+        best_move = moves[0]
+        best_value = -INFINITY
+        for cell in moves:
+            if pruning:
+                value = self.alphabeta_move_value(mine, theirs, cell, depth, alpha=best_value)
+            else:
+                mine_after = mine | (1 << cell)
+                value = -self.minimax(theirs, mine_after, cell, depth - 1)
+            if value > best_value:
+                best_move = cell
+                best_value = value
+        return best_move, best_value
 
     def alphabeta_move_value(
         self, mine: int, theirs: int, cell: int, depth: int, alpha: int

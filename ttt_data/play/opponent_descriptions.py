@@ -12,9 +12,9 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import O, X
 from ttt_data.game.sizes import fits_a_table
 from ttt_data.judge.exact import worst_case_loss
-from ttt_data.judge.ladder import ladder_opponents
 from ttt_data.judge.mistakes import can_try_every_reply
 from ttt_data.judge.sampled_games import default_openings
+from ttt_data.judge.scores import ladder_opponents
 from ttt_data.judge.weaknesses import weaknesses
 from ttt_data.opponents.built_in import BUILT_IN
 from ttt_data.players.models import tabulate

@@ -133,8 +133,9 @@ class Lookahead:
 def move_values(value_network: Network, boards: Boards, moves: Flags) -> Floats:
     """Return what each flagged move is worth to its mover, by looking one move ahead.
 
-    A move that ends the game is worth its result. Any other is valued by the network. `moves` and
-    the result are both (boards, cells), and a cell that is not flagged gets 0.
+    A move that ends the game is worth its result. Any other is valued by the value network, which
+    predicts how a position will end. `moves` and the result are both (boards, cells), and a cell
+    that is not flagged gets 0.
     """
     rules = value_network.rules
     rows, cells = np.nonzero(moves)

@@ -8,6 +8,8 @@ attribute `holds` says what those numbers are:
 
 Each also declares what it costs and whether it varies: see the fields of `Function`.
 No model needs to know which moves are legal, because `Player` masks the others.
+
+A table that was sampled from someone's agent comes with an `Estimate`.
 """
 
 from collections.abc import Callable

@@ -57,7 +57,7 @@ class Encoder:
             return inputs
         import pandas as pd
 
-        return pd.DataFrame(inputs[:, self.order], columns=self.names)
+        return pd.DataFrame(inputs[:, self.order], columns=list(self.names))
 
 
 def find_encoder(predictor: Any, rules: Rules, convention: Convention) -> Encoder:
