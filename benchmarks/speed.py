@@ -18,7 +18,7 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import TIC_TAC_TOE, O, Rules, X
 from ttt_data.judge.exact import worst_case_loss
 from ttt_data.opponents.solver import solve
-from ttt_data.system.version import library_versions
+from ttt_data.system.packages import library_versions
 
 WORK = {
     "random": "random 3x3 game, of 2 million",

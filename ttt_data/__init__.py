@@ -51,7 +51,7 @@ False
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ttt_data.system.version import VERSION
+from ttt_data.system.packages import VERSION
 
 __version__ = VERSION
 

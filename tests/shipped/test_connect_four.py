@@ -23,7 +23,7 @@ def test_the_shipped_player_beats_alphabeta_with_no_search():
     player, rival = ttt.load(NAME), ttt.load("alphabeta", board="connect-four")
     result = ttt.match(player, rival, games=8)
     assert result.as_x.win + result.as_o.win > 2 * 0.7
-    assert player.network.holds == "logits" and not player.searches
+    assert player.network.holds == "logits" and not player.model.searches
 
 
 def test_it_plays_by_column(run, monkeypatch):

@@ -90,7 +90,7 @@ def _player_of(agent: RemoteAgent) -> Player:
         agent.close()
         return player
     # The process does any search that the player has.
-    model = replace(player.base, compute_weights=agent.ask, searches=player.searches)
+    model = replace(player.base, compute_weights=agent.ask, searches=player.model.searches)
     failures = None if player.failures is None else agent.failures
     return replace(player, model=model, failures=failures)
 

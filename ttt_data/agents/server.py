@@ -110,7 +110,7 @@ class AgentServer:
     def ask(self, boards: Boards) -> tuple[Floats, dict[str, Any]]:
         """Give its weights for the moves, and its faults on these boards."""
         player = self._live_player
-        keeps_illegal_weights = player.is_stateful and player.gamma == 1
+        keeps_illegal_weights = player.model.is_stateful and player.gamma == 1
         weights = player.model(boards) if keeps_illegal_weights else player(boards)
         faults = dict(player.failures or {})
         if isinstance(player.failures, dict):

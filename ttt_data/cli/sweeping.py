@@ -49,11 +49,7 @@ def sweep(
     Example: ttt sweep classic gamma=1,3 games=5000 --seeds 2
     """
     grid = _parse_grid(settings or [])
-    has_agent_options = any(value is not None for value in agent_options.values())
-    if "opponent" in grid and has_agent_options:
-        labels, plans = _plan_runs_against_agents(recipe, grid, seeds, agent_options)
-    else:
-        labels, plans = plan_runs(recipe, grid, seeds, fixed={})
+    labels, plans = plan_runs(recipe, grid, seeds, fixed={"agent_options": agent_options})
 
     with output_folder(out, f"sweep-{recipe}") as folder, locked_folder(folder):
         table_file = folder / "sweep.csv"
@@ -113,26 +109,6 @@ def _parse_labels(name: str, values: list[str]) -> dict[str, Any] | list[Any]:
     return [_parse_value(name, text) for text in values]
 
 
-def _plan_runs_against_agents(
-    recipe: str, grid: dict[str, Any], seeds: int, agent_options: dict[str, Any]
-) -> tuple[list[Labels], list[Plan]]:
-    """Plan the runs, and load each one's opponent with the agent options, for that run's board."""
-    sources = grid["opponent"]
-    if not isinstance(sources, dict):
-        sources = {source: source for source in sources}
-    sources = {printable(label): source for label, source in sources.items()}  # as in `labels`
-
-    # Only its plan tells a run's board. Until then U stands in, as it plays on any board.
-    stand_ins = {label: "self" if source == "self" else "U" for label, source in sources.items()}
-    labels, plans = plan_runs(recipe, grid | {"opponent": stand_ins}, seeds, fixed={})
-
-    load_once = lru_cache(load)
-    for index, plan in enumerate(plans):
-        source = sources[labels[index]["opponent"]]
-        if source != "self":
-            opponent = load_once(source, board=plan.settings.rules, **agent_options)
-            plans[index] = replace(plan, inputs=plan.inputs | {"opponent": opponent})
-    return labels, plans
 
 
 def _print_failures(table: pd.DataFrame) -> None:

@@ -92,7 +92,7 @@ def _setting_options(recipe: Recipe) -> Options:
 
 
 def _train(recipe: str, out: Path | None = None, force: bool = False, **given: Any) -> None:
-    """Train with the options that the user gave, loading the opponent and the data first."""
+    """Train with the options that the user gave, reading any file of moves first."""
     if RECIPES[recipe].takes("opponent"):
         agent_options = _pop_options(given, AGENT_OPTIONS)
         if agent_options and given.get("opponent", "self") == "self":
@@ -100,9 +100,7 @@ def _train(recipe: str, out: Path | None = None, force: bool = False, **given: A
                 "--inputs, --count-from and --answers say how an agent works, so they need "
                 "--opponent PLAYER."
             )
-        if agent_options:  # otherwise `make_plan` loads it
-            rules = make_plan(recipe, **given | {"opponent": None}).settings.rules
-            given["opponent"] = load(given["opponent"], board=rules, **agent_options)
+        given["agent_options"] = agent_options
 
     file_options = _pop_options(given, INPUT_OPTIONS["data"])
     file = file_options.pop("file", None)

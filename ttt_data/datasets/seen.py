@@ -9,7 +9,7 @@ import zipfile
 
 import numpy as np
 
-from ttt_data.game.encoding import position_codes
+from ttt_data.game.encoding import boards_of_codes, position_codes
 from ttt_data.game.rules import Boards
 from ttt_data.system.storage import PathLike
 
@@ -33,9 +33,4 @@ def read_seen(path: PathLike) -> Boards:
             cells = int(file["cells"])
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
         raise ValueError(f"{path} is not a seen.npz that ttt train wrote.") from None
-
-    columns = []
-    for cell in range(cells):
-        digits = (codes // 3**cell % 3).astype(np.int8)
-        columns.append(digits - 1)  # the digits 0, 1 and 2 are the marks -1, 0 and +1
-    return np.stack(columns, axis=1)
+    return boards_of_codes(codes, cells)

@@ -22,7 +22,7 @@ from ttt_data.players.player import Player
 from ttt_data.players.source import is_estimator
 from ttt_data.policy import uniform
 from ttt_data.system.storage import as_path
-from ttt_data.system.version import library_versions
+from ttt_data.system.packages import library_versions
 
 # A run that finds nothing more to learn after so many generations has collapsed, and what it has
 # is worth keeping. If that happens sooner, it is an error.
@@ -148,9 +148,17 @@ class Plan:
 
 
 def make_plan(
-    recipe: str, resume: Any = None, data: Any = None, opponent: Any = None, **given: Any
+    recipe: str,
+    resume: Any = None,
+    data: Any = None,
+    opponent: Any = None,
+    agent_options: dict[str, Any] | None = None,
+    **given: Any,
 ) -> Plan:
-    """Check the `given` settings of a recipe, load its inputs, and return the plan for a run."""
+    """Check the `given` settings of a recipe, load its inputs, and return the plan for a run.
+
+    `agent_options` are the options of `load` that say how the opponent works, such as `inputs`.
+    """
     if isinstance(opponent, str) and opponent == "self":
         opponent = None
     _check_recipe_and_inputs(recipe, resume=resume, data=data, opponent=opponent)
@@ -174,7 +182,7 @@ def make_plan(
         _check_can_resume(inputs["resume"], settings)
 
     if opponent is not None:
-        inputs["opponent"] = load(opponent, board=settings.rules)
+        inputs["opponent"] = load(opponent, board=settings.rules, **agent_options or {})
         if isinstance(opponent, str | Path):
             file = as_path(opponent).absolute()
             input_files += [file, file.with_suffix(".json")]  # a .joblib has a .json beside it

@@ -13,7 +13,7 @@ from ttt_data.game.rules import Boards
 from ttt_data.game.sizes import check_fits_a_table, fits_a_table, is_tiny
 from ttt_data.judge.tables import ceilings
 from ttt_data.players.files import player_files
-from ttt_data.players.player import Player
+from ttt_data.players.player import Player, is_plain_classifier
 from ttt_data.system.plain_text import to_csv
 from ttt_data.system.storage import check_closed, numbered_paths, write_atomically
 
@@ -109,7 +109,7 @@ class RunFolder:
         """Return a .json file for each player, and for a classifier a .joblib file too."""
         files: Files = {}
         for name, player in players.items():
-            suffix = "joblib" if player.is_classifier else "json"
+            suffix = "joblib" if is_plain_classifier(player) else "json"
             files |= player_files(player, self._path / "models" / f"{name}.{suffix}")
         return files
 

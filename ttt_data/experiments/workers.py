@@ -17,7 +17,7 @@ from typing import Any
 import cloudpickle
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
-from ttt_data.system.extras import import_extra
+from ttt_data.system.packages import import_extra
 
 Tasks = Mapping[int, Callable[[], Any]]
 Results = Generator[tuple[int, Any], None, None]

@@ -203,7 +203,7 @@ def _with_lookahead(player: Player, simulations: int) -> Player:
     if simulations == 0:
         return base_player
 
-    if not base_player.model.is_deterministic or base_player.searches or base_player.failures:
+    if not base_player.model.is_deterministic or base_player.model.searches or base_player.failures:
         raise ValueError(
             f"{base_name} cannot guide a search. That takes a player that answers every board at "
             "once, and the same way each time, as a trained one does."

@@ -130,6 +130,15 @@ def position_codes(boards: Boards) -> NDArray[np.uint64]:
     return np.asarray(np.einsum("ij,j->i", digits, powers))  # digits @ powers, but faster
 
 
+def boards_of_codes(codes: Integers, cells: int) -> Boards:
+    """Return the boards of which `position_codes` made these codes."""
+    boards = np.empty((len(codes), cells), dtype=np.int8)
+    for cell in range(cells):
+        digits = codes // 3**cell % 3
+        boards[:, cell] = digits - 1
+    return boards
+
+
 def has_exact_codes(boards: Boards) -> bool:
     """Return whether boards of this size are so small that no two can share a position code."""
     return bool(3 ** boards.shape[1] <= 2**64)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt_data.game.encoding import position_codes
+from ttt_data.game.encoding import boards_of_codes, position_codes
 from ttt_data.game.rules import Boards, Flags, Integers, Rules, mover_at
 from ttt_data.game.sizes import check_can_be_listed
 
@@ -100,17 +100,13 @@ def position_graph(rules: Rules) -> Graph:
 
 def _expand(codes: NDArray[np.int32], mover: int, rules: Rules) -> _Ply:
     """Turn position codes back into boards, and find where each of their moves leads."""
-    powers = 3 ** np.arange(rules.cells, dtype=np.int32)
-    boards = rules.empty(len(codes))
-    for cell, power in enumerate(powers):
-        digits = codes // power % 3
-        boards[:, cell] = digits - 1
-
+    boards = boards_of_codes(codes, rules.cells)
     winners = rules.winners(boards)
     is_won = winners != 0
     legal = rules.legal(boards) & ~is_won[:, None]
 
     # A move changes one digit of the code: up by 1 for X, and down by 1 for O.
+    powers = 3 ** np.arange(rules.cells, dtype=np.int32)
     codes_after_moves = codes[:, None] + mover * powers
     return _Ply(boards, winners, legal, child_codes=codes_after_moves[legal])
 

@@ -203,7 +203,7 @@ def losing_move(game: LostGame, openings: int = 0) -> tuple[int, Review] | None:
 
 def can_try_every_reply(player: Player) -> bool:
     """Return whether it is feasible to follow every game that the player can be led into."""
-    if player.searches or not player.is_deterministic:
+    if player.model.searches or not player.is_deterministic:
         return False
 
     # A greedy network makes about one move per board, so far fewer games are possible.

@@ -72,7 +72,7 @@ def would_repeat(player: Player, opponent: Player, rng: np.random.Generator) -> 
     """Return whether these two would often play the same game, if there were no openings."""
     if player.is_uniform or opponent.is_uniform:
         return False
-    if player.searches or opponent.searches:  # too costly to find out, and most searches do repeat
+    if player.model.searches or opponent.model.searches:  # too costly to find out, and most searches do repeat
         return True
 
     probabilities = []
@@ -129,9 +129,9 @@ def play_match(
 
 
 def _default_game_count(player: Player, opponent: Player, openings: int) -> int:
-    if player.searches or opponent.searches:
+    if player.model.searches or opponent.model.searches:
         return DEFAULT_GAMES_IF_SEARCHING
-    if openings or player.is_stateful or opponent.is_stateful:
+    if openings or player.model.is_stateful or opponent.model.is_stateful:
         return DEFAULT_GAMES_IF_SLOW
     return DEFAULT_GAMES
 
@@ -175,9 +175,9 @@ def play_batches(
 
 def _batch_size_range(player: Player, opponent: Player) -> tuple[int, int]:
     """Return the number of pairs in the first batch, and the most in any later one."""
-    if player.is_stateful or opponent.is_stateful:  # it must see one whole game after another
+    if player.model.is_stateful or opponent.model.is_stateful:  # it must see one whole game after another
         return 1, 1
-    is_fast = all(side.is_deterministic and not side.searches for side in (player, opponent))
+    is_fast = all(side.is_deterministic and not side.model.searches for side in (player, opponent))
     if is_fast:
         return FIRST_BATCH_SIZE_IF_FAST, MAX_BATCH_SIZE
     return max(player.model.batch_size, opponent.model.batch_size), MAX_BATCH_SIZE

@@ -219,7 +219,7 @@ def should_be_exact(players: Iterable[Player], exact: bool | None, games: int | 
 
 def _why_not_exact(player: Player, is_requested: bool) -> str | None:
     """Return why the player cannot be scored exactly, or None if it can."""
-    if player.searches:
+    if player.model.searches:
         # A search in every position is slow, so it is done only on request, and on a small board.
         is_affordable = is_requested and fits_a_table(player.rules)
     else:

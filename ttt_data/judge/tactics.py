@@ -131,7 +131,7 @@ def count_illegal_choices(player: Player, boards: Boards) -> int | None:
 
     A search has no such choice, and a model that varies cannot be asked again. Both give None.
     """
-    if player.searches or not player.model.is_deterministic:
+    if player.model.searches or not player.model.is_deterministic:
         return None
     if len(boards) == 0:
         return 0

@@ -172,7 +172,7 @@ def _describe(player: Player, kind: str) -> tuple[str, str]:
 
 def _tabulate_if_quick(player: Player) -> Player:
     """Return the player with its model as a table, so that it is asked once and not per gamma."""
-    if player.searches or not fits_a_table(player.rules):
+    if player.model.searches or not fits_a_table(player.rules):
         return player
     unsharpened = replace(player, gamma=1, randomness=0)
     return replace(player, model=tabulate(unsharpened, player.rules))
@@ -193,7 +193,7 @@ def _adjust_to_settings(about: str, kind: str, player: Player) -> str:
 
 def _measure_strength(player: Player, is_own_gamma: bool) -> tuple[list[StrengthRow], str]:
     """Return the table of a player's strength, and a sentence that says how it was measured."""
-    if player.searches:
+    if player.model.searches:
         return [], "Its strength is not measured here, since its search makes that slow."
 
     if fits_a_table(player.rules):

@@ -1,14 +1,16 @@
-"""Put the files of the `web` folder together: as a page to play on, or as its parts.
+"""Put the files of the `web` folder together: as a page to play on, or as a JavaScript module.
 
 The scripts are joined into one text, because a page that is opened from disk cannot import files.
 So they share one namespace, and any of them can call the functions of the others.
 """
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
-from ttt_data.play.web_data import game_title, pack_setup
+from ttt_data.game.text import MARKS
+from ttt_data.play.web_data import compact_json, game_title, pack_setup, player_data, rules_data
 from ttt_data.players.player import Player
 
 WEB_FOLDER = Path(__file__).parent / "web"
@@ -93,3 +95,15 @@ def board_script() -> str:
 def board_style() -> str:
     """Return all the CSS of a board to play on."""
     return read_assets(*STYLE_SHEETS)
+
+
+def to_module(player: Player) -> bytes:
+    """Return the content of an .mjs file that exports `move` and `probabilities`."""
+    setup = rules_data(player.rules) | {"marks": MARKS, "player": player_data(player)}
+
+    # Parsing a string is quicker than an object literal, and keeps type checkers out of the data.
+    string_literal = json.dumps(compact_json(setup))
+    setup_script = f"const SETUP = JSON.parse({string_literal});\n"
+
+    scripts = [read_assets(*PLAYER_SCRIPTS), setup_script, read_assets("module.js")]
+    return "\n".join(scripts).encode()

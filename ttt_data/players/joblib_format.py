@@ -20,7 +20,7 @@ from ttt_data.players.json_format import (
     export_advice,
     read_json,
 )
-from ttt_data.players.player import Player
+from ttt_data.players.player import Player, is_plain_classifier
 from ttt_data.players.source import SETTINGS_ATTRIBUTE
 
 CHECKSUM_DIGITS = 16
@@ -33,8 +33,8 @@ def to_joblib(player: Player) -> bytes:
             f"A .joblib holds a scikit-learn estimator, and {player.name} is none. "
             f"{export_advice(player)}"
         )
-    is_standard = player.is_classifier and (player.source is None or player.source.is_standard)
-    if is_standard:
+    has_standard_source = player.source is None or player.source.is_standard
+    if is_plain_classifier(player) and has_standard_source:
         estimator = plain_classifier(player)
         convention = {"inputs": STANDARD_ENCODING, "count_from": 0}
     else:

@@ -102,7 +102,7 @@ class Player:
         if self.is_uniform or len(boards) == 0:
             return policy.normalise(legal)
 
-        outputs = self.model.outputs(boards, rng) if self.takes_rng else self.model.outputs(boards)
+        outputs = self.model.outputs(boards, rng) if self.model.takes_rng else self.model.outputs(boards)
         if self.gamma == 0:  # an agent that may fail must be asked even so
             probabilities = policy.normalise(legal)
         elif self.model.holds == "probabilities":
@@ -170,7 +170,7 @@ class Player:
         5
         """
         positions = self._parse_boards([board], to_move)
-        rng = make_rng(seed) if seed is not None or self.takes_rng else None
+        rng = make_rng(seed) if seed is not None or self.model.takes_rng else None
         probabilities = self(positions, rng)
         if self.failures and not probabilities.any():
             text = board_texts(positions)[0]
@@ -259,7 +259,7 @@ class Player:
 
         return estimator_from_network(self.network)
 
-    # The player declares these facts, so that other code need not ask what kind its model is.
+    # What a move costs, and whether it varies, the model declares: see `models.Function`.
 
     @property
     def lookahead(self) -> int:
@@ -283,12 +283,6 @@ class Player:
             return False
         return self.gamma == 0 or getattr(self.model, "compute_weights", None) is policy.uniform
 
-    @property
-    def is_classifier(self) -> bool:
-        """Whether it is a classifier on the standard inputs, whose classes are the cells."""
-        if self.network is not None:
-            return self.network.holds == "logits" and self.network.encoding == STANDARD_ENCODING
-        return self.source is not None and self.source.is_standard and not self.lookahead
 
     @property
     def has_values(self) -> bool:
@@ -300,20 +294,8 @@ class Player:
         """Whether a board always gets the same probabilities, as an exact score needs."""
         return self.is_uniform or bool(self.model.is_deterministic)
 
-    @property
-    def searches(self) -> bool:
-        """Whether each move costs a search, so that few games can be afforded."""
-        return bool(self.model.searches)
 
-    @property
-    def is_stateful(self) -> bool:
-        """Whether it may remember earlier moves, as a user's function can."""
-        return bool(self.model.is_stateful)
 
-    @property
-    def takes_rng(self) -> bool:
-        """Whether its model draws random numbers, from a generator that it is passed."""
-        return bool(self.model.takes_rng)
 
     def _parse_boards(self, boards: Iterable[BoardLike] | Board, to_move: str | None) -> Boards:
         """Return one board, or several, as an array of unfinished positions: (boards, cells)."""
@@ -341,3 +323,10 @@ def shared_rules(first: Player, second: Player) -> Rules:
             "Choose two players of the same board."
         )
     return first.rules
+
+
+def is_plain_classifier(player: Player) -> bool:
+    """Return whether it is a classifier on the standard inputs, whose classes are the cells."""
+    if player.network is not None:
+        return player.network.holds == "logits" and player.network.encoding == STANDARD_ENCODING
+    return player.source is not None and player.source.is_standard and not player.lookahead

@@ -29,7 +29,7 @@ from ttt_data.players.predictor_outputs import (
 from ttt_data.players.source import SETTINGS_ATTRIBUTE, Source, board_of, saved_settings
 from ttt_data.policy import softmax, weights_of_scores
 from ttt_data.selfplay.games import random_positions
-from ttt_data.system.version import library_versions
+from ttt_data.system.packages import library_versions
 
 BATCH_SIZE = 8192  # the most boards in one call of predict
 MAX_SHARE_WITHOUT_A_MOVE = 0.5  # of boards; past this, a model gets a warning

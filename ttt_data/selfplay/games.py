@@ -87,7 +87,7 @@ def _play_batch(
 
 def _choose_moves(policy: Policy, boards: Boards, rng: np.random.Generator) -> Integers:
     """Draw a move for each board. It is -1, which forfeits, where an agent fails to move."""
-    arguments = (boards, rng) if getattr(policy, "takes_rng", False) else (boards,)
+    arguments = (boards, rng) if _declares(policy, "takes_rng") else (boards,)
     probabilities = policy(*arguments)
     moves = sample(probabilities, rng)
     if may_fail(policy):
@@ -110,7 +110,13 @@ def _can_be_tabulated(side: Policy) -> bool:
 
 def _is_stateful(side: Policy) -> bool:
     """Return whether it remembers earlier boards, and so must play one game at a time."""
-    return getattr(side, "is_stateful", False)
+    return _declares(side, "is_stateful")
+
+
+def _declares(side: Policy, fact: str) -> bool:
+    """Return whether this is a player whose model says so of itself. A bare function does not."""
+    model = getattr(side, "model", None)
+    return getattr(model, fact, False)
 
 
 def random_positions(rules: Rules, n_games: int, first_ply: int = 0) -> Boards:

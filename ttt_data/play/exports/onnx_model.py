@@ -9,9 +9,9 @@ from ttt_data.game.graph import position_graph
 from ttt_data.game.rules import Rules
 from ttt_data.game.sizes import is_tiny
 from ttt_data.players.json_format import export_advice, fits_json
-from ttt_data.players.player import Player
+from ttt_data.players.player import Player, is_plain_classifier
 from ttt_data.selfplay.games import random_positions
-from ttt_data.system.extras import import_extra
+from ttt_data.system.packages import import_extra
 
 OPSETS = {"": 13, "ai.onnx.ml": 1}  # operator sets old enough for any runtime of the last years
 IR_VERSION = 8  # of the file format; the onnx package's own default is too new for the runtimes
@@ -22,7 +22,7 @@ EXPORT_CALLER_STACK_LEVEL = 4  # makes a warning point at the line that called `
 
 def to_onnx(player: Player) -> bytes:
     """Return the content of an .onnx file that holds the player's classifier."""
-    if not player.is_classifier:
+    if not is_plain_classifier(player):
         raise ValueError(
             f"An .onnx holds a classifier on the standard inputs, and {player.name} is none. "
             f"{_other_formats(player)}"

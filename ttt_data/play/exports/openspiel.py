@@ -15,7 +15,7 @@ from ttt_data.game.sizes import is_tiny
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.players.models import Estimate, Table
 from ttt_data.players.player import Player
-from ttt_data.system.extras import import_extra
+from ttt_data.system.packages import import_extra
 from ttt_data.system.seeding import Seed, make_rng
 
 

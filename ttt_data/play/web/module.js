@@ -1,6 +1,6 @@
 // The functions that an exported .mjs offers. They take boards as people write them.
 //
-// exports/javascript.py defines SETUP, which holds the rules and the saved player.
+// page.py defines SETUP, which holds the rules and the saved player.
 
 /** @typedef {string | number | null | undefined} Mark */
 /**
