@@ -88,6 +88,16 @@ def test_a_run_never_destroys_its_own_input(run):
     assert opponent.read_bytes() == before and not Path("c/models/S.json").exists()
 
 
+@pytest.mark.usefixtures("no_chart")
+def test_an_opponent_survives_its_run_whatever_options_it_is_loaded_with(run):
+    ttt.train("classic", out="c", **CLASSIC)
+    opponent = Path("c/models/L.json")
+    before = opponent.read_bytes()
+    options = ("--count-from=0", "--games=10", "--out=c", "--force")
+    run("train", "q-learning", "--opponent", opponent, *options)
+    assert opponent.read_bytes() == before
+
+
 def test_resuming_in_place_keeps_the_earlier_scores():
     ttt.train("q-learning", out="q", **Q)
     before = Path("q/scores.csv").read_text()

@@ -6,9 +6,9 @@ import warnings
 from contextlib import redirect_stderr, redirect_stdout
 
 from ttt_data.cli.output import PipeSafeStream
+from ttt_data.system.packages import VERSION
 from ttt_data.system.plain_text import printable
 from ttt_data.system.signals import orderly_termination
-from ttt_data.system.packages import VERSION
 
 EXIT_DONE = 0
 EXIT_REJECTED_ROWS = 1  # `ttt check` found wrong rows

@@ -3,8 +3,6 @@
 import ast
 import sys
 from contextlib import suppress
-from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,10 +11,9 @@ from typer import Argument, Option
 
 from ttt_data.charts.sweep_charts import plot_sweep
 from ttt_data.cli.options import AGENT_OPTIONS, Force, Out, output_folder, split_label, with_options
-from ttt_data.experiments.grid import Labels, plan_runs
-from ttt_data.experiments.recipes import RECIPES, Plan
+from ttt_data.experiments.grid import plan_runs
+from ttt_data.experiments.recipes import RECIPES
 from ttt_data.experiments.sweeps import run_plans
-from ttt_data.front.loading import load
 from ttt_data.judge.comparisons import (
     DEFAULT_MEASURES,
     compare,
@@ -25,7 +22,7 @@ from ttt_data.judge.comparisons import (
     measure_columns,
     swept_settings,
 )
-from ttt_data.system.plain_text import printable, to_csv
+from ttt_data.system.plain_text import to_csv
 from ttt_data.system.storage import check_closed, locked_folder, write_atomically
 
 
@@ -107,8 +104,6 @@ def _parse_labels(name: str, values: list[str]) -> dict[str, Any] | list[Any]:
     if len(labelled) == len(values):
         return labelled
     return [_parse_value(name, text) for text in values]
-
-
 
 
 def _print_failures(table: pd.DataFrame) -> None:

@@ -25,7 +25,6 @@ from ttt_data.experiments.recipe_help import DEFAULTS_NOTE, INPUT_HELP, describe
 from ttt_data.experiments.recipes import RECIPES, Recipe, check_settings_have_effect, make_plan
 from ttt_data.experiments.runs import run_in_folder
 from ttt_data.files.reader import read_moves
-from ttt_data.front.loading import load
 from ttt_data.judge.results import RESULTS
 from ttt_data.judge.tables import unbeatable_rows
 from ttt_data.learners.settings import setting_type

@@ -19,8 +19,8 @@ from pandas.util import hash_pandas_object
 from ttt_data.experiments.recipes import Plan
 from ttt_data.players.json_format import to_json
 from ttt_data.players.player import Player
-from ttt_data.system.storage import write_atomically
 from ttt_data.system.packages import library_versions
+from ttt_data.system.storage import write_atomically
 
 Rows = list[dict[str, Any]]  # a run's scores, with a row for each generation
 

@@ -21,8 +21,8 @@ from ttt_data.learners.settings import Settings
 from ttt_data.players.player import Player
 from ttt_data.players.source import is_estimator
 from ttt_data.policy import uniform
-from ttt_data.system.storage import as_path
 from ttt_data.system.packages import library_versions
+from ttt_data.system.storage import as_path
 
 # A run that finds nothing more to learn after so many generations has collapsed, and what it has
 # is worth keeping. If that happens sooner, it is an error.

@@ -12,11 +12,11 @@ One network plays both seats. By default it sees the mover's marks first, then t
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from ttt_data.game.rules import Floats, Rules
+from ttt_data.game.rules import Floats
 from ttt_data.learners.experience import (
     Counters,
     QSettings,
@@ -106,6 +106,9 @@ def update(
     return np.asarray(errors)
 
 
+ABOUT_DOUBLE = "Let the current network choose the next move, and the target network value it."
+
+
 @dataclass(frozen=True, kw_only=True)
 class Dqn(QSettings):
     """The settings of the DQN recipe."""
@@ -121,9 +124,7 @@ class Dqn(QSettings):
     encoding: str = encoding_setting("mover-opponent")
     replay: bool = setting(True, "Learn from a replay buffer of past moves, not only the newest.")
     target_network: bool = setting(True, "Value the next board by an older copy of the network.")
-    double: bool = setting(
-        False, "Let the current network choose the next move, and the target network value it."
-    )
+    double: bool = setting(False, ABOUT_DOUBLE)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -131,6 +132,7 @@ class Dqn(QSettings):
             raise ValueError("Doubling needs the target network. Turn that on, or doubling off.")
 
 
+@dataclass(frozen=True, kw_only=True)
 class DoubleDqn(Dqn):
     """The settings of Double DQN (van Hasselt, Guez and Silver, 2016): DQN with other defaults.
 
@@ -141,7 +143,8 @@ class DoubleDqn(Dqn):
     recipe = "double-dqn"
     player_name = "DDQN"
 
-    @classmethod
-    def defaults_for(cls, rules: Rules) -> dict[str, Any]:
-        """Return the defaults that differ from those of DQN, on any board."""
-        return {"double": True, "games": 70_000, "layers": (81, 81, 81)}
+    games: int = games_setting(70_000)
+    layers: tuple[int, ...] = setting(
+        (81, 81, 81), "Give the network hidden layers of these sizes."
+    )
+    double: bool = setting(True, ABOUT_DOUBLE)

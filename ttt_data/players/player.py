@@ -102,7 +102,9 @@ class Player:
         if self.is_uniform or len(boards) == 0:
             return policy.normalise(legal)
 
-        outputs = self.model.outputs(boards, rng) if self.model.takes_rng else self.model.outputs(boards)
+        outputs = (
+            self.model.outputs(boards, rng) if self.model.takes_rng else self.model.outputs(boards)
+        )
         if self.gamma == 0:  # an agent that may fail must be asked even so
             probabilities = policy.normalise(legal)
         elif self.model.holds == "probabilities":
@@ -283,7 +285,6 @@ class Player:
             return False
         return self.gamma == 0 or getattr(self.model, "compute_weights", None) is policy.uniform
 
-
     @property
     def has_values(self) -> bool:
         """Whether it can say what each move is worth, so that `values` works."""
@@ -293,9 +294,6 @@ class Player:
     def is_deterministic(self) -> bool:
         """Whether a board always gets the same probabilities, as an exact score needs."""
         return self.is_uniform or bool(self.model.is_deterministic)
-
-
-
 
     def _parse_boards(self, boards: Iterable[BoardLike] | Board, to_move: str | None) -> Boards:
         """Return one board, or several, as an array of unfinished positions: (boards, cells)."""

@@ -8,10 +8,9 @@ from typing import Any
 from ttt_data.front.loading import load
 from ttt_data.opponents.names import PlayerLike
 from ttt_data.play.exports.c_header import to_header
-from ttt_data.play.page import to_module
 from ttt_data.play.exports.kaggle import check_replaceable, to_entry
 from ttt_data.play.exports.onnx_model import to_onnx
-from ttt_data.play.page import page
+from ttt_data.play.page import page, to_module
 from ttt_data.players.files import save_player
 from ttt_data.players.player import Player
 from ttt_data.system.plain_text import printable
