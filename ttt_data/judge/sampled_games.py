@@ -72,10 +72,8 @@ def would_repeat(player: Player, opponent: Player, rng: np.random.Generator) -> 
     """Return whether these two would often play the same game, if there were no openings."""
     if player.is_uniform or opponent.is_uniform:
         return False
-    if (
-        player.model.searches or opponent.model.searches
-    ):  # too costly to find out, and most searches do repeat
-        return True
+    if player.model.searches or opponent.model.searches:
+        return True  # too costly to find out, and most searches do repeat
 
     probabilities = []
     for _ in range(TEST_GAMES_PER_SEAT):
@@ -177,10 +175,8 @@ def play_batches(
 
 def _batch_size_range(player: Player, opponent: Player) -> tuple[int, int]:
     """Return the number of pairs in the first batch, and the most in any later one."""
-    if (
-        player.model.is_stateful or opponent.model.is_stateful
-    ):  # it must see one whole game after another
-        return 1, 1
+    if player.model.is_stateful or opponent.model.is_stateful:
+        return 1, 1  # it must see one whole game after another
     is_fast = all(side.is_deterministic and not side.model.searches for side in (player, opponent))
     if is_fast:
         return FIRST_BATCH_SIZE_IF_FAST, MAX_BATCH_SIZE

@@ -1,1 +1,1 @@
-"""The players that need no training, and `load`, which finds any player by its name or path."""
+"""The players that have a name: those that need no training, and those that are shipped."""

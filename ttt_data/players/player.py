@@ -102,9 +102,8 @@ class Player:
         if self.is_uniform or len(boards) == 0:
             return policy.normalise(legal)
 
-        outputs = (
-            self.model.outputs(boards, rng) if self.model.takes_rng else self.model.outputs(boards)
-        )
+        arguments = (boards, rng) if self.model.takes_rng else (boards,)
+        outputs = self.model.outputs(*arguments)
         if self.gamma == 0:  # an agent that may fail must be asked even so
             probabilities = policy.normalise(legal)
         elif self.model.holds == "probabilities":

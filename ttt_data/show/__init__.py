@@ -1,1 +1,1 @@
-"""Draw boards, charts and tables from plain values. Nothing here computes a score."""
+"""Draw boards and tables from plain values. Nothing here computes a score."""
