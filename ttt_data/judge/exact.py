@@ -1,7 +1,8 @@
 """The exact judge: scores that add up all possible games, with no sampling.
 
 It walks through all positions in either of two directions, one *ply* at a time. A ply is one move
-by one side. The positions that a move can lead to are called a position's *children*.
+by one side. The positions that a move can lead to are called a position's *children*. A player's
+*seat* is the side that it plays: X or O. These two passes have nothing to do with a network's.
 
 - A *forward pass* tells how two given players do. It puts probability 1 on the empty board. Each
   position then hands its probability on to its children, in the shares that the mover's policy

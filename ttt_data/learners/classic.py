@@ -2,8 +2,8 @@
 
 The random player U plays itself, and a classifier is fitted to predict the winners' moves from the
 boards. That classifier is the player S. Then S plays itself, and a new classifier, L, is fitted on
-the winners' moves of those games. In the field's words, each round is behaviour cloning on
-self-play games that are filtered by their result.
+the winners' moves of those games. Books call playing yourself *self-play*, and learning to copy
+moves *behaviour cloning*.
 """
 
 from collections.abc import Collection, Iterator
@@ -70,8 +70,8 @@ def learn(
             earlier_moves = moves
 
         # 3. Fit a new classifier that predicts the move from the board. It is the next player.
-        inputs, cells, weights = training_set(moves)
-        classifier = fit(make_classifier(settings), inputs, cells, weights)
+        X, y, counts = training_set(moves)  # a row may stand for many equal ones
+        classifier = fit(make_classifier(settings), X, y, counts)
         player = classifier_player(classifier, rules, settings.encoding, settings.gamma)
 
         yield Generation(player, dataset_statistics(moves), data=moves, games=n_games)

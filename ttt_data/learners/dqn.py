@@ -3,8 +3,8 @@
 It learns toward the same targets as q_learning.py, which explains them.
 
 Two things keep the training stable. A replay buffer holds past moves, so that the newest games do
-not sway the network. And an older copy of the network, the target network, values the next board,
-so that the targets do not shift with every step.
+not sway the network. And the Q-values of the replies come from an older copy of the network, the
+*target network*, so that the targets do not shift with every step.
 
 One network plays both seats. By default it sees the mover's marks first, then the opponent's.
 """

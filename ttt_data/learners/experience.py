@@ -57,8 +57,8 @@ class Transitions(NamedTuple):
 
     boards: Boards
     moves: Integers
-    rewards: Floats  # +1 for a win, -1 for a loss or an illegal move, and else 0
-    next_boards: Boards  # where the learner moves next; in self-play, it does so for the other side
+    rewards: Floats  # 1 for a win, -1 for a loss (as to an opponent's reply), and else 0
+    next_boards: Boards  # at the learner's next turn. In self-play, it plays both sides.
     finished: Flags  # whether the game is over
     greedy_was_illegal: Flags  # whether the move of highest value was illegal, played or not
 
@@ -160,13 +160,15 @@ def q_targets(
         choose_by = next_q_values
     allowed = allowed_moves(transitions.next_boards, settings)
     best_moves = np.where(allowed, choose_by, -np.inf).argmax(axis=1)
-    best_values = next_q_values[np.arange(len(best_moves)), best_moves]
+    best_replies = next_q_values[np.arange(len(best_moves)), best_moves]
+    best_replies[transitions.finished] = 0  # when the game is over, there are no replies
 
-    # In self-play the other side moves on the next board, and its gain is this side's loss. Against
-    # an opponent, that one has replied already. The next move is the learner's own, and so it adds.
+    # Against a fixed opponent, the next board already holds its reply. The next move is then the
+    # learner's own, so its value is added and not subtracted.
     is_own_move = movers(transitions.next_boards) == movers(transitions.boards)
-    future_values = settings.discount * np.where(is_own_move, best_values, -best_values)
-    return transitions.rewards + np.where(transitions.finished, 0, future_values)
+    best_replies[is_own_move] *= -1
+
+    return transitions.rewards - settings.discount * best_replies
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """The Monte Carlo recipe: a classifier learns the moves that ended best on average.
 
-This is Monte Carlo control (Sutton and Barto, chapter 5), with a classifier for the policy. The
-mean result of a move, over many games of self-play, estimates its value. The next player, M, is
-fitted on the move with the best mean in each position.
+The player plays itself many times. The mean result of a move over those games estimates its value.
+The next player, M, is fitted on the move with the best mean in each position. Books call this Monte
+Carlo control (Sutton and Barto, chapter 5).
 """
 
 import math
@@ -31,8 +31,8 @@ from ttt_data.players.network import Network
 from ttt_data.players.player import Player
 from ttt_data.selfplay.games import MAX_GAMES
 
-# A move's sample weight is its count to this power. So the first moves of a game matter most, but
-# they do not drown the rare positions.
+# A move's sample weight is its count to this power. So one that was seen 10,000 times weighs only
+# 10 times as much as one that was seen once, and the rare positions are learned too.
 COUNT_EXPONENT = 0.25
 # The share of the learning rate that is left in the last generation, so that the network settles.
 FINAL_RATE_SHARE = 0.2
@@ -51,7 +51,7 @@ def learn(
     rates = exponential_rates(settings.learning_rate, FINAL_RATE_SHARE, settings.generations, start)
 
     for generation, learning_rate in enumerate(rates):
-        # 1. Let the latest player play itself. Its random moves try what it would not.
+        # 1. Let the latest player play itself. Some moves are random, so that all get tried.
         if generation == 0 and data is not None:
             n_games = 0
             moves = data
@@ -62,10 +62,10 @@ def learn(
         if settings.symmetries:
             moves = add_symmetries(moves, rules)
 
-        # 2. Policy evaluation: in each position, find the moves with the best mean result.
+        # 2. In each position, find the moves with the best mean result.
         best = merge_equal_rows(best_moves(moves))
 
-        # 3. Policy improvement: fit the network on those moves, and play greedily by it.
+        # 3. Fit the network on those moves. The next player always plays its likeliest move.
         network = fit_moves(network, best, settings.epochs, learning_rate, start.rng)
         player = Player("M", network, rules, gamma=math.inf)
 

@@ -6,6 +6,10 @@ the move now seems to be worth. What is good for the opponent is bad for the lea
     target = reward - discount * (the highest Q-value among the opponent's replies)
     Q[board, move] += learning_rate * (target - Q[board, move])
 
+The reward is 1 if the move won the game, and otherwise 0. The discount, a little under 1, makes a
+quick win worth more than a slow one. `q_targets`, which DQN uses too, computes the first line, and
+`update` the second.
+
 Books call `target - Q[board, move]` the temporal-difference error, or TD error.
 """
 

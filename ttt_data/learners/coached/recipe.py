@@ -3,9 +3,10 @@
 It trains the player P on boards whose positions are too many to list. There are two networks:
 
 - The value network, or "coach", predicts how a position will end, from -1 (a loss) to 1 (a win).
-  It plays by trying each move and valuing the position that follows. It learns from its own games
-  by TD(lambda), in which each prediction is moved toward the later ones of the same game (Sutton,
-  1988). TD-Gammon learned in this way (Tesauro, 1995).
+  It plays by trying each move and valuing the position that follows. It learns from its own
+  games: each prediction is moved toward a blend of that game's later predictions and its result.
+  This is TD(lambda), where lambda sets how far ahead the blend looks (Sutton, 1988). TD-Gammon
+  learned in this way (Tesauro, 1995).
 - The policy network is a classifier that predicts the move that the value network rates highest.
   This is policy distillation (Rusu et al., 2016). It then plays alone, with one look at the board.
 
@@ -62,14 +63,14 @@ def learn(settings: "Coached", start: Start) -> Iterator[Generation]:
         return partial(self_play_examples, value_network, batch.games, epsilon, play_rng)
 
     # 1. The value network plays itself. Another thread plays the next batch during steps 2 and 3,
-    #    so the games come from a network that is one fit old.
+    #    so the games come from the network as it was before its latest fit.
     schedule = batches(settings.games, GAMES_PER_BATCH, settings.generations, start)
     for batch, examples in prefetch(schedule, self_play_task):
         games_played += batch.games
         learning_rate = cosine_rate(settings.learning_rate, FINAL_RATE_SHARE, batch.progress_before)
 
         # 2. Fit the value network on the TD(lambda) targets. The examples are always new, so it
-        #    needs no weight decay (alpha).
+        #    needs no penalty against overfitting (alpha).
         value_trainer = NetworkTrainer(value_network, learning_rate, batch_size=256, alpha=0)
         value_network = value_trainer.fit(examples.boards, examples.value_targets)
         n_examples += len(examples.boards)

@@ -1,8 +1,11 @@
 """The rollout recipe: try every move, let the player finish the game, and learn what ended best.
 
-This is policy iteration with a classifier (Lagoudakis and Parr, 2003), and it trains the player P.
-A game that is played out from a chosen position is a rollout, which we call a trial. The network
-sees only how its trials end.
+It trains the player P. A game that is played out from a chosen position is a rollout, which we call
+a trial. The network sees only how its trials end. It learns the best moves, and tries them all
+again. Books call this policy iteration (here after Lagoudakis and Parr, 2003).
+
+The network is fitted by one of scikit-learn's `solver`s: L-BFGS, which uses all the rows in each
+step, or Adam, which uses a few.
 
 Beside this file, positions.py finds positions to try moves in. trials.py and tie_breaking.py label
 them, and one of the two fit_ files fits the network on the labels.
@@ -38,13 +41,13 @@ from ttt_data.players.player import Player
 from ttt_data.selfplay.game_tree import check_can_try_every_reply
 
 # A generation's work is its games x cells**4: a game has up to `cells` positions, each with as
-# many trials, which last as many plies, on a board of that size.
+# many trials, which last as many moves, on a board of that size.
 DEFAULT_WORK = 600_000_000  # takes about 0.5 GB of memory
 MAX_WORK = 1_500_000_000  # takes a few times that
 
 LBFGS_DEFAULTS = {"layers": (24,), "generations": 50, "epochs": 2000, "decay": 1.0}
 ADAM_SETTINGS = ("batch_size", "learning_rate", "decay")  # L-BFGS has no use for these
-# In a small network every unit counts, and a tanh unit cannot die as a ReLU can.
+# In a small network every unit counts. A ReLU unit can get stuck at 0, and a tanh unit cannot.
 ACTIVATION_BY_SOLVER = {"adam": "relu", "lbfgs": "tanh"}
 
 # The first labels come from a weak player, and are not worth a long fit. So with L-BFGS the first
@@ -71,10 +74,10 @@ def learn(settings: "Rollout", start: Start) -> Iterator[Generation]:
 
     # 1. Choose the positions to learn from. On a small board, that is all of them.
     for plan in plan_generations(settings, start, current_network):
-        # 2. Policy evaluation: try every move in each position, and keep those that end best.
+        # 2. Try every move in each position, and keep those that end best.
         labels = labeller.label(network, plan.boards)
 
-        # 3. Policy improvement: fit the network on those moves.
+        # 3. Fit the network on those moves.
         if settings.solver == "lbfgs":
             network, has_changed = fit_with_lbfgs(network, labels.moves, plan.epochs)
         else:
@@ -200,9 +203,7 @@ class Rollout(Settings):
         low=0,
         high=20_000,
     )
-    tie_break: bool = setting(
-        True, "Of equally good moves in its games, prefer those that win most against U."
-    )
+    tie_break: bool = setting(True, "When moves tie, prefer those that beat U most often.")
     practice: int = setting(
         0,
         "Add at most this many generations on the games that the player can still lose.",
