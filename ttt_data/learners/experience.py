@@ -160,7 +160,7 @@ def q_targets(
         choose_by = next_q_values
     allowed = allowed_moves(transitions.next_boards, settings)
     best_moves = np.where(allowed, choose_by, -np.inf).argmax(axis=1)
-    best_replies = next_q_values[np.arange(len(best_moves)), best_moves]
+    best_replies = next_q_values[np.arange(len(best_moves)), best_moves].astype(np.float64)
     best_replies[transitions.finished] = 0  # when the game is over, there are no replies
 
     # Against a fixed opponent, the next board already holds its reply. The next move is then the
