@@ -3,12 +3,13 @@
 Start with `reader.py`, which runs these steps:
 
 1. `open_file.py` gets the text out of a file, whatever its format.
-2. `choose_table.py` tries each sheet and each separator. For each try, `split_text.py` makes a
-   table, `find_header.py` makes a `table_sample.py` of its top rows, and `guess_columns.py`
-   guesses which column plays which role. The user's options, in `layout.py`, overrule the guess.
+2. `choose_table.py` lists the candidates and ranks them. A candidate is a sheet and a separator
+   (`split_text.py`), the sample of top rows below its header (`find_header.py`,
+   `table_sample.py`), and a guess at each column's role (`guess_columns.py`). The user's options,
+   in `layout.py`, overrule the guess.
 3. `extract_moves.py` extracts the moves, with `read_game_rows.py` or `read_board_rows.py`. These
    parse the columns with `column_reader.py` and `parse_values.py`, and reject rows with
    `check_rows.py`. `saved_games.py` knows the extra columns of the games that we save ourselves.
-4. If the file was not understood, `advice.py` looks for an option that would help, and
-   `unused_columns.py` for a column that was overlooked.
+4. If the file was not understood, `advice.py` changes the layout, runs step 3 on the top rows
+   again, and advises the change that works.
 """

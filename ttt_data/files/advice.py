@@ -1,27 +1,32 @@
-"""Work out what to tell the owner of a table that cannot be read.
+"""Work out what to tell the owner of a table that cannot be read, or leaves something open.
 
-An option is advised only after it has been tried on the top rows. Throughout, `given` is the
-layout that the reader started from, before the table settled any more of it. Each explanation
-follows the table's name in a message, so it begins with a verb.
+An option is advised only after `_trial` has read the top rows with it. But legal values prove
+little: the height of a column of discs passes for a move, and the winner may pass for the player.
+So where several columns could be meant, all are named and none is advised.
+
+Each explanation follows the table's name in a message, so it begins with a verb. Throughout,
+`typed_columns` is the --columns that the user gave, or "".
 """
 
+import shlex
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ttt_data.files.check_rows import with_x_first
 from ttt_data.files.choose_table import choose_table
 from ttt_data.files.column_reader import ColumnReader
 from ttt_data.files.extract_moves import extract_moves
+from ttt_data.files.guess_columns import are_scores_or_labels
 from ttt_data.files.layout import Layout, all_columns, has_usable_roles
-from ttt_data.files.parse_values import is_number
-from ttt_data.files.table_sample import SAMPLE_LINES
-from ttt_data.files.unused_columns import columns_option, name_columns, possible_move_columns
-from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, Boards, Rules
-from ttt_data.game.validity import impossible_boards
-from ttt_data.system.storage import PathLike
+from ttt_data.files.open_file import Content
+from ttt_data.files.parse_values import could_be_move, could_be_pair, is_number
+from ttt_data.files.read_board_rows import BoardsWithoutMoves
+from ttt_data.files.table_sample import NAMES_BY_ROLE, SAMPLE_LINES, Sample, normalise_names
+from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, O, Rules, X
 
 # When so many rows are wrong, our layout is likelier to be at fault than the table.
 _MIN_WRONG_ROWS = 3
@@ -29,7 +34,7 @@ _MAX_WRONG_SHARE = 0.5
 _MAX_WRONG_SHARE_IF_MOVE_GUESSED = 0.3  # lower, as any numbers are legal moves half of the time
 _MIN_WRONG_ROWS_OF_A_PATTERN = 10  # fewer may be assorted slips
 
-_MIN_FITTING_SHARE = 0.9  # of the top rows, before an explanation is offered
+_MIN_FITTING_SHARE = 0.9  # of the rows, as a few may be wrong whatever the layout
 _SEE_THE_DOCS = (
     'The docs show a few lines of pandas for that, under "Other layouts" in your-data.md'
 )
@@ -44,10 +49,36 @@ _COMMON_FIXES: dict[str, dict[str, Any]] = {
 }
 
 
-def explain_no_usable_roles(source: PathLike | pd.DataFrame, rules: Rules, given: Layout) -> str:
+def _trial(reader: ColumnReader, **change: Any) -> ColumnReader:
+    """Return a fresh reader of only the top rows, with a change to the layout that was given."""
+    layout = replace(reader.given, moves_of=None, **change)
+    top_rows = reader.table.iloc[:SAMPLE_LINES]
+    top_rows = top_rows.apply(lambda column: column.cat.remove_unused_categories())
+    return ColumnReader(top_rows, reader.sample, layout, reader.rules)
+
+
+def _helps(reader: ColumnReader, **change: Any) -> bool:
+    """Return whether most of the top rows are valid after this change to the layout."""
+    try:
+        trial = _trial(reader, **change)
+        extract_moves(trial)
+    except ValueError:  # the user's own options may rule the change out
+        return False
+    return _fits(trial)
+
+
+def _fits(reader: ColumnReader) -> bool:
+    """Return whether nearly all rows have passed the reader's checks."""
+    return bool(reader.rejections.is_accepted.mean() >= _MIN_FITTING_SHARE)
+
+
+def explain_no_usable_roles(content: Content, rules: Rules, given: Layout) -> str:
     """Say what to do about a table in which neither boards nor games were found."""
-    if rules == TIC_TAC_TOE and _has_connect_four_boards(source, given):
-        return "has boards of 42 cells, and not of 9: pass --board connect-four"
+    if rules == TIC_TAC_TOE:
+        with suppress(ValueError):  # it may have no rows at all that look like Connect Four
+            columns = choose_table(content, "", CONNECT_FOUR, "", given.custom_marks).columns
+            if "board" in columns and has_usable_roles(columns, CONNECT_FOUR.cells):
+                return "has boards of 42 cells, and not of 9: pass --board connect-four"
     return (
         f"has no rows that can be read as {rules} moves. It needs a board and a move, or a list of "
         "moves. Say where they are with --columns, or give its rules with --board, or reshape it "
@@ -55,25 +86,11 @@ def explain_no_usable_roles(source: PathLike | pd.DataFrame, rules: Rules, given
     )
 
 
-def _has_connect_four_boards(source: PathLike | pd.DataFrame, given: Layout) -> bool:
-    """Return whether boards are found when the source is read again, as Connect Four."""
-    try:
-        chosen = choose_table(
-            source,
-            name="",  # only for messages, which nobody will see
-            rules=CONNECT_FOUR,
-            columns_option=None,
-            custom_marks=given.custom_marks,
-        )
-    except ValueError:
-        return False
-    return "board" in chosen.columns and has_usable_roles(chosen.columns, CONNECT_FOUR.cells)
-
-
-def explain_misreading(reader: ColumnReader, given: Layout, skip_bad_rows: bool) -> str:
+def explain_misreading(reader: ColumnReader, skip_bad_rows: bool) -> str:
     """Say that the layout was not understood, if the wrong rows suggest so; or return ""."""
     n_rows = len(reader.table)
-    n_wrong = len(reader.rejections)
+    reasons = Counter(reader.rejections.reasons[~reader.rejections.is_accepted])
+    n_wrong = reasons.total()
     has_one_move_column = len(reader.columns.get("move", [])) == 1
     move_is_guessed = has_one_move_column and "move" not in reader.sample.column_named
     max_wrong_share = _MAX_WRONG_SHARE_IF_MOVE_GUESSED if move_is_guessed else _MAX_WRONG_SHARE
@@ -81,59 +98,54 @@ def explain_misreading(reader: ColumnReader, given: Layout, skip_bad_rows: bool)
         return ""
 
     # No other layout would supply missing moves, or mend games that state their own rules.
-    reason, n_with_reason = reader.rejections.most_common()
+    [(reason, n_with_reason)] = reasons.most_common(1)
     if reason == "no move is given" or "rules" in reader.columns:
         return ""
 
     # With --skip-bad-rows, wrong rows are expected. But doubt remains if every row is wrong, or
     # if the header gives our move column a name that we do not know.
-    move_has_unknown_name = move_is_guessed and bool(reader.sample.names)
+    move_has_unknown_name = move_is_guessed and reader.sample.header
     if skip_bad_rows and n_wrong < n_rows and not move_has_unknown_name:
         return ""
 
-    advice = _suggest_option(reader, given)
-    if not advice:
-        is_pattern = n_with_reason > n_rows / 2 or n_wrong >= _MIN_WRONG_ROWS_OF_A_PATTERN
-        if not is_pattern:
-            return ""
-        advice = "Try --columns, --marks or --board, or give read_moves a DataFrame"
+    advice = _suggest_option(reader)
+    is_pattern = n_with_reason > n_rows / 2 or n_wrong >= _MIN_WRONG_ROWS_OF_A_PATTERN
+    if not advice and not is_pattern:
+        return ""
+    advice = advice or "Try --columns, --marks or --board, or give read_moves a DataFrame"
     return (
         f"was not understood. Read as {reader.layout.options()}, "
         f"{n_wrong:,} of its {n_rows:,} rows fail, mostly so: {reason}. {advice}"
     )
 
 
-def _suggest_option(reader: ColumnReader, given: Layout) -> str:
+def _suggest_option(reader: ColumnReader) -> str:
     """Return advice on each option that makes most top rows valid; "" if none does."""
     fixes = dict(_COMMON_FIXES)
     upright = _upright_columns(reader)
     if upright:
         option = Layout(columns={"board": upright}).options()
         advice = f"its cells run {_UCI_ORDER}: pass {option}"
-        fixes[advice] = {"columns": given.columns | {"board": upright}}
+        fixes[advice] = {"columns": reader.columns | {"board": upright}}
 
-    helpful = [advice for advice, change in fixes.items() if _change_helps(reader, given, change)]
+    helpful = [advice for advice, change in fixes.items() if _helps(reader, **change)]
     if len(helpful) > 1:
         return f"Either {'; or '.join(helpful)}. Choose the one that is true of it"
     return f"Probably {helpful[0]}" if helpful else ""
 
 
-def explain_boards_without_moves(reader: ColumnReader, given: Layout, typed_columns: str) -> str:
+def explain_boards_without_moves(reader: ColumnReader, typed_columns: str) -> str:
     """Say what else a table of unfinished boards holds, and how to get moves from it."""
-    top_boards = _reader_of_top_rows(reader, given).read_boards()
-    used = all_columns(given.columns)
-    unused = [column for column in range(reader.sample.width) if column not in used]
-
-    scores = _explain_scores(reader, unused)
-    moves = _explain_overlooked_moves(reader, given, typed_columns)
+    scores = _explain_scores(reader)
+    moves = _explain_overlooked_moves(reader, typed_columns)
     if scores and moves:
         return f"can be read in two ways. Either it {moves}. Or it {scores}"
 
     return (
-        _explain_uci_order(reader, given, top_boards)
+        _explain_uci_order(reader)
         or scores
         or moves
-        or _explain_runs_of_boards(reader, top_boards)
+        or _explain_runs_of_boards(reader)
         or (
             f"holds {len(reader.table):,} boards but no moves. Name a column of moves with "
             f"--columns, or let a player choose them. {_SEE_THE_DOCS}"
@@ -141,31 +153,31 @@ def explain_boards_without_moves(reader: ColumnReader, given: Layout, typed_colu
     )
 
 
-def _explain_uci_order(reader: ColumnReader, given: Layout, top_boards: Boards) -> str:
+def _explain_uci_order(reader: ColumnReader) -> str:
     """Explain boards that are possible only once they are turned upright; or return ""."""
     upright = _upright_columns(reader)
-    if not upright or _share_possible(top_boards, reader.rules) >= _MIN_FITTING_SHARE:
+    if not upright or _fits(reader):
         return ""
 
-    upright_layout = replace(given, columns=given.columns | {"board": upright})
-    upright_boards = _reader_of_top_rows(reader, upright_layout).read_boards()
-    share = _share_possible(upright_boards, reader.rules)
-    if share < _MIN_FITTING_SHARE:
+    trial = _trial(reader, columns=reader.columns | {"board": upright})
+    with suppress(BoardsWithoutMoves):  # by then, it has rejected the impossible boards
+        extract_moves(trial)
+    if not _fits(trial):
         return ""
 
     n_rows = len(reader.table)
-    all_were_checked = n_rows == len(upright_boards)
-    boards = "legal boards" if share == 1 and all_were_checked else "boards"
+    boards = "legal boards" if trial.rejections.is_accepted.sum() == n_rows else "boards"
     return (
         f"holds {n_rows:,} {boards} without moves, {_UCI_ORDER}. To learn from them, "
         f"turn them upright and let a player choose the moves. {_SEE_THE_DOCS}"
     )
 
 
-def _explain_scores(reader: ColumnReader, unused: list[int]) -> str:
+def _explain_scores(reader: ColumnReader) -> str:
     """Explain a table with a score for each move, in a list or in a column each; or return ""."""
     sample = reader.sample
     n_choices = reader.rules.choices
+    unused = _unused_columns(reader)
     lists = sample.columns_mostly(unused, lambda text: text.count(",") == n_choices - 1)
     decimals = sample.columns_mostly(unused, lambda text: is_number(text.replace(".", "", 1)))
 
@@ -181,31 +193,37 @@ def _explain_scores(reader: ColumnReader, unused: list[int]) -> str:
     )
 
 
-def _explain_overlooked_moves(reader: ColumnReader, given: Layout, typed_columns: str) -> str:
+def _explain_overlooked_moves(reader: ColumnReader, typed_columns: str) -> str:
     """Name the unused columns that could be the moves, if any of them works; or return ""."""
-
-    def works(column: int) -> bool:
-        columns = given.columns | {"move": [column]}
-        changes = [{"columns": columns, "count_from": count_from} for count_from in (0, 1)]
-        return any(_change_helps(reader, given, change) for change in changes)
-
-    # Those that do not work are named too. The true one may only need another option as well.
-    columns = possible_move_columns(reader)
-    if not any(map(works, columns)):
+    sample = reader.sample
+    is_move = partial(could_be_move, highest=reader.rules.choices)
+    columns = [
+        column
+        for column in sample.columns_mostly(_unused_columns(reader), is_move)
+        if sample.share([column], could_be_pair) > 0.5 or not are_scores_or_labels(sample, [column])
+    ]
+    any_works = any(
+        _helps(reader, columns=reader.columns | {"move": [column]}, count_from=count_from)
+        for column in columns
+        for count_from in (0, 1)
+    )
+    if not any_works:
         return ""
 
-    names = name_columns(reader.sample, columns)
+    # Those that do not work are named too. The true one may only need another option as well.
+    names = _name_columns(sample, columns)
     if len(columns) == 1:
-        option = columns_option(typed_columns, f"move={columns[0] + 1}")
+        option = _columns_option(typed_columns, f"move={columns[0] + 1}")
         return f"holds boards, and perhaps moves. If {names} is the move, pass {option}"
     return (
         f"holds boards, and several columns that could be the move: {names}. If one is, pass "
-        f"{columns_option(typed_columns, 'move=N')}, with its number for N"
+        f"{_columns_option(typed_columns, 'move=N')}, with its number for N"
     )
 
 
-def _explain_runs_of_boards(reader: ColumnReader, top_boards: Boards) -> str:
+def _explain_runs_of_boards(reader: ColumnReader) -> str:
     """Explain a table in which each row adds one mark to the row above; or return ""."""
+    top_boards = _trial(reader).read_boards()
     n_marks = np.count_nonzero(top_boards, axis=1)
 
     # Compare each row, from the second on, with the row above it.
@@ -226,30 +244,6 @@ def _explain_runs_of_boards(reader: ColumnReader, top_boards: Boards) -> str:
     )
 
 
-def _reader_of_top_rows(reader: ColumnReader, layout: Layout) -> ColumnReader:
-    """Return a fresh reader of only the top rows, on which a layout is quick to try."""
-    top_rows = reader.table[:SAMPLE_LINES]
-    top_rows = top_rows.apply(lambda column: column.cat.remove_unused_categories())
-    return ColumnReader(top_rows, reader.sample, layout, reader.rules)
-
-
-def _change_helps(reader: ColumnReader, given: Layout, change: dict[str, Any]) -> bool:
-    """Return whether most of the top rows are valid after this change to the layout."""
-    try:
-        trial = _reader_of_top_rows(reader, replace(given, moves_of=None, **change))
-        extract_moves(trial)
-    except ValueError:  # the user's own options may rule the change out
-        return False
-    return bool(trial.rejections.is_accepted.mean() >= _MIN_FITTING_SHARE)
-
-
-def _share_possible(marks: Boards, rules: Rules) -> float:
-    """Return the share of the boards that can come up in a game."""
-    faults = impossible_boards(with_x_first(marks, rules), rules)
-    is_impossible = np.any(list(faults.values()), axis=0)
-    return float(1 - is_impossible.mean())
-
-
 def _upright_columns(reader: ColumnReader) -> list[int]:
     """Return the board's columns in our order of cells, supposing that they are in the UCI order.
 
@@ -261,4 +255,95 @@ def _upright_columns(reader: ColumnReader) -> list[int]:
         return []
 
     on_its_side = np.reshape(columns, (rules.columns, rules.rows))
-    return [int(column) for column in np.rot90(on_its_side).ravel()]
+    return list(np.rot90(on_its_side).flat)
+
+
+def ask_who_moves(reader: ColumnReader, typed_columns: str) -> str:
+    """Return the question for a table whose boards of numbers leave the mover open."""
+    problem = "has boards of numbers, so you must say who is to move"
+    # A column that is called the player, but holds no marks of the board, has not been used either.
+    unused = sorted(_unused_columns(reader) + reader.columns.get("player", []))
+    columns = [column for column in unused if _could_be_player(reader, column)]
+    if not columns:
+        return (
+            f"{problem}. Give the mark that moves at equal counts, as in --to-move=1, or that "
+            "always moves, as in --mover=1"
+        )
+
+    names = _name_columns(reader.sample, columns)
+    if len(columns) > 1:
+        option = _columns_option(typed_columns, "player=N") + ", with its number for N"
+        advice = f"Several columns could say so: {names}. If one does, pass {option}"
+    elif _holds_sides(reader, columns[0]):
+        option = _columns_option(typed_columns, f"player={columns[0] + 1}")
+        advice = f"If {names} says so, pass {option}"
+    else:
+        advice = f"If {names} says so, rewrite it in the board's own marks, and call it player"
+    return (
+        f"{problem}. {advice}. Otherwise use --to-move for the mark that moves at equal counts, or "
+        "--mover for one that always moves"
+    )
+
+
+def doubt_inferred_movers(reader: ColumnReader, typed_columns: str) -> list[str]:
+    """Return a warning for each unused column that could be the player, and disagrees with us."""
+    if reader.inferred is None:
+        return []
+    movers, leaders = reader.inferred
+    is_accepted = reader.rejections.is_accepted
+
+    notes = []
+    for column in _unused_columns(reader):
+        if reader.sample.is_named_like_a_score(column) or not _holds_sides(reader, column):
+            continue
+        players = reader.read([column], reader.layout.side_of)[:, 0]
+        # The side with more marks has just moved, so a column of players never names that one.
+        is_possible = np.isin(players, (X, O)) & (players != leaders)
+        n_differences = np.count_nonzero(is_accepted & is_possible & (players != movers))
+        if is_possible.mean() >= _MIN_FITTING_SHARE and n_differences > 0:
+            option = _columns_option(typed_columns, f"player={column + 1}")
+            notes.append(
+                f"Beware: if {_name_columns(reader.sample, [column])} says who is to move, then "
+                f"{n_differences:,} of the rows were read for the wrong side. In that case pass "
+                f"{option}."
+            )
+    return notes
+
+
+def _name_columns(sample: Sample, columns: list[int]) -> str:
+    """Return text such as "best (column 3), label (column 4)", which counts the columns from 1."""
+    headings = dict(zip(normalise_names(sample.header), sample.header, strict=True))
+    labels = []
+    for column in columns:
+        heading = headings.get(sample.names[column], "").strip()
+        number = f"column {column + 1}"
+        labels.append(f"{heading:.40} ({number})" if heading else number)
+    return ", ".join(labels)
+
+
+def _columns_option(typed_columns: str, addition: str) -> str:
+    """Return --columns with one more role, since a second --columns would undo the first."""
+    roles = f"{typed_columns},{addition}" if typed_columns else addition
+    return f"--columns {shlex.quote(roles)}"
+
+
+def _unused_columns(reader: ColumnReader) -> list[int]:
+    """Return the columns that have no role, and are not known to be useless, as `id` is."""
+    used = all_columns(reader.columns)
+    names = enumerate(reader.sample.names)
+    return [
+        each for each, name in names if each not in used and name not in NAMES_BY_ROLE["ignored"]
+    ]
+
+
+def _could_be_player(reader: ColumnReader, column: int) -> bool:
+    """Return whether a column holds the sides' marks, or any two values, such as red and blue."""
+    values = {row[column] for row in reader.sample.rows} - {""}
+    has_two_sides = len(values) == 2 or _holds_sides(reader, column)
+    return has_two_sides and not reader.sample.is_named_like_a_score(column)
+
+
+def _holds_sides(reader: ColumnReader, column: int) -> bool:
+    """Return whether nearly all of a column's top values are the marks of X or O."""
+    share = reader.sample.share([column], lambda text: reader.layout.side_of(text) in (X, O))
+    return share >= _MIN_FITTING_SHARE

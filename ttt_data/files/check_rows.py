@@ -1,7 +1,5 @@
 """Check a file's rows against the rules, and keep the reason why each wrong row was rejected."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ttt_data.datasets.frames import UNKNOWN_WINNER
@@ -10,41 +8,19 @@ from ttt_data.game.rules import Boards, Flags, Integers, Rules, in_batches
 from ttt_data.game.validity import first_movers, impossible_boards
 
 _GAMES_PER_BATCH = 4096  # replayed at once, which bounds the memory
-_ACCEPTED = 0  # the code of a row with nothing wrong
 
 
 class Rejections:
-    """The rejected rows of a table, each with the first thing that was found wrong with it."""
+    """For each row of a table, whether it has passed every check so far, and if not, why."""
 
-    def __init__(self, line_numbers: Integers) -> None:
-        self._line_numbers = line_numbers
-        self._reasons = [""]  # each row's code is the place of its reason in this list
-        self._codes = np.full(len(line_numbers), _ACCEPTED, dtype=np.int16)
+    def __init__(self, n_rows: int) -> None:
+        self.is_accepted = np.ones(n_rows, dtype=bool)
+        self.reasons = np.full(n_rows, "", dtype=object)
 
     def add(self, is_wrong: Flags | np.bool_, reason: str) -> None:
         """Reject the wrong rows. A row that was rejected before keeps its earlier reason."""
-        self._codes[is_wrong & self.is_accepted] = len(self._reasons)
-        self._reasons.append(reason)
-
-    @property
-    def is_accepted(self) -> Flags:
-        """For each row, whether it has passed every check so far."""
-        return np.asarray(self._codes == _ACCEPTED)
-
-    def most_common(self) -> tuple[str, int]:
-        """Return the reason that rejected most rows, and how many. There must be such a row."""
-        counts = np.bincount(self._codes)
-        counts[_ACCEPTED] = 0
-        code = counts.argmax()
-        return self._reasons[code], int(counts[code])
-
-    def __len__(self) -> int:
-        return int(np.count_nonzero(self._codes))
-
-    def __iter__(self) -> Iterator[tuple[int, str]]:
-        """Yield the line number and the reason of each rejected row."""
-        for row in np.flatnonzero(self._codes):
-            yield int(self._line_numbers[row]), self._reasons[self._codes[row]]
+        self.reasons[is_wrong & self.is_accepted] = reason
+        self.is_accepted &= ~is_wrong
 
 
 def with_x_first(marks: Boards, rules: Rules) -> Boards:

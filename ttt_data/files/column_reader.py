@@ -19,6 +19,7 @@ from ttt_data.files.parse_values import (
     BAD,
     BLANK,
     DRAW,
+    FLAGS,
     LETTER_MARKS,
     LOSS,
     NUMBER_MARKS,
@@ -27,13 +28,13 @@ from ttt_data.files.parse_values import (
     Marks,
     is_pair,
     parse_board,
-    parse_flag,
     parse_mark,
     parse_move,
     parse_pair,
     parse_result,
     tidy,
 )
+from ttt_data.files.split_text import map_values
 from ttt_data.files.table_sample import Sample
 from ttt_data.game.rules import EMPTY, Boards, Flags, Integers, O, Rules, X
 
@@ -52,11 +53,12 @@ class ColumnReader:
     def __init__(self, table: pd.DataFrame, sample: Sample, layout: Layout, rules: Rules) -> None:
         self.table = table
         self.sample = sample
+        self.given = layout  # which stays as it is
         self.layout = layout
         self.rules = rules
         self.columns = layout.columns
 
-        self.rejections = Rejections(table.index.to_numpy())
+        self.rejections = Rejections(len(table))
         self.notes: list[str] = []
         self.questions: list[str] = []
         self.move_lines: Integers = np.zeros(0, int)  # each move's line number, once they are read
@@ -78,23 +80,18 @@ class ColumnReader:
         If `parse` returns lists, each item of a list gets a column of its own.
         """
         n_cells = self.rules.cells
-        parsed_columns = []
-        for column in columns:
-            # Parse each different value once, and then look the rows up by their codes.
-            categorical = self.table[column].cat
-            parsed = [parse(tidy(text, n_cells)) for text in categorical.categories.tolist()]
-            parsed_columns.append(np.array(parsed, dtype=dtype)[categorical.codes.to_numpy()])
-        return np.column_stack(parsed_columns)
+        return map_values(self.table[columns], lambda text: parse(tidy(text, n_cells)), dtype)
 
-    def read_flags(self, role: str) -> Flags:
-        """Return a role's zeros and ones, which have a column each or are a list in one column."""
+    def _read_cells(self, role: str, marks: Marks) -> Boards:
+        """Return a role's mark for each cell. They have a column each, or are all in one column."""
         columns = self.columns[role]
         if len(columns) == 1:
-            parse_list = partial(parse_board, n_cells=self.rules.cells, marks={"0": 0, "1": 1})
-            flags = self.read(columns, parse_list)
-        else:
-            flags = self.read(columns, parse_flag)
+            return self.read(columns, partial(parse_board, n_cells=self.rules.cells, marks=marks))
+        return self.read(columns, partial(parse_mark, marks=marks))
 
+    def read_flags(self, role: str) -> Flags:
+        """Return a role's zeros and ones as truth values."""
+        flags = self._read_cells(role, FLAGS)
         self.rejections.add((flags == BAD).any(axis=1), "a value is neither 0 nor 1")
         return np.asarray(flags == 1)
 
@@ -105,18 +102,14 @@ class ColumnReader:
             self.rejections.add((has_x & has_o).any(axis=1), "X and O share a square")
             return has_x.astype(np.int8) - has_o.astype(np.int8)
 
-        n_cells = self.rules.cells
-        columns = self.columns["board"]
         usual_marks = NUMBER_MARKS if self.marks_are_numbers else LETTER_MARKS
-        marks = self.layout.custom_marks or usual_marks
-        if len(columns) == 1:
-            boards = self.read(columns, partial(parse_board, n_cells=n_cells, marks=marks))
-        else:
-            boards = self.read(columns, partial(parse_mark, marks=marks))
+        boards = self._read_cells("board", self.layout.custom_marks or usual_marks)
 
         is_bad = boards == BAD
-        self.rejections.add(is_bad.any(axis=1), f"the board cannot be read as {n_cells} squares")
-        return np.where(is_bad, EMPTY, boards).astype(np.int8)
+        reason = f"the board cannot be read as {self.rules.cells} squares"
+        self.rejections.add(is_bad.any(axis=1), reason)
+        boards[is_bad] = EMPTY
+        return boards
 
     def read_movers(self, leaders: Boards, known_movers: Boards | None = None) -> Boards:
         """Return X or O for the side that moves in each row.
@@ -245,8 +238,8 @@ class ColumnReader:
 
         # Under the heading "winner", a number is the winner's mark, unless --result-of says that it
         # is one side's result. Among letters it is neither, as a 0 may be a mistyped O.
-        names = self.sample.names
-        if column < len(names) and names[column] == "winner" and not self.layout.result_of:
+        is_called_winner = self.sample.columns_called(["winner"]) == [column]
+        if is_called_winner and not self.layout.result_of:
             custom_marks = self.layout.custom_marks
             as_marks = self._read_marks("winner", custom_marks or NUMBER_MARKS)
             is_mark = as_marks != BAD

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ttt_data.files.parse_values import USUAL_MARKS, Marks, parse_integer, parse_mark
+from ttt_data.files.parse_values import USUAL_MARKS, Marks, parse_mark, plain_mark
 from ttt_data.files.table_sample import normalise_names
 from ttt_data.game.rules import EMPTY, O, X
 
@@ -39,13 +39,8 @@ class Layout:
     moves_of: str | None = None
 
     def __post_init__(self) -> None:
-        if self.marks is not None:
-            n_given = len(self.marks.split(","))
-            n_different = len(self.custom_marks)
-            if n_given != 3 or n_different != 3:
-                raise ValueError(
-                    f"--marks is three different marks, as in X,O,. not {self.marks!r}."
-                )
+        if self.marks is not None and (self.marks.count(",") != 2 or len(self.custom_marks) != 3):
+            raise ValueError(f"--marks is three different marks, as in X,O,. not {self.marks!r}.")
 
         for option, mark in (("--mover", self.mover), ("--to-move", self.to_move)):
             if mark is not None and self.side_of(mark) not in (X, O):
@@ -64,13 +59,8 @@ class Layout:
         if not self.marks:
             return {}
 
-        marks = {}
-        for text, mark in zip(self.marks.split(","), (X, O, EMPTY), strict=False):
-            text = text.strip()
-            number = parse_integer(text)
-            plain_text = text if number is None else str(number)  # "+1" and "1.0" become "1"
-            marks[plain_text] = mark
-        return marks
+        texts = [plain_mark(text.strip()) for text in self.marks.split(",")]
+        return dict(zip(texts, (X, O, EMPTY), strict=True))
 
     def side_of(self, mark: str) -> int:
         """Return X or O for a mark that the user typed, be it a usual one or one of their own."""
@@ -96,23 +86,20 @@ def all_columns(columns_by_role: ColumnsByRole) -> set[int]:
 
 def has_usable_roles(columns_by_role: ColumnsByRole, n_cells: int) -> bool:
     """Return whether there are games or boards, and each role has a fitting number of columns."""
-    widths = {role: len(columns) for role, columns in columns_by_role.items()}
-    single_column_roles = set(widths) - {"board", "move", "moves"}
-    if any(widths[role] != 1 for role in single_column_roles):
-        return False
-    if "moves" in widths:
-        return True
-
-    board_fits = widths.get("board") in (1, n_cells, 2 * n_cells)
-    move_fits = "move" not in widths or widths["move"] in (1, n_cells)
-    has_both_or_neither = ("row" in widths) == ("col" in widths)
-    return board_fits and move_fits and has_both_or_neither
+    allowed = {"board": (1, n_cells, 2 * n_cells), "move": (1, n_cells)}
+    widths_fit = all(
+        role == "moves" or len(columns) in allowed.get(role, [1])
+        for role, columns in columns_by_role.items()
+    )
+    has_both_or_neither = ("row" in columns_by_role) == ("col" in columns_by_role)
+    has_boards = "board" in columns_by_role and has_both_or_neither
+    return widths_fit and (has_boards or "moves" in columns_by_role)
 
 
 def overrule_columns(guessed: ColumnsByRole, given: ColumnsByRole) -> ColumnsByRole:
     """Return the user's columns, together with the guessed ones that do not clash with them."""
     taken = all_columns(given)
-    clashing = {role for role, columns in guessed.items() if taken & set(columns)}
+    clashing = {role for role, columns in guessed.items() if taken.intersection(columns)}
     if MOVE_ROLES & set(given):  # a table holds its moves in just one way
         clashing |= MOVE_ROLES
     if given.get("moves"):  # whole games need no board
@@ -122,20 +109,23 @@ def overrule_columns(guessed: ColumnsByRole, given: ColumnsByRole) -> ColumnsByR
     return {role: columns for role, columns in (kept | given).items() if columns}
 
 
-def parse_columns_option(option: Any, names: list[str], width: int) -> ColumnsByRole:
-    """Parse "board=1-9,move=best", or a dict of the same, for a table with these column names.
+def parse_columns_option(option: str, names: list[str], width: int) -> ColumnsByRole:
+    """Parse "board=1-9,move=best" for a table with these column names.
 
     A role with nothing after it gets no columns, which keeps a guess for it from being used.
     """
+    if not option:
+        return {}
+
     columns_by_role: ColumnsByRole = {}
     role = ""
-    for part in columns_option_text(option).split(","):
+    for part in option.split(","):
         new_role, _, item = part.lower().rpartition("=")
         role = new_role.strip() or role  # in "board=1,3", the 3 goes with the role before it
         item = item.strip()
 
         columns = _columns_meant_by(item, names)
-        is_in_table = bool(columns) and columns[0] >= 0 and columns[-1] < width
+        is_in_table = columns and columns[0] >= 0 and columns[-1] < width
         if role not in ROLES or (item and not is_in_table):
             raise ValueError(
                 f"--columns cannot use {part!r}. Write it like board=1-9,move=10, with the roles "
@@ -149,11 +139,10 @@ def columns_option_text(option: Any) -> str:
     """Return the user's --columns as the command line takes it, or "" if it was not given."""
     if option is None:
         return ""
-    return _mapping_to_text(option) if isinstance(option, Mapping) else str(option)
+    if not isinstance(option, Mapping):
+        return str(option)
 
-
-def _mapping_to_text(option: Mapping[Any, Any]) -> str:
-    """Turn {"board": [1, 2], "move": "best"} into "board=1,2,move=best"."""
+    # {"board": [1, 2], "move": "best"} becomes "board=1,2,move=best".
     parts = []
     for role, columns in option.items():
         items = ",".join(map(str, np.ravel(columns)))

@@ -20,6 +20,8 @@ MAX_JSON_OR_XLSX_BYTES = 100_000_000  # these formats take more memory to read
 MAX_LINE_BYTES = 100_000
 MAX_LINES = 3_000_000
 
+Content = dict[str, str] | pd.DataFrame  # the text of each sheet by its title, or a ready table
+
 _BYTES_PER_MB = 10**6
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _ZIP_SIGNATURE = b"PK\x03\x04"  # an .xlsx workbook is a zip file
@@ -32,7 +34,7 @@ _BINARY_SEARCH_CHARACTERS = 100_000
 _ARFF_SEARCH_CHARACTERS = 1_000_000
 
 
-def open_file(path: Path) -> dict[str, str] | pd.DataFrame:
+def open_file(path: Path) -> Content:
     """Return the text of each sheet by its title; or, for JSON, a DataFrame of the records.
 
     A text file counts as one sheet, whose title is empty. The format is told from the content, and
@@ -107,8 +109,7 @@ def _decode(content: bytes, path: Path) -> str:
             'another, such as cp1252. Save it as "CSV UTF-8", or as .xlsx.'
         ) from None
 
-    for line_end in ("\r\r\n", "\r\n", "\r"):
-        text = text.replace(line_end, "\n")
+    text = re.sub(r"\r(\r?\n)?", "\n", text)
     text = text.replace(_BYTE_ORDER_MARK, "")  # files that were joined have one each
     text = text.rstrip(_DOS_END_OF_FILE)
     _check_is_text(text, path)

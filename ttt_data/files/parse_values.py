@@ -24,10 +24,9 @@ PAIR_OFFSET = 1000  # a row and a column are stored as one number: 1000 + 10 * r
 LETTER_MARKS = MARKS | {"none": EMPTY}
 NUMBER_MARKS = {"1": X, "-1": O, "2": O, "0": EMPTY}
 USUAL_MARKS = LETTER_MARKS | NUMBER_MARKS
+FLAGS = {"1": 1, "true": 1, "0": 0, "false": 0}
 
 _MIN_DIGITS_OF_A_GAME = 5  # a shorter number is more likely an id or a year than a game
-_SMALL_NUMBERS = {str(value): value for value in range(100)}  # faster to look up than to parse
-_FLAGS = {"1": 1, "true": 1, "0": 0, "false": 0}
 _BLANK_TEXTS = {"", "?", "-", "--", "---", "nan", "na", "n/a", "none", "null"}
 _RESULTS = (
     dict.fromkeys(["draw", "drawn", "tie", "tied", "d"], DRAW)
@@ -103,10 +102,9 @@ def parse_count(text: str) -> int:
     return parse_number(text)
 
 
+@lru_cache
 def parse_move(text: str) -> int:
     """Parse a move that is one number. It is capped, so that it cannot be taken for a pair."""
-    if text in _SMALL_NUMBERS:
-        return _SMALL_NUMBERS[text]
     return min(parse_number(text), PAIR_OFFSET - 1)
 
 
@@ -118,17 +116,16 @@ def parse_pair(text: str) -> int:
     return BLANK if text in _BLANK_TEXTS else BAD
 
 
-def parse_flag(text: str) -> int:
-    """Return 1 for true, 0 for false, or BAD."""
-    return parse_mark(text, _FLAGS)
+@lru_cache
+def plain_mark(text: str) -> str:
+    """Return a mark in its plainest spelling: "+1" and "1.0" become "1"."""
+    number = parse_integer(text)
+    return text if number is None else str(number)
 
 
 def parse_mark(text: str, marks: Marks = USUAL_MARKS) -> int:
-    """Return X, O, EMPTY or BAD."""
-    if text in marks:
-        return marks[text]
-    plain_number = str(parse_integer(text))  # so that "1.0" is found as "1"
-    return marks.get(plain_number, BAD)
+    """Return what `marks` has for the text, such as X, O or EMPTY; or else BAD."""
+    return marks.get(plain_mark(text), BAD)
 
 
 def parse_board(text: str, n_cells: int, marks: Marks = USUAL_MARKS) -> list[int]:
@@ -193,7 +190,7 @@ def is_number(text: str) -> bool:
 
 def is_flag(text: str) -> bool:
     """Return whether the text is 0, 1, true or false."""
-    return parse_flag(text) != BAD
+    return parse_mark(text, FLAGS) != BAD
 
 
 def is_mark(text: str) -> bool:
@@ -204,6 +201,11 @@ def is_mark(text: str) -> bool:
 def could_be_pair(text: str) -> bool:
     """Return whether the text can be read as a row and a column."""
     return parse_pair(text) >= PAIR_OFFSET
+
+
+def could_be_move(text: str, highest: int) -> bool:
+    """Return whether the text is a number from 0 to `highest`, or a row and a column."""
+    return 0 <= parse_number(text) <= highest or could_be_pair(text)
 
 
 def is_pair(text: str) -> bool:
@@ -240,13 +242,9 @@ def is_game(text: str, n_cells: int, min_moves: int = 1) -> bool:
     if n_cells > TIC_TAC_TOE.cells and re.fullmatch(r"[0-9]{3,}", text):
         return True  # on a larger board the digits are columns, which may repeat
 
-    is_strict = min_moves > 1
-    if is_strict and is_number(text) and len(text) < _MIN_DIGITS_OF_A_GAME:
-        return False
-
     moves = [move for move in parse_game(text, n_cells) if move != BLANK]
-    if len(moves) < min_moves:
-        return False
-    if is_strict and len(set(moves)) < len(moves):
+    is_short_number = is_number(text) and len(text) < _MIN_DIGITS_OF_A_GAME
+    has_repeats = len(set(moves)) < len(moves)
+    if len(moves) < min_moves or (min_moves > 1 and (is_short_number or has_repeats)):
         return False
     return all(0 <= move <= n_cells + 1 or move >= PAIR_OFFSET for move in moves)

@@ -36,7 +36,7 @@ def read_games(reader: ColumnReader) -> pd.DataFrame:
         numbers = _read_games_in_one_column(reader)
     else:
         numbers = reader.read_move_numbers("moves")
-        if not reader.sample.names and "winner" not in reader.columns:
+        if not reader.sample.header and "winner" not in reader.columns:
             results = _take_results_from_row_ends(reader, numbers)
 
     stated_winners = reader.to_winners(results, movers=X)

@@ -2,12 +2,13 @@
 
 import warnings
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import pandas as pd
 
 from ttt_data.files.advice import (
+    ask_who_moves,
+    doubt_inferred_movers,
     explain_boards_without_moves,
     explain_misreading,
     explain_no_usable_roles,
@@ -16,13 +17,14 @@ from ttt_data.files.choose_table import choose_table
 from ttt_data.files.column_reader import ColumnReader
 from ttt_data.files.extract_moves import extract_moves
 from ttt_data.files.layout import Layout, all_columns, columns_option_text, has_usable_roles
+from ttt_data.files.open_file import Content, open_file
 from ttt_data.files.read_board_rows import BoardsWithoutMoves
 from ttt_data.files.saved_games import PLAYER_NAME_COLUMNS, stated_rules
-from ttt_data.files.unused_columns import ask_who_moves, doubt_inferred_movers
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.system.storage import PathLike, as_path
 
 _MAX_QUOTED_ROWS = 3  # the wrong rows that a message gives as examples
+_COUNT_FROM = {"0": 0, "1": 1}  # it may be given as text
 
 
 def read_moves(
@@ -117,13 +119,21 @@ def read_moves(
     >>> moves.attrs["notes"][1]
     'Read as: --columns=moves=1 --count-from=1'
     """
-    given = layout_from_options(marks, mover, to_move, count_from, result_of, board_after, moves_of)
+    given = layout_from_options(
+        marks=marks,
+        mover=mover,
+        to_move=to_move,
+        count_from=count_from,
+        result_of=result_of,
+        board_after=board_after,
+        moves_of=moves_of,
+    )
     given_board = None if board is TIC_TAC_TOE else board  # which is the default
     reading = Reading(path, given_board, given, columns, skip_bad_rows)
     if reading.moves is None:
         raise ValueError(f"{reading.name} holds finished boards, and no moves to learn from.")
 
-    if len(reading.verdicts) > 0:
+    if reading.verdicts:
         wrong_rows = reading.describe_wrong_rows()
         if reading.moves.empty:
             raise ValueError(f"No sound row is left. Wrong: {wrong_rows}.")
@@ -143,31 +153,15 @@ def read_moves(
     return reading.moves
 
 
-def layout_from_options(
-    marks: Any,
-    mover: Any,
-    to_move: Any,
-    count_from: Any,
-    result_of: Any,
-    board_after: Any,
-    moves_of: Any,
-) -> Layout:
+def layout_from_options(count_from: Any, board_after: Any, **text_options: Any) -> Layout:
     """Return the user's options as a Layout. Its columns are filled in once the header is known."""
-    if isinstance(marks, list | tuple):
-        marks = ",".join(map(str, marks))
-
-    def lower_case(option: Any) -> str | None:
-        return None if option is None else str(option).lower()
-
-    return Layout(
-        marks=lower_case(marks),
-        mover=lower_case(mover),
-        to_move=lower_case(to_move),
-        count_from=int(count_from) if str(count_from) in ("0", "1") else count_from,
-        result_of=lower_case(result_of),
-        board_after=bool(board_after),
-        moves_of=lower_case(moves_of),
-    )
+    if isinstance(text_options["marks"], list | tuple):
+        text_options["marks"] = ",".join(map(str, text_options["marks"]))
+    texts: dict[str, Any] = {
+        name: str(option).lower() for name, option in text_options.items() if option is not None
+    }
+    count_from = _COUNT_FROM.get(str(count_from), count_from)
+    return Layout(count_from=count_from, board_after=bool(board_after), **texts)
 
 
 class Reading:
@@ -187,8 +181,8 @@ class Reading:
         The moves of its valid rows, or None if it holds finished boards.
     lines : ndarray of shape (moves,)
         The line number of each move.
-    verdicts : Rejections
-        Its wrong rows, with their reasons.
+    verdicts : list of (int, str)
+        The line number and the reason of each wrong row.
     layout : Layout
         How it was read.
     unused : list of str
@@ -205,56 +199,67 @@ class Reading:
         columns: Any,
         skip_bad_rows: bool = False,
     ) -> None:
+        rules = TIC_TAC_TOE if board is None else Rules.parse(board)
+        typed_columns = columns_option_text(columns)
+        content: Content
         if isinstance(source, pd.DataFrame):
             self.name = "The DataFrame"
             self.sources = source.attrs.get("sources", [])
+            content = source.set_axis(range(1, len(source) + 1))  # as if these were line numbers
         else:
+            path = as_path(source)
             self.name = str(source)
-            self.sources = [str(as_path(source).absolute())]
+            self.sources = [str(path.absolute())]
+            content = open_file(path)
 
-        rules = TIC_TAC_TOE if board is None else Rules.parse(board)
-        chosen = choose_table(source, self.name, rules, columns, given.custom_marks)
+        chosen = choose_table(content, self.name, rules, typed_columns, given.custom_marks)
+        has_own_rules = False
         if board is None:
             rules = stated_rules(chosen, self.name)
-            if rules != TIC_TAC_TOE:
-                chosen = choose_table(source, self.name, rules, columns, given.custom_marks)
+            has_own_rules = rules != TIC_TAC_TOE
+        if has_own_rules:
+            chosen = choose_table(content, self.name, rules, typed_columns, given.custom_marks)
         if not has_usable_roles(chosen.columns, rules.cells):
-            raise ValueError(f"{self.name} {explain_no_usable_roles(source, rules, given)}.")
+            raise ValueError(f"{self.name} {explain_no_usable_roles(content, rules, given)}.")
 
         given = replace(given, columns=chosen.columns)
         reader = ColumnReader(chosen.table, chosen.sample, given, rules)
-        typed_columns = columns_option_text(columns)
         try:
             self.moves = extract_moves(reader)
         except BoardsWithoutMoves:
-            explanation = explain_boards_without_moves(reader, given, typed_columns)
+            explanation = explain_boards_without_moves(reader, typed_columns)
             raise ValueError(f"{self.name} {explanation}.") from None
 
-        if columns is None:  # otherwise we take the user's word for the layout
-            explanation = explain_misreading(reader, given, skip_bad_rows)
-            if explanation:
-                raise ValueError(f"{self.name} {explanation}.")
+        # With --columns, we take the user's word for the layout.
+        if not typed_columns and (explanation := explain_misreading(reader, skip_bad_rows)):
+            raise ValueError(f"{self.name} {explanation}.")
         if reader.questions:
             raise ValueError(f"{self.name} {reader.questions[0]}.")
         if reader.mover_is_open:
             raise ValueError(f"{self.name} {ask_who_moves(reader, typed_columns)}.")
         reader.notes += doubt_inferred_movers(reader, typed_columns)
-        if board is None and rules != TIC_TAC_TOE:
+        if has_own_rules:
             reader.notes.append(f"Its board is {rules}, as its column rules says.")
 
         self.rules = rules
         self.n_rows = len(chosen.table)
         self.lines = reader.move_lines
-        self.verdicts = reader.rejections
+        is_wrong = ~reader.rejections.is_accepted
+        wrong_lines = chosen.table.index[is_wrong]
+        self.verdicts = list(zip(wrong_lines, reader.rejections.reasons[is_wrong], strict=True))
         self.layout = reader.layout
-        self.unused = chosen.sample.names_of_unused_columns(all_columns(chosen.columns))
-        if given.moves_of is not None:  # which uses the players' names
-            self.unused = [name for name in self.unused if name not in PLAYER_NAME_COLUMNS]
+
+        sample = chosen.sample
+        used = all_columns(chosen.columns)
+        if given.moves_of is not None:
+            used.update(sample.columns_called(PLAYER_NAME_COLUMNS))
+        unused = [column for column in sample.filled_columns if column not in used]
+        self.unused = [sample.names[column] or str(column + 1) for column in unused]
         self.notes = self._write_notes(reader, chosen.sheet)
 
     def describe_wrong_rows(self) -> str:
         """Return how many rows are wrong, with the reasons of the first few."""
-        first_few = islice(self.verdicts, _MAX_QUOTED_ROWS)
+        first_few = self.verdicts[:_MAX_QUOTED_ROWS]
         examples = "; ".join(f"line {line}: {reason}" for line, reason in first_few)
         return f"{len(self.verdicts):,} of the {self.n_rows:,} rows of {self.name} ({examples})"
 
@@ -283,7 +288,7 @@ class Reading:
             notes.append(
                 f"Only the moves of {self.layout.moves_of} are kept. All train, won or not."
             )
-        elif self.moves is not None and len(self.moves) > 0:
+        elif self.moves is not None and not self.moves.empty:
             share_known = self.moves["winner"].notna().mean()
             notes.append(
                 f"It says who won for {share_known:.0%} of its moves. "

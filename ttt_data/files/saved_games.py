@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ttt_data.datasets.frames import RECORD_HEADER
+from ttt_data.datasets.frames import MARK_DTYPE, RECORD_HEADER
 from ttt_data.files.choose_table import ChosenTable
 from ttt_data.files.column_reader import ColumnReader
 from ttt_data.files.parse_values import tidy
@@ -23,8 +23,7 @@ def stated_rules(chosen: ChosenTable, name: str) -> Rules:
         return TIC_TAC_TOE
 
     texts = chosen.table[chosen.sample.column_named["rules"]].unique()
-    parsed = [_parse_rules(tidy(text, TIC_TAC_TOE.cells)) for text in texts]
-    stated = {rules for rules in parsed if rules is not None}
+    stated = {rules for text in texts if (rules := _parse_rules(tidy(text, TIC_TAC_TOE.cells)))}
     if not stated or TIC_TAC_TOE in stated:
         return TIC_TAC_TOE
     if len(stated) > 1:
@@ -54,9 +53,7 @@ def keep_one_player(reader: ColumnReader, moves: pd.DataFrame) -> pd.DataFrame:
     moved_by = moves["player"].str.lower().to_numpy()
     choices = {"X", "O"}
 
-    header = reader.sample.names
-    if set(PLAYER_NAME_COLUMNS) <= set(header):
-        name_columns = [header.index(name) for name in PLAYER_NAME_COLUMNS]
+    if name_columns := reader.sample.columns_called(PLAYER_NAME_COLUMNS):
         names = reader.read(name_columns, parse=str, dtype=object)  # (games, 2): X's and O's
         choices |= set(names.ravel())
         if wanted in names:
@@ -69,8 +66,7 @@ def keep_one_player(reader: ColumnReader, moves: pd.DataFrame) -> pd.DataFrame:
     kept: pd.DataFrame = moves[moved_by == wanted].reset_index(drop=True)
 
     # Forget who won, so that no filter for the winners' moves drops any of these.
-    every_row = np.ones(len(kept), dtype=bool)
-    return kept.assign(winner=kept["winner"].mask(every_row))
+    return kept.assign(winner=pd.Series(index=kept.index, dtype=MARK_DTYPE))
 
 
 def _holds_saved_games(sample: Sample) -> bool:

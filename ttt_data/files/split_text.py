@@ -1,22 +1,37 @@
-"""Split text into a table of strings, whose index holds the line numbers.
+"""Make a table of text or of a DataFrame, and apply a function to the text of its values.
 
-The columns are numbered from 0, and are categorical. A column has few different values, so each
-needs to be parsed only once, however long the file is.
+A table is a DataFrame whose index holds the line numbers. Its columns are numbered from 0, and are
+categorical: a column has few different values, so each is parsed once, however long the file is.
 """
 
 import io
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import DTypeLike, NDArray
 from pandas.api.types import union_categoricals
-
-from ttt_data.game.rules import Flags, Integers
 
 MAX_COLUMNS = 500
 MAX_VALUES = 150_000_000
 _VALUES_PER_CHUNK = 2_000_000  # strings are bulky, so only so many are held at once
+
+
+def map_values(
+    table: pd.DataFrame, function: Callable[[str], Any], dtype: DTypeLike
+) -> NDArray[Any]:
+    """Apply a function to the text of every value, and return an array of shape (rows, columns).
+
+    If the function returns lists, each item of a list gets a column of its own.
+    """
+    columns = []
+    for _, column in table.items():
+        categorical: Any = column.array
+        results = [function(text) for text in categorical.categories.tolist()]
+        columns.append(np.array(results, dtype=dtype)[categorical.codes])
+    return np.column_stack(columns)
 
 
 def table_from_text(text: str, separator: str) -> pd.DataFrame:
@@ -28,14 +43,18 @@ def table_from_text(text: str, separator: str) -> pd.DataFrame:
         )
 
     try:
-        columns = _read_columns(text, separator, width)
+        table = _read_table(text, separator, width)
     except pd.errors.ParserError:
         place = _place_of_unclosed_quote(text)
         raise ValueError(f"The table has a quotation mark{place} that is never closed.") from None
 
-    table = pd.DataFrame(dict(enumerate(columns)))
-    table.index = pd.Index(_line_numbers(columns, has_quotes='"' in text))
-    return table[_is_filled(columns)]
+    table.index += 1
+    if '"' in text:  # a quoted value may have line breaks in it
+        n_breaks = map_values(table, lambda value: value.count("\n"), np.int32).sum(axis=1)
+        table.index += n_breaks.cumsum() - n_breaks
+
+    is_filled = map_values(table, lambda value: value.strip() != "", bool)
+    return table[is_filled.any(axis=1)]
 
 
 def table_from_frame(frame: pd.DataFrame) -> pd.DataFrame:
@@ -64,22 +83,19 @@ def _count_columns(text: str, separator: str) -> int:
         # each quoted value cut down to one letter.
         content = re.sub(rb'"[^"]*"', b"q", content) + b"\n" + content
 
-    lines = io.BytesIO(content)
-    if separator == " ":
-        return max(len(line.split()) for line in lines)
-    separator_byte = separator.encode()
-    return max(line.count(separator_byte) + 1 for line in lines)
+    split_at = None if separator == " " else separator.encode()  # None is any run of spaces
+    return max(len(line.split(split_at)) for line in io.BytesIO(content))
 
 
-def _read_columns(text: str, separator: str, width: int) -> list[Any]:
-    """Return each column as a pd.Categorical of strings."""
+def _read_table(text: str, separator: str, width: int) -> pd.DataFrame:
+    """Return every row of the text, blank ones too, numbered from 0."""
     dummy_header = separator.join("_" * width) + "\n"  # pandas takes the width from the first line
     # Skip spaces only where they stand before a quote. Other spaces may be a board's empty squares.
     skip_spaces = ' "' in text and separator != " "
     chunks = pd.read_csv(
         io.BytesIO(dummy_header.encode() + text.encode(errors="replace")),
         sep=r"\s+" if separator == " " else separator,
-        dtype=object,  # or pandas would take the game 0413 for the number 413
+        dtype=object,  # otherwise, even as "category", the game 0413 becomes the number 413
         na_filter=False,
         index_col=False,
         skip_blank_lines=False,
@@ -87,13 +103,9 @@ def _read_columns(text: str, separator: str, width: int) -> list[Any]:
         chunksize=_VALUES_PER_CHUNK // width,
     )
 
-    pieces_of_columns: list[list[Any]] = [[] for _ in range(width)]
-    for chunk in chunks:
-        for pieces, (_, column) in zip(pieces_of_columns, chunk.items(), strict=True):
-            pieces.append(_to_categorical(column.to_numpy()))
-    return [
-        union_categoricals(pieces) if len(pieces) > 1 else pieces[0] for pieces in pieces_of_columns
-    ]
+    pieces = [[_to_categorical(texts) for texts in chunk.to_numpy().T] for chunk in chunks]
+    columns = pieces[0] if len(pieces) == 1 else map(union_categoricals, zip(*pieces, strict=True))
+    return pd.DataFrame(dict(enumerate(columns)))
 
 
 def _to_categorical(texts: Any) -> Any:
@@ -109,25 +121,3 @@ def _place_of_unclosed_quote(text: str) -> str:
         if line.count('"') % 2 == 1:
             place = f" on line {number}"
     return place
-
-
-def _line_numbers(columns: list[Any], has_quotes: bool) -> Integers:
-    """Return the line on which each row begins. A quoted value may have line breaks in it."""
-    n_rows = len(columns[0])
-    breaks_in_row = np.zeros(n_rows, dtype=np.int64)
-    if has_quotes:
-        for column in columns:
-            breaks_in_value = np.array([text.count("\n") for text in column.categories.tolist()])
-            breaks_in_row += breaks_in_value[column.codes]
-
-    breaks_above_row = breaks_in_row.cumsum() - breaks_in_row
-    return np.asarray(np.arange(1, n_rows + 1) + breaks_above_row)
-
-
-def _is_filled(columns: list[Any]) -> Flags:
-    """Return for each row whether any of its values is more than white space."""
-    row_is_filled = np.zeros(len(columns[0]), dtype=bool)
-    for column in columns:
-        value_is_filled = np.array([bool(text.strip()) for text in column.categories.tolist()])
-        row_is_filled |= value_is_filled[column.codes]
-    return row_is_filled

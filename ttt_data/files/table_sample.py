@@ -1,11 +1,12 @@
-"""A sample of a user's table: its header and its top rows, by which the columns are judged."""
+"""A sample of a user's table: its header and its top rows, by which every guess is judged."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+
+import numpy as np
 
 from ttt_data.files.parse_values import parse_number
 
@@ -28,7 +29,7 @@ NAMES_BY_ROLE = {
 }
 KNOWN_NAMES = {name for names in NAMES_BY_ROLE.values() for name in names}
 
-_SCORE_NAME = r"\w*(score|value|eval|reward|depth|utility)"
+_SCORE_ENDINGS = ("score", "value", "eval", "reward", "depth", "utility")
 
 _MAX_RISING_SQUARES = 9  # a column that rises for longer cannot hold tic-tac-toe squares
 _MAX_VALUES_IN_A_GAME_ROW = 10  # nine moves and a result
@@ -39,10 +40,10 @@ class Sample:
     """The top rows of a table's data, tidied, and the names in its header."""
 
     rows: list[Row]
-    names: Row  # empty if there is no header
-    first_line: int  # the line number of the first row of data
     width: int  # the columns that count; a longer row has too many values
+    names: Row  # one for each of those columns; "" where it has none
     header: Row  # as the table writes it; empty if there is none
+    first_line: int  # the line number of the first row of data
 
     @cached_property
     def column_named(self) -> dict[str, int]:
@@ -54,18 +55,21 @@ class Sample:
                 columns[role] = self.names.index(in_header[0])
         return columns
 
-    def heading_of(self, column: int) -> str:
-        """Return a column's name as the table writes it, or "" if it has none."""
-        headings = dict(zip(normalise_names(self.header), self.header, strict=True))
-        return headings.get(self._name_of(column), "").strip()
+    @cached_property
+    def filled_columns(self) -> list[int]:
+        """The columns that hold anything."""
+        return [column for column in range(self.width) if self.share([column], bool) > 0]
 
-    def is_ignored(self, column: int) -> bool:
-        """Return whether a column's name says that it holds nothing of use, as `id` does."""
-        return self._name_of(column) in NAMES_BY_ROLE["ignored"]
+    def columns_called(self, names: Row) -> list[int]:
+        """Return the columns with these names, or an empty list if the header lacks any of them."""
+        try:
+            return [self.names.index(name) for name in names]
+        except ValueError:
+            return []
 
     def is_named_like_a_score(self, column: int) -> bool:
         """Return whether a column's name says that it rates or measures something."""
-        return re.fullmatch(_SCORE_NAME, self._name_of(column)) is not None
+        return self.names[column].endswith(_SCORE_ENDINGS)
 
     def share(self, columns: list[int], test: Callable[[str], bool]) -> float:
         """Return the share of these columns' values that pass the test; 0 if there are none."""
@@ -76,39 +80,6 @@ class Sample:
     def columns_mostly(self, columns: list[int], test: Callable[[str], bool]) -> list[int]:
         """Return those of the columns in which at least half of the values pass the test."""
         return [column for column in columns if self.share([column], test) >= 0.5]
-
-    def choices_of_free_columns(self) -> list[list[int]]:
-        """Return each list of columns that may hold the boards and moves, the likeliest first.
-
-        With a header, there is one list: the columns whose names we do not know. With none, the
-        data may begin after an index, after empty columns, or in the very first column.
-        """
-        if self.names:
-            named = [column for column, name in enumerate(self.names) if name]
-            return [[column for column in named if self.names[column] not in KNOWN_NAMES]]
-
-        filled = self._filled_columns()
-        first_filled = filled[0] if filled else 0
-        starts = [first_filled, 0]
-        if is_index_column(self.rows, first_filled):
-            starts.insert(0, first_filled + 1)
-        return [list(range(start, self.width)) for start in starts]
-
-    def names_of_unused_columns(self, used: set[int]) -> list[str]:
-        """Return the name, or else the number from 1, of each other column that holds anything."""
-        labels = []
-        for column in self._filled_columns():
-            if column not in used:
-                name = self.names[column] if self.names else ""
-                labels.append(name or str(column + 1))
-        return labels
-
-    def _name_of(self, column: int) -> str:
-        return self.names[column] if column < len(self.names) else ""
-
-    def _filled_columns(self) -> list[int]:
-        """Return the columns that hold anything."""
-        return [column for column in range(self.width) if any(row[column] for row in self.rows)]
 
 
 def normalise_names(names: Row) -> Row:
@@ -124,10 +95,8 @@ def row_length(row: Row) -> int:
 def is_index_column(rows: list[Row], column: int) -> bool:
     """Return whether a column counts upward, in a table where that cannot be moves or marks."""
     numbers = [parse_number(row[column]) for row in rows]
-    is_rising = numbers[0] >= 0 and all(above < below for above, below in pairwise(numbers))
-    if not is_rising:
-        return False
+    is_rising = numbers[0] >= 0 and all(np.diff(numbers) > 0)
 
-    if len(rows) > _MAX_RISING_SQUARES:
-        return True
-    return len(rows) > 2 and row_length(rows[0]) > _MAX_VALUES_IN_A_GAME_ROW
+    n_rows = len(rows)
+    is_too_wide_for_games = n_rows > 2 and row_length(rows[0]) > _MAX_VALUES_IN_A_GAME_ROW
+    return is_rising and (n_rows > _MAX_RISING_SQUARES or is_too_wide_for_games)
