@@ -24,7 +24,6 @@ from ttt_data.files.guess_columns import are_scores_or_labels
 from ttt_data.files.layout import Layout, all_columns, has_usable_roles
 from ttt_data.files.open_file import Content
 from ttt_data.files.parse_values import could_be_move, could_be_pair, is_number
-from ttt_data.files.read_board_rows import BoardsWithoutMoves
 from ttt_data.files.table_sample import NAMES_BY_ROLE, SAMPLE_LINES, Sample, normalise_names
 from ttt_data.game.rules import CONNECT_FOUR, TIC_TAC_TOE, O, Rules, X
 
@@ -49,22 +48,35 @@ _COMMON_FIXES: dict[str, dict[str, Any]] = {
 }
 
 
+def explain_problem(reader: ColumnReader, typed_columns: str, skip_bad_rows: bool) -> str:
+    """Return why a table that has been through `extract_moves` cannot be used; or else ""."""
+    if reader.lacks_moves:
+        return _explain_boards_without_moves(reader, typed_columns)
+
+    # With --columns, we take the user's word for the layout.
+    misreading = "" if typed_columns else _explain_misreading(reader, skip_bad_rows)
+    if misreading:
+        return misreading
+    if reader.questions:
+        return reader.questions[0]
+    return _ask_who_moves(reader, typed_columns) if reader.mover_is_open else ""
+
+
 def _trial(reader: ColumnReader, **change: Any) -> ColumnReader:
-    """Return a fresh reader of only the top rows, with a change to the layout that was given."""
+    """Read the top rows again with a change to the layout that was given, and return the reader."""
     layout = replace(reader.given, moves_of=None, **change)
-    top_rows = reader.table.iloc[:SAMPLE_LINES]
-    top_rows = top_rows.apply(lambda column: column.cat.remove_unused_categories())
-    return ColumnReader(top_rows, reader.sample, layout, reader.rules)
+    trial = ColumnReader(reader.sample.table, reader.sample, layout, reader.rules)
+    extract_moves(trial)
+    return trial
 
 
 def _helps(reader: ColumnReader, **change: Any) -> bool:
     """Return whether most of the top rows are valid after this change to the layout."""
     try:
         trial = _trial(reader, **change)
-        extract_moves(trial)
     except ValueError:  # the user's own options may rule the change out
         return False
-    return _fits(trial)
+    return _fits(trial) and not trial.lacks_moves
 
 
 def _fits(reader: ColumnReader) -> bool:
@@ -86,7 +98,7 @@ def explain_no_usable_roles(content: Content, rules: Rules, given: Layout) -> st
     )
 
 
-def explain_misreading(reader: ColumnReader, skip_bad_rows: bool) -> str:
+def _explain_misreading(reader: ColumnReader, skip_bad_rows: bool) -> str:
     """Say that the layout was not understood, if the wrong rows suggest so; or return ""."""
     n_rows = len(reader.table)
     reasons = Counter(reader.rejections.reasons[~reader.rejections.is_accepted])
@@ -134,7 +146,7 @@ def _suggest_option(reader: ColumnReader) -> str:
     return f"Probably {helpful[0]}" if helpful else ""
 
 
-def explain_boards_without_moves(reader: ColumnReader, typed_columns: str) -> str:
+def _explain_boards_without_moves(reader: ColumnReader, typed_columns: str) -> str:
     """Say what else a table of unfinished boards holds, and how to get moves from it."""
     scores = _explain_scores(reader)
     moves = _explain_overlooked_moves(reader, typed_columns)
@@ -160,8 +172,6 @@ def _explain_uci_order(reader: ColumnReader) -> str:
         return ""
 
     trial = _trial(reader, columns=reader.columns | {"board": upright})
-    with suppress(BoardsWithoutMoves):  # by then, it has rejected the impossible boards
-        extract_moves(trial)
     if not _fits(trial):
         return ""
 
@@ -211,19 +221,13 @@ def _explain_overlooked_moves(reader: ColumnReader, typed_columns: str) -> str:
         return ""
 
     # Those that do not work are named too. The true one may only need another option as well.
-    names = _name_columns(sample, columns)
-    if len(columns) == 1:
-        option = _columns_option(typed_columns, f"move={columns[0] + 1}")
-        return f"holds boards, and perhaps moves. If {names} is the move, pass {option}"
-    return (
-        f"holds boards, and several columns that could be the move: {names}. If one is, pass "
-        f"{_columns_option(typed_columns, 'move=N')}, with its number for N"
-    )
+    offer = _offer_columns(sample, columns, "move", typed_columns)
+    return f"holds boards, and perhaps moves. {offer}"
 
 
 def _explain_runs_of_boards(reader: ColumnReader) -> str:
     """Explain a table in which each row adds one mark to the row above; or return ""."""
-    top_boards = _trial(reader).read_boards()
+    top_boards = reader.read_boards()[:SAMPLE_LINES]
     n_marks = np.count_nonzero(top_boards, axis=1)
 
     # Compare each row, from the second on, with the row above it.
@@ -258,7 +262,7 @@ def _upright_columns(reader: ColumnReader) -> list[int]:
     return list(np.rot90(on_its_side).flat)
 
 
-def ask_who_moves(reader: ColumnReader, typed_columns: str) -> str:
+def _ask_who_moves(reader: ColumnReader, typed_columns: str) -> str:
     """Return the question for a table whose boards of numbers leave the mover open."""
     problem = "has boards of numbers, so you must say who is to move"
     # A column that is called the player, but holds no marks of the board, has not been used either.
@@ -270,15 +274,12 @@ def ask_who_moves(reader: ColumnReader, typed_columns: str) -> str:
             "always moves, as in --mover=1"
         )
 
-    names = _name_columns(reader.sample, columns)
-    if len(columns) > 1:
-        option = _columns_option(typed_columns, "player=N") + ", with its number for N"
-        advice = f"Several columns could say so: {names}. If one does, pass {option}"
-    elif _holds_sides(reader, columns[0]):
-        option = _columns_option(typed_columns, f"player={columns[0] + 1}")
-        advice = f"If {names} says so, pass {option}"
+    sample = reader.sample
+    if len(columns) > 1 or _holds_sides(reader, columns[0]):
+        advice = _offer_columns(sample, columns, "player", typed_columns)
     else:
-        advice = f"If {names} says so, rewrite it in the board's own marks, and call it player"
+        name = _name_columns(sample, columns)
+        advice = f"If {name} says so, rewrite it in the board's own marks, and call it player"
     return (
         f"{problem}. {advice}. Otherwise use --to-move for the mark that moves at equal counts, or "
         "--mover for one that always moves"
@@ -301,11 +302,11 @@ def doubt_inferred_movers(reader: ColumnReader, typed_columns: str) -> list[str]
         is_possible = np.isin(players, (X, O)) & (players != leaders)
         n_differences = np.count_nonzero(is_accepted & is_possible & (players != movers))
         if is_possible.mean() >= _MIN_FITTING_SHARE and n_differences > 0:
-            option = _columns_option(typed_columns, f"player={column + 1}")
+            offer = _offer_columns(reader.sample, [column], "player", typed_columns)
+            name = _name_columns(reader.sample, [column])
             notes.append(
-                f"Beware: if {_name_columns(reader.sample, [column])} says who is to move, then "
-                f"{n_differences:,} of the rows were read for the wrong side. In that case pass "
-                f"{option}."
+                f"Beware: going by {name}, {n_differences:,} of the rows were read for the wrong "
+                f"side. {offer}."
             )
     return notes
 
@@ -321,10 +322,20 @@ def _name_columns(sample: Sample, columns: list[int]) -> str:
     return ", ".join(labels)
 
 
-def _columns_option(typed_columns: str, addition: str) -> str:
-    """Return --columns with one more role, since a second --columns would undo the first."""
-    roles = f"{typed_columns},{addition}" if typed_columns else addition
-    return f"--columns {shlex.quote(roles)}"
+def _offer_columns(sample: Sample, columns: list[int], role: str, typed_columns: str) -> str:
+    """Name the columns that could play a role, and the option that would give it to one of them."""
+    names = _name_columns(sample, columns)
+    # A second --columns would undo the first, so the user's own roles are repeated.
+    roles = f"{typed_columns},{role}".removeprefix(",")
+    if len(columns) == 1:
+        option = shlex.quote(f"{roles}={columns[0] + 1}")
+        return f"If {names} is the {role}, pass --columns {option}"
+
+    option = shlex.quote(f"{roles}=N")
+    return (
+        f"Several columns could be the {role}: {names}. If one is, pass --columns {option}, with "
+        "its number for N"
+    )
 
 
 def _unused_columns(reader: ColumnReader) -> list[int]:
@@ -338,7 +349,7 @@ def _unused_columns(reader: ColumnReader) -> list[int]:
 
 def _could_be_player(reader: ColumnReader, column: int) -> bool:
     """Return whether a column holds the sides' marks, or any two values, such as red and blue."""
-    values = {row[column] for row in reader.sample.rows} - {""}
+    values = set(reader.sample.rows[:, column]) - {""}
     has_two_sides = len(values) == 2 or _holds_sides(reader, column)
     return has_two_sides and not reader.sample.is_named_like_a_score(column)
 

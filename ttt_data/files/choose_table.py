@@ -2,6 +2,10 @@
 
 A candidate is a sheet, a separator, and a guess at the roles of the columns. Each is judged by a
 sample of its top rows, and only the winner is split in full.
+
+What counts is whether the values can be parsed, and not whether the moves are legal. Otherwise the
+candidate that hides a wrong row would win: split at commas, "5,,9" lacks a move, but as one value
+it is a sound game.
 """
 
 import re
@@ -10,13 +14,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ttt_data.files.find_header import is_data_row, repeats_header, take_sample
 from ttt_data.files.guess_columns import Guess, guess_columns
 from ttt_data.files.layout import MOVE_ROLES, ColumnsByRole, overrule_columns, parse_columns_option
 from ttt_data.files.open_file import Content
 from ttt_data.files.parse_values import Marks
-from ttt_data.files.split_text import map_values, table_from_frame, table_from_text
-from ttt_data.files.table_sample import SAMPLE_LINES, Sample
+from ttt_data.files.split_text import rows_with, table_from_frame, table_from_text
+from ttt_data.files.table_sample import (
+    SAMPLE_LINES,
+    Sample,
+    is_data_row,
+    repeats_header,
+    take_sample,
+)
 from ttt_data.game.rules import Rules
 
 SEPARATORS = ("\t", ";", ",", " ", "|")  # in order of preference, where several would do
@@ -49,7 +58,7 @@ def choose_table(
     candidates = []
     for sheet, separator, sample in _samples(content, rules.cells, custom_marks):
         try:
-            given = parse_columns_option(typed_columns, sample.names, len(sample.rows[0]))
+            given = parse_columns_option(typed_columns, sample.names, sample.rows.shape[1])
         except ValueError as option_error:
             error = option_error  # raised only if the option fits no sample at all
             continue
@@ -62,13 +71,14 @@ def choose_table(
     if isinstance(content, pd.DataFrame):
         table = table_from_frame(content)
     else:
-        table = table_from_text(content[sheet], separator).loc[sample.first_line :]
+        first_line = sample.table.index[0]
+        table = table_from_text(content[sheet], separator).loc[first_line:]
         _check_for_stray_quotes(table, separator, sample.width, rules.cells)
     columns = overrule_columns(guess.columns, given)
 
     # With no header, games further down may be longer than any in the sample.
     moves = columns.get("moves", [])
-    last_sampled_column = len(sample.rows[0]) - 1
+    last_sampled_column = sample.rows.shape[1] - 1
     if not sample.header and len(moves) > 1 and moves[-1] == last_sampled_column:
         columns["moves"] = list(range(moves[0], table.shape[1]))
 
@@ -151,6 +161,6 @@ def _check_for_stray_quotes(table: pd.DataFrame, separator: str, width: int, n_c
         rows = [line.split(separator) for line in value.lower().split("\n")]
         return any(len(row) == width and is_data_row(row, n_cells) for row in rows)
 
-    lines = table.index[map_values(table, holds_rows, bool).any(axis=1)]
+    lines = table.index[rows_with(table, holds_rows)]
     if not lines.empty:
         raise ValueError(f"The table has a quotation mark on line {lines[0]} that swallows rows.")

@@ -65,6 +65,7 @@ class ColumnReader:
         # If only the boards said who moves: each row's mover, and its side with more marks.
         self.inferred: tuple[Boards, Boards] | None = None
         self.mover_is_open = False  # whether that was only a guess
+        self.lacks_moves = False  # whether it has unfinished boards, and no moves
         self.is_record = False  # whether it has the header of the games that we save
 
         board_columns = self.columns.get("board", [])

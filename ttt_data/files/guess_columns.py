@@ -190,7 +190,7 @@ def are_scores_or_labels(sample: Sample, columns: list[int]) -> bool:
     is_label = is_alone and sample.names[columns[0]] == "label"
 
     n_rows = len(sample.rows)
-    values = {parse_integer(row[column]) for row in sample.rows for column in columns}
+    values = {parse_integer(text) for text in sample.rows[:, columns].flat}
     are_signs = values <= {None, -1, 0, 1} and (is_label or n_rows > _MAX_ROWS_OF_CHANCE_SIGNS)
     are_results = len(values) <= _N_RESULTS and n_rows > _MAX_ROWS_OF_CHANCE_REPEATS
     return is_score or are_signs or are_results
@@ -231,7 +231,7 @@ def _guess_games_in_many_columns(sample: Sample, free: list[int], n_cells: int) 
     else:  # a result may come first, and the moves go on to the end of the longest row
         winner = sample.columns_mostly(free[:1], is_result)
         candidates = free[len(winner) :]
-        moves = list(range(candidates[0], len(sample.rows[0]))) if candidates else []
+        moves = list(range(candidates[0], sample.rows.shape[1])) if candidates else []
         columns = {"winner": winner, "moves": moves}
 
     is_move = partial(could_be_move, highest=n_cells)

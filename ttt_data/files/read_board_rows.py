@@ -1,5 +1,6 @@
 """Read a table in which each row is a board: with a move, or finished and with its result."""
 
+from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -15,10 +16,6 @@ from ttt_data.game.rules import EMPTY, SEAT_NAMES, Boards, Flags, Integers, O, X
 from ttt_data.game.validity import first_movers
 
 _YES_OR_NO_LABELS = ("true", "false", "positive", "negative")  # as in the UCI endgame data
-
-
-class BoardsWithoutMoves(ValueError):
-    """The table has unfinished boards, and no moves."""
 
 
 def read_boards_and_moves(reader: ColumnReader) -> pd.DataFrame:
@@ -142,19 +139,19 @@ def check_finished_boards(reader: ColumnReader) -> None:
     is_over = in_batches(rules.finished, marks)
     if is_over.mean() < 0.5:
         if are_mostly_readable:
-            raise BoardsWithoutMoves
-        reader.questions.append("has boards that cannot be read. Try --marks or --board")
+            reader.lacks_moves = True
+        else:
+            reader.questions.append("has boards that cannot be read. Try --marks or --board")
         return
     rejections.add(~is_over, "the game is not finished")
 
     winners = in_batches(rules.winners, marks)
     _reject_wrong_results(reader, marks, winners)
 
-    accepted_winners = winners[rejections.is_accepted]
-    x_wins = np.count_nonzero(accepted_winners == X)
-    o_wins = np.count_nonzero(accepted_winners == O)
-    draws = np.count_nonzero(accepted_winners == DRAW)
-    reader.notes.append(f"X won {x_wins:,} of them, O won {o_wins:,}, and {draws:,} are drawn.")
+    n_won = Counter(winners[rejections.is_accepted])
+    reader.notes.append(
+        f"X won {n_won[X]:,} of them, O won {n_won[O]:,}, and {n_won[DRAW]:,} are drawn."
+    )
 
 
 def _reject_wrong_results(reader: ColumnReader, marks: Boards, true_winners: Integers) -> None:

@@ -6,19 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from ttt_data.files.advice import (
-    ask_who_moves,
-    doubt_inferred_movers,
-    explain_boards_without_moves,
-    explain_misreading,
-    explain_no_usable_roles,
-)
+from ttt_data.files.advice import doubt_inferred_movers, explain_no_usable_roles, explain_problem
 from ttt_data.files.choose_table import choose_table
 from ttt_data.files.column_reader import ColumnReader
 from ttt_data.files.extract_moves import extract_moves
 from ttt_data.files.layout import Layout, all_columns, columns_option_text, has_usable_roles
 from ttt_data.files.open_file import Content, open_file
-from ttt_data.files.read_board_rows import BoardsWithoutMoves
 from ttt_data.files.saved_games import PLAYER_NAME_COLUMNS, stated_rules
 from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.system.storage import PathLike, as_path
@@ -213,32 +206,20 @@ class Reading:
             content = open_file(path)
 
         chosen = choose_table(content, self.name, rules, typed_columns, given.custom_marks)
-        has_own_rules = False
         if board is None:
             rules = stated_rules(chosen, self.name)
-            has_own_rules = rules != TIC_TAC_TOE
-        if has_own_rules:
-            chosen = choose_table(content, self.name, rules, typed_columns, given.custom_marks)
         if not has_usable_roles(chosen.columns, rules.cells):
             raise ValueError(f"{self.name} {explain_no_usable_roles(content, rules, given)}.")
+        del content  # a large file's text takes much memory
 
         given = replace(given, columns=chosen.columns)
         reader = ColumnReader(chosen.table, chosen.sample, given, rules)
-        try:
-            self.moves = extract_moves(reader)
-        except BoardsWithoutMoves:
-            explanation = explain_boards_without_moves(reader, typed_columns)
-            raise ValueError(f"{self.name} {explanation}.") from None
-
-        # With --columns, we take the user's word for the layout.
-        if not typed_columns and (explanation := explain_misreading(reader, skip_bad_rows)):
-            raise ValueError(f"{self.name} {explanation}.")
-        if reader.questions:
-            raise ValueError(f"{self.name} {reader.questions[0]}.")
-        if reader.mover_is_open:
-            raise ValueError(f"{self.name} {ask_who_moves(reader, typed_columns)}.")
+        self.moves = extract_moves(reader)
+        problem = explain_problem(reader, typed_columns, skip_bad_rows)
+        if problem:
+            raise ValueError(f"{self.name} {problem}.")
         reader.notes += doubt_inferred_movers(reader, typed_columns)
-        if has_own_rules:
+        if board is None and rules != TIC_TAC_TOE:
             reader.notes.append(f"Its board is {rules}, as its column rules says.")
 
         self.rules = rules
@@ -279,7 +260,7 @@ class Reading:
 
         if self.unused:
             notes.append(f"Columns not used: {', '.join(self.unused)}.")
-        first_line = reader.sample.first_line
+        first_line = reader.table.index[0]
         if first_line > 1 and not reader.sample.column_named:
             notes.append(f"What is above line {first_line} was taken as a header or title.")
         notes += reader.notes

@@ -14,6 +14,8 @@ import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 from pandas.api.types import union_categoricals
 
+from ttt_data.game.rules import Flags, Integers
+
 MAX_COLUMNS = 500
 MAX_VALUES = 150_000_000
 _VALUES_PER_CHUNK = 2_000_000  # strings are bulky, so only so many are held at once
@@ -26,12 +28,22 @@ def map_values(
 
     If the function returns lists, each item of a list gets a column of its own.
     """
-    columns = []
-    for _, column in table.items():
-        categorical: Any = column.array
-        results = [function(text) for text in categorical.categories.tolist()]
-        columns.append(np.array(results, dtype=dtype)[categorical.codes])
-    return np.column_stack(columns)
+    return np.column_stack([_map_column(column, function, dtype) for _, column in table.items()])
+
+
+def rows_with(table: pd.DataFrame, test: Callable[[str], bool]) -> Flags:
+    """Return for each row whether the text of any of its values passes the test."""
+    found = np.zeros(len(table), dtype=bool)
+    for _, column in table.items():  # one at a time, to save memory
+        found |= _map_column(column, test, bool)
+    return found
+
+
+def _map_column(column: Any, function: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
+    """Apply a function to each different value once, and then look the rows up by their codes."""
+    results = [function(text) for text in column.array.categories.tolist()]
+    codes: Integers = column.array.codes
+    return np.array(results, dtype=dtype)[codes]
 
 
 def table_from_text(text: str, separator: str) -> pd.DataFrame:
@@ -50,11 +62,12 @@ def table_from_text(text: str, separator: str) -> pd.DataFrame:
 
     table.index += 1
     if '"' in text:  # a quoted value may have line breaks in it
-        n_breaks = map_values(table, lambda value: value.count("\n"), np.int32).sum(axis=1)
+        n_breaks = np.zeros(len(table), dtype=int)
+        for _, column in table.items():
+            n_breaks += _map_column(column, lambda value: value.count("\n"), int)
         table.index += n_breaks.cumsum() - n_breaks
 
-    is_filled = map_values(table, lambda value: value.strip() != "", bool)
-    return table[is_filled.any(axis=1)]
+    return table[rows_with(table, lambda value: value.strip() != "")]
 
 
 def table_from_frame(frame: pd.DataFrame) -> pd.DataFrame:
@@ -103,9 +116,11 @@ def _read_table(text: str, separator: str, width: int) -> pd.DataFrame:
         chunksize=_VALUES_PER_CHUNK // width,
     )
 
-    pieces = [[_to_categorical(texts) for texts in chunk.to_numpy().T] for chunk in chunks]
-    columns = pieces[0] if len(pieces) == 1 else map(union_categoricals, zip(*pieces, strict=True))
-    return pd.DataFrame(dict(enumerate(columns)))
+    pieces: dict[int, list[Any]] = {number: [] for number in range(width)}  # one from each chunk
+    for chunk in chunks:
+        for number, texts in enumerate(chunk.to_numpy().T):
+            pieces[number].append(_to_categorical(texts))
+    return pd.DataFrame({number: union_categoricals(pieces[number]) for number in pieces})
 
 
 def _to_categorical(texts: Any) -> Any:
