@@ -218,6 +218,7 @@ def test_a_bare_result_is_used_only_when_an_option_says_whose():
             {2: "taken", 4: "after the end", 5: "contradicts", 7: "from 1 to 9"},
         ),
         ("5,1,9,5,1\n1,4,2,5,3\n9,4,8,5,7\n", {1: "taken"}),
+        ("5,,9,3\n1,4,2,5,3\n9,4,8,5,7\n", {1: "move 2 is missing"}),
         ("5,l,9,3\n1,4,2,5,3\n9,4,8,5,7\n", {1: "from 1 to 9"}),
         ("moves,winner\n1 4 2 5 3,O\n5 1 9,X\n1 9,0\n", {2: "contradicts", 4: "cannot be read"}),
         ("board,move,player\nXX.OO....,6,O\n.........,9,O\n.........,5,0\n", {4: "which mark"}),

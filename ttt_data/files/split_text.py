@@ -118,8 +118,8 @@ def _read_table(text: str, separator: str, width: int) -> pd.DataFrame:
 
     pieces: dict[int, list[Any]] = {number: [] for number in range(width)}  # one from each chunk
     for chunk in chunks:
-        for number, texts in enumerate(chunk.to_numpy().T):
-            pieces[number].append(_to_categorical(texts))
+        for number, (_, column) in enumerate(chunk.items()):
+            pieces[number].append(_to_categorical(column.to_numpy()))
     return pd.DataFrame({number: union_categoricals(pieces[number]) for number in pieces})
 
 
