@@ -181,9 +181,7 @@ def check_is_frame(frame: object) -> None:
 
 
 def _marks_as_words(marks: Integers) -> "pd.Series[str]":
-    codes = np.where(
-        marks == UNKNOWN_WINNER, -1, marks + 1
-    )  # to pandas, the code -1 is a missing value
+    codes = np.where(marks == UNKNOWN_WINNER, -1, marks + 1)  # to pandas, -1 is a missing value
     return pd.Series(pd.Categorical.from_codes(codes, dtype=MARK_DTYPE))
 
 

@@ -247,4 +247,5 @@ def _in_numbered_order(columns: list[int], names: list[str]) -> list[int]:
     prefixes = {names[column].rstrip(string.digits) for column in columns}
     if len(prefixes) > 1:
         return columns
-    return sorted(columns, key=lambda column: (len(names[column]), names[column]))  # c9, c10
+    # With zeros in front, the text of 9 sorts before that of 10.
+    return sorted(columns, key=lambda column: re.sub(r"\D", "", names[column]).zfill(9))
