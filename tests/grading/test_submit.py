@@ -1,5 +1,7 @@
 """What `ttt submit` packs is graded without a guess, however it arrives."""
 
+import subprocess
+import sys
 import warnings
 from pathlib import Path
 from zipfile import ZipFile
@@ -210,3 +212,18 @@ def test_a_warning_that_the_student_saw_is_no_flag_and_nor_is_another_seed(run):
         run("submit", f"ml-packages/{name}.py", "--out", f"{name}.zip")
         Path(f"{name}.zip").rename(f"class/{name}.zip")
     assert ttt.grade("class", seed=1)["review"].tolist() == ["", ""]
+
+
+def test_a_model_is_packed_with_its_own_script_and_no_other(run):
+    trains = """import joblib, numpy as np
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeClassifier
+def doubled(x): return 2 * x
+model = make_pipeline(FunctionTransformer(doubled), DecisionTreeClassifier())
+joblib.dump(model.fit(np.eye(18)[:9], np.arange(1, 10) % 9), "model.joblib")
+"""
+    write(".", {"model.py": trains, "private.py": ""})
+    subprocess.run([sys.executable, "model.py"], check=True)
+    run("submit", "model.joblib")
+    assert set(packed()) == {"ttt-submission.json", "model.joblib", "model.py"}

@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from collections.abc import Iterable
 from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -32,12 +33,9 @@ def find_definitions_beside(model: Path) -> None:
     def find(name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        definition = re.compile(rf"^(class|def) {name}\b".encode(), re.MULTILINE)
+        # Its own script is tried alone at first, since `ttt submit` packs every file that is read.
         own_script = model.with_suffix(".py")
-        beside = model.parent.glob("*.py")
-        scripts = [file for file in beside if definition.search(file.read_bytes())]
-        if own_script in scripts:
-            scripts = [own_script]
+        scripts = _defining(name, [own_script]) or _defining(name, model.parent.glob("*.py"))
         if len(scripts) != 1:
             raise AttributeError(f"put the code of {name} in {own_script.name}, beside the model")
         return _execute(scripts[0], _new_module(scripts[0]), only=name)[name]
@@ -45,6 +43,12 @@ def find_definitions_beside(model: Path) -> None:
     main = ModuleType("__main__")
     vars(main)["__getattr__"] = find
     sys.modules["__main__"] = main
+
+
+def _defining(name: str, scripts: Iterable[Path]) -> list[Path]:
+    """Return those of the scripts that define a class or a function of this name."""
+    definition = re.compile(rf"^(class|def) {name}\b".encode(), re.MULTILINE)
+    return [file for file in scripts if file.is_file() and definition.search(file.read_bytes())]
 
 
 def _new_module(file: Path) -> ModuleType:
