@@ -37,83 +37,62 @@ def follows_answer(earlier: Boards, answer: Floats, board: Boards) -> bool:
 
 def asking_in_games(agent: FunctionAgent) -> Callable[[Boards], Floats]:
     """Return the way to ask a function about the boards of one game after another."""
-    if agent.run_again:
-        return FreshGames(agent, agent.run_again).ask
-    return agent.ask
+    if agent.run_again is None:
+        return agent.ask
+    seats = [Seat(agent, agent.run_again) for _ in "XO"]  # as one player may be given both
+
+    def ask(boards: Boards) -> Floats:
+        return np.array([seats[np.count_nonzero(board) % 2].ask(board) for board in boards])
+
+    return ask
 
 
 @dataclass
-class _Seat:
-    """What one side has seen of the game that is being played."""
+class Seat:
+    """One side of a game, played by a function whose file is run anew for each game."""
 
-    boards: list[Boards] = field(default_factory=list)
-    last_answer: Floats = field(default_factory=lambda: np.zeros(0))
+    agent: FunctionAgent
+    run_again: Callable[[], Names]
     names: Names = field(default_factory=dict)  # what the file defined, for this game
+    boards: list[Boards] = field(default_factory=list)  # its turns in this game so far
+    last_answer: Floats = field(init=False)
     needs_whole_game: bool = False  # it has failed to join this game after its start
 
+    @property
+    def loaded(self) -> FunctionAgent:
+        """The agent, with the function from the latest run of its file."""
+        return replace(self.agent, function=self.names[self.agent.name])
 
-class FreshGames:
-    """Asks a function that is defined in a file, and runs that file anew for each game."""
-
-    def __init__(self, agent: FunctionAgent, run_again: Callable[[], Names]) -> None:
-        self._agent = agent
-        self._run_again = run_again
-        self._seats = [_Seat(), _Seat()]  # X and O, as one player may be given both
-
-    def ask(self, boards: Boards) -> Floats:
-        """Return the weights of its moves, (boards, cells)."""
-        return np.array([self._ask_in_game(board.copy()) for board in boards])
-
-    def _ask_in_game(self, board: Boards) -> Floats:
+    def ask(self, board: Boards) -> Floats:
         """Return the answer on one board, which may be the next of a game."""
-        seat = self._seat_at(board)
-        if seat.boards and (
-            seat.needs_whole_game or follows_answer(seat.boards[-1], seat.last_answer, board)
-        ):
-            [answer] = self._agent_of(seat).ask(board[None])
+        if not (self.boards and is_next_turn(self.boards[-1], board)):
+            self.boards = []
+            self.needs_whole_game = False
+            self._load_anew()
+            [self.last_answer] = self.loaded.ask(board[None])
+        elif self.needs_whole_game or follows_answer(self.boards[-1], self.last_answer, board):
+            [self.last_answer] = self.loaded.ask(board[None])
         else:
-            answer = self._join(seat, board)
+            [self.last_answer] = self._join_in_mid_game(board[None])
+        self.boards.append(board.copy())
+        return self.last_answer
 
-        seat.boards.append(board)
-        seat.last_answer = answer
-        return np.asarray(answer)
+    def _join_in_mid_game(self, boards: Boards) -> Floats:
+        """Load the function anew after a move that it did not choose, and ask it."""
+        self._load_anew()
+        answers = self.loaded.trial_copy().ask(boards)
+        if answers.any():
+            return answers
 
-    def _seat_at(self, board: Boards) -> _Seat:
-        """Return the seat that is to move, after ending any game that this board is no part of."""
-        mover = np.count_nonzero(board) % 2
-        for number, seat in enumerate(self._seats):
-            if not seat.boards:
-                continue
-            last = seat.boards[-1]
-            if number == mover:
-                is_same_game = is_next_turn(last, board)
-            else:
-                is_same_game = bool(np.count_nonzero(board != last) == 1)
-            if not is_same_game:
-                seat.boards.clear()
-                seat.needs_whole_game = False
-        return self._seats[mover]
+        # Some set themselves up only on a game's first board, so show it the game from there.
+        self._load_anew()
+        self.loaded.trial_copy().ask(np.array(self.boards))
+        self.needs_whole_game = True
+        return self.loaded.ask(boards)
 
-    def _join(self, seat: _Seat, board: Boards) -> Floats:
-        """Load the function anew, and return its first answer."""
-        self._load_anew(seat)
-        if seat.boards:
-            [answer] = self._agent_of(seat).trial_copy().ask(board[None])
-            if answer.any():
-                return np.asarray(answer)
-
-            # Some set themselves up only on a game's first board, so show it the game from there.
-            self._load_anew(seat)
-            self._agent_of(seat).trial_copy().ask(np.array(seat.boards))
-            seat.needs_whole_game = True
-        return np.asarray(self._agent_of(seat).ask(board[None])[0])
-
-    def _load_anew(self, seat: _Seat) -> None:
-        seat.names.clear()  # the garbage collector might let many games' tables pile up first
-        seat.names = self._run_again()
-
-    def _agent_of(self, seat: _Seat) -> FunctionAgent:
-        return replace(self._agent, function=seat.names[self._agent.name])
+    def _load_anew(self) -> None:
+        self.names.clear()  # the garbage collector might let many games' tables pile up first
+        self.names = self.run_again()
 
 
 def run_again(run: Callable[[], Names], seen: Seen) -> Names:
