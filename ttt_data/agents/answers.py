@@ -21,29 +21,25 @@ class NoMove(Exception):
 
 def read_answer(answer: Any, legal: Flags, rules: Rules, convention: Convention) -> int | Floats:
     """Return the answer as a legal cell, or as a weight for each cell, or raise NoMove."""
-    # A plain int is by far the commonest answer, so it skips the slower tests.
-    items = [answer]
-    if type(answer) is not int:
-        if isinstance(answer, Mapping):
-            return _read_numbers(_by_cell(answer, legal, rules, convention), legal, convention)
-        items = _items_of(answer)
-        if len(items) == rules.cells:
-            return _read_numbers(items, legal, convention)
-        if len(items) == rules.choices > 2:  # one per column, and not (row, column)
-            return _read_numbers(rules.per_cell(np.array(items)), legal, convention)
+    if isinstance(answer, Mapping):
+        return _read_numbers(_by_cell(answer, legal, rules, convention), legal, convention)
+    items = [answer] if type(answer) is int else _items_of(answer)  # the commonest, made quick
+    if len(items) == rules.cells:
+        return _read_numbers(items, legal, convention)
+    if len(items) == rules.choices > 2:  # one per column, and not (row, column)
+        return _read_numbers(rules.per_cell(np.array(items)), legal, convention)
 
-    index, is_column = _read_move(items, rules, convention)
-    cell = _landing_cell(index, legal, rules) if is_column else index
-    if cell >= 0 and legal[cell]:
+    cell = _read_move(items, legal, rules, convention)
+    if legal[cell]:
         return cell
 
     first = _first_number(convention)
-    if rules.gravity and not is_column:
+    if rules.gravity and (len(items) == 2 or cell >= rules.columns):  # it named no column
         raise NoMove(_why_no_place(items, first, rules))
-    place = f"column {index + 1}" if is_column else f"square {index + 1}"
+    place = f"{rules.noun} {cell + 1}"
     if first == 0:
-        place = f"index {index}, which is {place},"
-    raise NoMove(f"{place} is {'full' if is_column else 'taken'}", index)
+        place = f"index {cell}, which is {place},"
+    raise NoMove(f"{place} is {'full' if rules.gravity else 'taken'}", cell)
 
 
 def _items_of(answer: Any) -> list[Any]:
@@ -59,13 +55,8 @@ def _first_number(convention: Convention) -> int:
     return 0 if convention.inputs == "kaggle" else convention.count_from or 0
 
 
-def _landing_cell(column: int, legal: Flags, rules: Rules) -> int:
-    """Return the cell in which a mark lands, or -1 if the column is full."""
-    return int(rules.landing_cells(legal[None], np.array([column]))[0])
-
-
-def _read_move(items: list[Any], rules: Rules, convention: Convention) -> tuple[int, bool]:
-    """Return the index, from 0, that a move such as [4] or [1, 1] names, and if it is a column."""
+def _read_move(items: list[Any], legal: Flags, rules: Rules, convention: Convention) -> int:
+    """Return the cell that a move such as [4] or [1, 1] names. A full column gives its top cell."""
     if len(items) not in (1, 2) or not all(map(_is_whole, items)):
         forms = "a column" if rules.gravity else "an index, (row, column)"
         raise NoMove(f"a move must be {forms}, a dict, or {rules.choices} probabilities")
@@ -75,14 +66,16 @@ def _read_move(items: list[Any], rules: Rules, convention: Convention) -> tuple[
     if len(items) == 2:
         row = int(items[0]) - first
         if 0 <= row < rules.rows and 0 <= index < rules.columns:
-            return row * rules.columns + index, False
+            return row * rules.columns + index
         raise NoMove(_why_no_place(items, first, rules))
 
     count = rules.columns if convention.inputs == "kaggle" else rules.cells
     if not 0 <= index < count:
         raise NoMove(_why_no_place(items, first, rules))
-    # Only under gravity are there fewer choices than cells. A small number is then a column.
-    return index, index < rules.choices < rules.cells
+    if rules.gravity and index < rules.columns:  # so small a number is a column
+        [landing] = rules.landing_cells(legal[None], np.array([index]))
+        return index if landing < 0 else int(landing)
+    return index
 
 
 def _why_no_place(items: list[Any], first: int, rules: Rules) -> str:
@@ -110,9 +103,8 @@ def _by_cell(
     """Return a dict of moves as a number for each cell. A move that it omits is never played."""
     numbers = [-np.inf if convention.answers == "scores" else 0.0] * rules.cells
     for move, number in answer.items():
-        index, is_column = _read_move(_items_of(move), rules, convention)
-        landing = _landing_cell(index, legal, rules) if is_column else -1
-        numbers[index if landing < 0 else landing] = number  # a full column keeps its top cell
+        cell = _read_move(_items_of(move), legal, rules, convention)
+        numbers[cell] = number
     return numbers
 
 
