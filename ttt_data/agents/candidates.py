@@ -72,20 +72,20 @@ def likeliest_files(files: list[Path], function: str) -> list[Path]:
     sources = {file: source_of(file) for file in files if is_code(file)}
     agents = [file for file in sources if defines_agent(sources[file], function)]
     agents = agents or [file for file in sources if re.search(rf"\b{function}\b", sources[file])]
-    candidates = agents + [file for file in files if is_model(file)]
-    if not candidates:  # trying one will tell the student what is wrong with it
-        candidates = list(sources) or [file for file in files if file.suffix.lower() == ".json"]
     imported = re.findall(r"(?:import|from) \.?(\w+)", " ".join(sources[file] for file in agents))
 
     def rank(file: Path) -> tuple[int, ...]:
         source = sources.get(file, "")
         return (
-            is_starter(source),
+            # Any other is tried if there is nothing better, to tell the student what is wrong.
+            not (file in agents or is_model(file)),
+            file in agents and is_starter(source),
             PLAYABLE_SUFFIXES.index(file.suffix.lower()),
             not re.search(rf"\b{function}\b", source),
             not (file.name == "main.py" and re.search(KAGGLE_AGENT, source)),  # as on Kaggle
             file.stem in imported,
         )
 
-    best = min(map(rank, candidates), default=None)
-    return [file for file in candidates if rank(file) == best]
+    ranks = {file: rank(file) for file in files if file.suffix.lower() in PLAYABLE_SUFFIXES}
+    best = min(ranks.values(), default=None)
+    return [file for file in ranks if ranks[file] == best]
