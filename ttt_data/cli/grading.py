@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import pandas as pd
 from typer import Argument, Option
 
-from ttt_data.agents.faults import describe_faults
 from ttt_data.cli.options import AGENT_OPTIONS, with_options
 from ttt_data.game.rules import Rules
 from ttt_data.grading.grade import grade as grade_folder
@@ -57,12 +56,9 @@ def submit(
 
     print(f"{printable(played_by(student))} plays, on the board {settings.board}.")
     print(text_table(receipt.scores))
-    for note in student.notes:
-        print(printable(for_student(note)))
-    if failed_boards := student.failed_boards():
-        faults = describe_faults(failed_boards, student.failures)
-        what = "Games lost by making no move" if student.games else "Boards on which it fails"
-        print(printable(f"{what}: {len(failed_boards):,}. {for_student(faults)}"))
+    for note in dict.fromkeys([*student.notes, student.describe_failures()]):
+        if note:
+            print(printable(for_student(note)))
     if student.causes:
         print("Is this result lower than you expected? Then look at the following.")
         for cause in student.causes.values():

@@ -97,6 +97,7 @@ def run(student: StudentRecord, runner: Runner) -> None:
             student.error = ""
         except ValueError as error:
             record_error(student, error)
+            student.failures = {}  # of a first try, in another folder
 
     student.job = agent.job
     student.seen = agent.seen

@@ -31,7 +31,6 @@ from ttt_data.system.storage import (
     PathLike,
     as_path,
     check_writable,
-    is_open_elsewhere,
     set_aside,
     would_change,
     write_atomically,
@@ -211,7 +210,7 @@ def _write(
         set_aside(sorted(earlier_pages), table_file.parent, folder / "earlier")
 
     to_keep = []
-    if would_change({table_file: table}) and not is_open_elsewhere(table_file):
+    if would_change({table_file: table}):
         to_keep.append(table_file)  # a teacher may have added marks to it
     renamed = write_atomically(files | {table_file: table}, to_keep)
     return renamed.get(table_file, table_file)

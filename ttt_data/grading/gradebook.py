@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from ttt_data.agents.faults import describe_faults
 from ttt_data.game.rules import Rules
 from ttt_data.grading import swiss_tournament
 from ttt_data.grading.review import for_teacher, open_doubts, review
@@ -57,7 +56,7 @@ def make_gradebook(
     elif graded and not settings.is_final:
         figures, shares = _exact_figures(graded)
 
-    rows = [_remarks(student, figures) for student in students]
+    rows = [_remarks(student) for student in students]
     measures = FINAL_COLUMNS if settings.is_final else EXACT_COLUMNS
     grades = pd.DataFrame(rows).join(figures, on="name")
     grades = grades.reindex(columns=["name", *measures, "points", *REMARK_COLUMNS])
@@ -107,17 +106,10 @@ def _counts_in_games(student: StudentRecord) -> dict[str, Any]:
     }
 
 
-def _remarks(student: StudentRecord, figures: pd.DataFrame) -> dict[str, Any]:
+def _remarks(student: StudentRecord) -> dict[str, Any]:
     """Return the part of a student's row that is not figures."""
-    remarks = dict.fromkeys([*student.notes, *student.causes.values()])
-    notes = [remark for remark in remarks if remark not in open_doubts(student)]
-    n_failures = figures["failures"][student.name] if student.name in figures.index else 0
-    if n_failures:
-        what = "Boards on which it fails, scored as lost"
-        if student.games:
-            what = "Games lost by making no move"
-        faults = describe_faults(student.failed_boards(), student.failures)
-        notes.append(f"{what}: {n_failures:,}. {faults}")
+    remarks = dict.fromkeys([*student.notes, *student.causes.values(), student.describe_failures()])
+    notes = [remark for remark in remarks if remark and remark not in open_doubts(student)]
     return {
         "name": student.name,
         "exact": student.exact,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ttt_data.agents.faults import Fault
+from ttt_data.agents.faults import Fault, describe_faults
 from ttt_data.agents.job import Job, Seen
 from ttt_data.agents.manifest import Manifest
 from ttt_data.game.rules import Floats
@@ -30,7 +30,7 @@ class StudentRecord:
     manifest: Manifest | None = None  # if it was packed by `ttt submit`
     seen: Seen = field(default_factory=Seen)
     error: str = "It was not graded, since the grading was stopped."
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # from all its runs, so some may repeat
     # What may have lowered its score: a sentence, under the name of what it is about.
     causes: dict[str, str] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)  # why its grade needs the teacher's eye
@@ -57,3 +57,13 @@ class StudentRecord:
         if self.games:
             return forfeited_boards(join_pairs(self.games))
         return list(self.failures)
+
+    def describe_failures(self) -> str:
+        """Say how often it made no move, and why. If it always moved, say nothing."""
+        boards = self.failed_boards()
+        if not boards:
+            return ""
+        what = "Boards on which it fails, scored as lost"
+        if self.games:
+            what = "Games lost by making no move"
+        return f"{what}: {len(boards):,}. {describe_faults(boards, self.failures)}"

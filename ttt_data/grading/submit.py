@@ -96,7 +96,7 @@ def _pack_and_check(
 
     at_home.causes |= elsewhere.causes  # the student is about to be shown these too
     content = _pack(files, at_home, result)
-    elsewhere.notes = list(dict.fromkeys(at_home.notes + elsewhere.notes))
+    elsewhere.notes = at_home.notes + elsewhere.notes
     elsewhere.doubts = []
     return elsewhere, content, list(files)
 

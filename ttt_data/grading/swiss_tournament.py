@@ -167,7 +167,7 @@ def _open_player(entrant: Entrant, runner: Runner, rng: np.random.Generator) -> 
     with runner.open_agent(job) as agent:
         yield remote_player(entrant.name, agent)
     entrant.failures |= agent.failures
-    entrant.notes += [note for note in agent.notes if note not in entrant.notes]
+    entrant.notes += agent.notes
 
 
 def remote_player(name: str, agent: RemoteAgent) -> Player:
