@@ -50,7 +50,7 @@ def submit(
         move_time=move_time,
         memory=memory,
         **agent_options,
-    ).checked()
+    )
     receipt = pack_and_grade(file, more or [], settings, out)
     student = receipt.student
 

@@ -70,7 +70,6 @@ def examine(student: StudentRecord, runner: Runner) -> None:
         return
 
     student.file = choice.label
-    student.manifest = choice.manifest
     student.notes += choice.notes
     student.doubts += choice.doubts
     class_job = replace(student.job, lender=student.submission.lender)

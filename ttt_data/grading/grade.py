@@ -126,7 +126,7 @@ def grade(
         inputs=inputs,
         count_from=count_from,
         answers=answers,
-    ).checked()
+    )
     table_file = None if out is None else as_path(out)
     if table_file and table_file.suffix.lower() != ".csv":
         raise ValueError(f"{table_file} must end in .csv.")

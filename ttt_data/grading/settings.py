@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
 
 from ttt_data.agents.job import Job
 from ttt_data.game.rules import Rules
@@ -17,7 +16,7 @@ SUBMIT_SEED = 0  # with which `ttt submit` runs an agent
 
 @dataclass(frozen=True, kw_only=True)
 class GradingSettings:
-    """The arguments of `grade` that say how a submission is run."""
+    """The arguments of `grade` that say how a submission is run. Bad ones are refused."""
 
     function: str
     board: str
@@ -29,6 +28,21 @@ class GradingSettings:
     inputs: str | None
     count_from: int | None
     answers: str | None
+
+    def __post_init__(self) -> None:
+        check_gamma(self.gamma)
+        if callable(self.convention.inputs):
+            raise ValueError(
+                "inputs must be a name here, since each submission has its own process."
+            )
+        if not (isinstance(self.function, str) and self.function.isidentifier()):
+            raise ValueError(f"function must be a name such as choose, not {self.function!r:.80}.")
+        for name in ("timeout", "move_time", "memory"):
+            limit = getattr(self, name)
+            check_number(name, limit, low=0, high=MAX_LIMIT)
+            if limit == 0:
+                raise ValueError(f"{name} must be above 0.")
+        check_whole_number("seed", self.seed, low=0, high=2**31 - 1)
 
     @property
     def rules(self) -> Rules:
@@ -59,20 +73,3 @@ class GradingSettings:
             move_time=self.move_time if self.is_final else math.inf,
             memory=self.memory,
         )
-
-    def checked(self) -> Self:
-        """Refuse bad settings, and return the others."""
-        check_gamma(self.gamma)
-        if callable(self.convention.inputs):
-            raise ValueError(
-                "inputs must be a name here, since each submission has its own process."
-            )
-        if not (isinstance(self.function, str) and self.function.isidentifier()):
-            raise ValueError(f"function must be a name such as choose, not {self.function!r:.80}.")
-        for name in ("timeout", "move_time", "memory"):
-            limit = getattr(self, name)
-            check_number(name, limit, low=0, high=MAX_LIMIT)
-            if limit == 0:
-                raise ValueError(f"{name} must be above 0.")
-        check_whole_number("seed", self.seed, low=0, high=2**31 - 1)
-        return self

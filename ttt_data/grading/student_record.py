@@ -5,7 +5,6 @@ from typing import Any
 
 from ttt_data.agents.faults import Fault, describe_faults
 from ttt_data.agents.job import Job, Seen
-from ttt_data.agents.manifest import Manifest
 from ttt_data.game.rules import Floats
 from ttt_data.grading.submissions import Submission
 from ttt_data.judge.sampled_games import GamePairs
@@ -27,7 +26,6 @@ class StudentRecord:
     accepts_no_grade: bool = False
 
     file: str = ""  # the one that plays, as the student knows it
-    manifest: Manifest | None = None  # if it was packed by `ttt submit`
     seen: Seen = field(default_factory=Seen)
     error: str = "It was not graded, since the grading was stopped."
     notes: list[str] = field(default_factory=list)  # from all its runs, so some may repeat
