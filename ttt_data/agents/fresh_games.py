@@ -69,13 +69,14 @@ class Seat:
             self.boards = []
             self.needs_whole_game = False
             self._load_anew()
-            [self.last_answer] = self.loaded.ask(board[None])
+            [answer] = self.loaded.ask(board[None])
         elif self.needs_whole_game or follows_answer(self.boards[-1], self.last_answer, board):
-            [self.last_answer] = self.loaded.ask(board[None])
+            [answer] = self.loaded.ask(board[None])
         else:
-            [self.last_answer] = self._join_in_mid_game(board[None])
+            [answer] = self._join_in_mid_game(board[None])
         self.boards.append(board.copy())
-        return self.last_answer
+        self.last_answer = answer
+        return np.asarray(answer)
 
     def _join_in_mid_game(self, boards: Boards) -> Floats:
         """Load the function anew after a move that it did not choose, and ask it."""
