@@ -93,7 +93,7 @@ class AgentProcess:
         clock_limit = CLOCK_FACTOR * max(seconds + spare, 1)
         option = f" (--{limit.replace('_', '-')} {seconds:g})"
 
-        message = (request, arguments)
+        message = (request, arguments, clock_limit + 10)
         deadline = start + seconds + spare
         result, error, self.seen = self._exchange(
             message, deadline, clock_limit, f"{seconds:g} s", option

@@ -1,16 +1,19 @@
 """The processor time and the memory of a process, together with all that it starts."""
 
+import faulthandler
 import math
+import signal
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import psutil
 
 # Where the system does not tell whether a process waits for its turn, we take it to do so if ...
 BUSY_PERCENT = 90  # ... the machine is this busy,
 TURN_SECONDS = 2  # and the process has had some processor time this recently.
+WINDOWS_CLOCK_FACTOR = 20  # for the last resort, which has only the clock to go by there
 
 
 class ProcessFamily:
@@ -65,6 +68,24 @@ class ProcessFamily:
             with suppress(psutil.Error):
                 total += measure(process)
         return total
+
+
+@contextmanager
+def last_resort(seconds: float) -> Iterator[None]:
+    """End this process if a `with` block takes so much processor time.
+
+    That is for when the other side is gone, and a library's loop keeps us from noticing.
+    """
+    if seconds == math.inf:
+        yield
+    elif sys.platform == "win32":
+        faulthandler.dump_traceback_later(WINDOWS_CLOCK_FACTOR * seconds, exit=True, file=2)
+        yield
+        faulthandler.cancel_dump_traceback_later()
+    else:
+        signal.setitimer(signal.ITIMER_PROF, seconds)  # whose signal ends the process
+        yield
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _has_work_to_do(process: psutil.Process) -> bool:

@@ -31,6 +31,7 @@ from ttt_data.agents.function_agent import FunctionAgent
 from ttt_data.agents.job import Job, NotFound, Seen
 from ttt_data.agents.kaggle import Clock
 from ttt_data.agents.printed_output import OutputCapture
+from ttt_data.agents.resource_usage import last_resort
 from ttt_data.agents.scripts import find_definitions_beside
 from ttt_data.agents.seeding import seed_everything
 from ttt_data.agents.watching import Watcher
@@ -200,8 +201,12 @@ def serve(requests: "SimpleQueue[Any]", replies: IO[bytes]) -> None:
     while True:
         replies.write(pickle.dumps((result, error, seen)))
         replies.flush()
-        request, arguments = requests.get()
-        with warnings.catch_warnings(record=True) as caught, server.output.capturing():
+        request, arguments, seconds = requests.get()
+        with (
+            warnings.catch_warnings(record=True) as caught,
+            last_resort(seconds),
+            server.output.capturing(),
+        ):
             result, error = _answer(getattr(server, request), arguments)
         notes = [*seen.notes, *(f"{warning.message!s:.300}" for warning in caught)]
         seen.notes = list(dict.fromkeys(notes))[:MAX_NOTES]
