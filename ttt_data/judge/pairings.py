@@ -45,6 +45,7 @@ def swiss_pairs(ratings: Floats, n_entrants: int, results: list[MatchResult]) ->
     The first `n_entrants` players each play once. The others are baselines, which can play any
     number of entrants.
     """
+    ratings = ratings.round(3)  # so that equal players are paired alike on any processor
     times_met = Counter(frozenset((result.first, result.second)) for result in results)
     baselines = list(range(n_entrants, len(ratings)))
     waiting = sorted(range(n_entrants), key=lambda entrant: ratings[entrant])
