@@ -72,6 +72,7 @@ def test_every_command_keeps_its_flags(command, released, run, monkeypatch):
     assert set(released) <= set(shown)
 
 
+@pytest.mark.slow
 def test_the_released_example_of_a_learner_runs(monkeypatch):
     monkeypatch.setattr("ttt_data.experiments.recipes.RECIPES", dict(RECIPES))
     runpy.run_path(RELEASED / "add_a_learner.py", run_name="__main__")

@@ -95,6 +95,7 @@ CALLS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(("call", "sound"), CALLS, ids=["-".join(sound) for _, sound in CALLS])
 def test_a_wrong_argument_raises_a_value_error_or_is_harmless(call, sound):

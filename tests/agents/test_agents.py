@@ -24,6 +24,7 @@ from ttt_data.game.encoding import one_hot
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 
+@pytest.mark.slow
 def test_a_perfect_function_scores_as_perfect():
     def choose(board):
         return min(plain.free(board), key=lambda cell: plain.value(plain.after(board, cell)))
@@ -40,6 +41,7 @@ def test_probabilities_are_masked_and_scaled(agent):
     assert ttt.score(ttt.as_player(agent)).as_x.win == pytest.approx(737 / 1260)
 
 
+@pytest.mark.slow
 def test_a_random_function_is_an_estimate_that_says_so_and_repeats():
     def choose(board):
         return random.choice([cell for cell, mark in enumerate(board) if mark == "."])
@@ -71,6 +73,7 @@ def test_a_faulty_agent_is_reported_with_the_board(answer, cause):
         ttt.as_player(lambda board: answer() if board == "O...X...." else board.index("."))
 
 
+@pytest.mark.slow
 def test_a_coin_tossed_only_in_the_opening_is_noticed():
     def choose(board):
         return 1 if board == "......" and random.random() < 0.1 else board.index(".")
@@ -84,6 +87,7 @@ def test_what_an_agent_prints_stays_out_of_the_results(capsys):
     assert out == "" and err.count("thinking") == 5 and "more lines" in err
 
 
+@pytest.mark.slow
 def test_a_function_in_a_file(run):
     Path("helper_of_agent.py").write_text("EMPTY = '.'")
     Path("agent.py").write_text(
@@ -140,6 +144,7 @@ def move_values(text):
     return {cell: -plain.value(plain.after(text, cell)) for cell in plain.free(text)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "options", "advice"),
     [
@@ -202,6 +207,7 @@ class Keras:
         return ttt.load("P").network.outputs((inputs[:, :9] - inputs[:, 9:]).astype(np.int8))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_every_kind_of_model_is_read_as_the_perfect_player_that_it_is(boards, texts):
     inputs, cells = one_hot(boards), np.array([*map(best_cell, texts)])
@@ -274,6 +280,7 @@ open("trained", "x")
         assert ttt.load(name).move("...X.....") == 4
 
 
+@pytest.mark.slow
 def test_a_function_is_asked_many_times_before_it_is_called_unbeatable():
     asked = Counter()
 
@@ -298,6 +305,7 @@ def sigmoid_values(board):
     return [0.5 + 0.4 * np.sign(values[cell]) if cell in values else 0 for cell in range(9)]
 
 
+@pytest.mark.slow
 def test_numbers_that_cannot_be_probabilities_are_not_sampled():
     class Sigmoid:
         def predict(self, inputs):
@@ -319,6 +327,7 @@ def test_a_tensor_that_needs_detaching_gets_a_sentence():
         ttt.as_player(lambda board: Tensor())
 
 
+@pytest.mark.slow
 def test_rare_slips_are_not_rounded_away():
     def choose(board):
         return random.choice(plain.free(board)) if random.random() < 0.05 else board.index(".")
@@ -332,6 +341,7 @@ def test_rare_slips_are_not_rounded_away():
     assert slips[0] == pytest.approx(slips[1], abs=0.02) and slips[0] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["2x2x2", "4x4x4"])
 def test_each_file_gets_its_own_helpers(board):
     for folder, method in (("a", "index"), ("b", "rindex")):

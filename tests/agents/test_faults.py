@@ -51,6 +51,7 @@ def test_faults_are_grouped_by_kind():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make_generator",
     [lambda: random, random.Random, np.random.default_rng, np.random.RandomState],

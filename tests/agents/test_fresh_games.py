@@ -34,6 +34,7 @@ def plays_as_with_no_memory(player):
     return np.array_equal(games.moves, expected.moves)
 
 
+@pytest.mark.slow
 def test_a_module_beside_it_forgets_too():
     Path("memory.py").write_text("turns = []")
     assert plays_as_with_no_memory(
@@ -48,6 +49,7 @@ def test_a_file_that_is_too_slow_to_load_for_each_game_is_told_so():
         load("mine", training + COUNTS)
 
 
+@pytest.mark.slow
 def test_editing_the_file_does_not_change_a_player_that_is_loaded():
     player = load("mine", COUNTS)
     Path("mine.py").write_text("def agent(obs, config):\n    return 0\n")
@@ -78,6 +80,7 @@ def agent(obs, config):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [REUSES_A_TREE, SETS_UP_ON_ITS_FIRST_BOARD], ids=["tree", "set"])
 def test_a_random_opening_does_not_mislead_it(source):
     score = ttt.match(load("mine", source), "U", games=10, openings=4)

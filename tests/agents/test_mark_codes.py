@@ -58,6 +58,7 @@ def test_the_code_works_with_named_columns_and_is_saved(file, texts):
     assert ttt.score(file).optimal_share == 1
 
 
+@pytest.mark.slow
 def test_a_function_of_numbers_is_asked_for_its_code_too():
     def choose(marks):
         return best_cell("".join(".XO"[mark] for mark in marks))

@@ -33,6 +33,7 @@ def remembering(is_random):
     return choose
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("is_random", "margin"), [(False, 1e-12), (True, 0.03)])
 def test_an_agent_that_remembers_is_scored_as_it_plays(is_random, margin):
     def plain(board):

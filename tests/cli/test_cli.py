@@ -22,6 +22,7 @@ def test_score_and_match_print_the_promised_json(run):
     )
 
 
+@pytest.mark.slow
 def test_large_boards_are_sampled_and_say_so(run):
     score = json.loads(run("score", "U", "--board", "6x6x4", "--games", 500, "--json"))
     assert score["exact"] is False and score["optimal_share"] is None
@@ -84,6 +85,7 @@ def test_bad_input_exits_2_with_its_cause(command, cause, run):
     assert cause in run(*command.split(), status=2)
 
 
+@pytest.mark.slow
 def test_training_reports_and_takes_a_new_folder_each_time(run):
     for _ in range(2):
         output = run("train", "dqn", "--games", 100, "--generations", 2, "--no-replay")

@@ -12,6 +12,7 @@ OPTIONS = ("--inputs=text", "--count-from=1", "--seeds=1", "--jobs=1", "--out=s"
 TINY = ("games=50", "generations=1")
 
 
+@pytest.mark.slow
 def test_an_opponent_is_loaded_for_each_board(run):
     Path("first.py").write_text(AGENT)
     run("sweep", "q-learning", *TINY, "opponent=first.py,self", "board=3x3x3,2x3x2", *OPTIONS)

@@ -173,6 +173,7 @@ for name in TAKE_A_FUNCTION:
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("exercise", "answer", "words", "has_board"), WRONG + FORBIDDEN + SLIPS)
 def test_one_line_says_what_is_wrong(exercise, answer, words, has_board, capsys):
     picture = ttt.Course().check(exercise, answer).picture

@@ -182,15 +182,18 @@ def verdict(exercise, answer, capsys):
     return capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("exercise", "answer"), RIGHT)
 def test_it_is_solved(exercise, answer, capsys):
     assert verdict(exercise, answer, capsys).startswith("Solved")
 
 
+@pytest.mark.slow
 def test_an_agent_need_not_know_the_boards_that_it_never_reaches(capsys):
     assert verdict("unbeatable", Book().learn(), capsys).startswith("Solved")
 
 
+@pytest.mark.slow
 def test_an_agent_may_have_been_made_a_player(capsys):
     assert verdict("unbeatable", ttt.as_player(first_best), capsys).startswith("Solved")
 

@@ -98,6 +98,7 @@ def test_an_opponent_survives_its_run_whatever_options_it_is_loaded_with(run):
     assert opponent.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_resuming_in_place_keeps_the_earlier_scores():
     ttt.train("q-learning", out="q", **Q)
     before = Path("q/scores.csv").read_text()

@@ -76,6 +76,7 @@ def test_intervals_agree_with_scipy():
     assert summary.loc[0, ["low", "high"]].tolist() == pytest.approx(list(expected))
 
 
+@pytest.mark.slow
 def test_named_arms_and_their_paired_difference(run):
     arms = {"plain": {}, "=mine": {"symmetries": True, "epochs": 2}}
     table = ttt.sweep("classic", {"arm": arms}, seeds=3, jobs=1, games=100, layers=4, epochs=1)

@@ -93,6 +93,7 @@ def test_an_unused_player_column_gets_a_warning_only_if_it_disagrees(perfect):
     ttt.read_moves(table.assign(whose="O"))  # which cannot be the player where O is ahead
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "game"),
     [("6x7x4-gravity", "4 4 5 5 6 6 7"), ("4x4x3", "16 1 15 2 14"), ("3x3x3-misere", "5 1")],

@@ -34,6 +34,7 @@ def record_games(person, seed):
             append_game(Path("games.csv"), names, cells[cells >= 0], result, games.rules)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", ["function", "S", "DQN"])
 def test_forty_games_make_a_model_of_their_player(name, seed, run):

@@ -72,6 +72,7 @@ def as_floats(table):
     return table.astype(dict.fromkeys(table.select_dtypes("number"), float))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("save", WAYS_TO_SAVE)
 def test_every_layout_reads_the_same_however_it_is_saved(save, moves):
     for name, table in layouts(moves).items():
@@ -87,6 +88,7 @@ def test_layouts_with_no_header(options, moves):
             assert pairs(ttt.read_moves(write(text), to_move=1)) == pairs(moves), name
 
 
+@pytest.mark.slow
 def test_workbooks_truth_values_and_numpy_files(moves):
     for name, table in layouts(moves).items():
         table.to_excel("moves.xlsx", startrow=2, startcol=1)
@@ -98,6 +100,7 @@ def test_workbooks_truth_values_and_numpy_files(moves):
     assert pairs(ttt.read_moves(write(pd.DataFrame(flags.to_numpy()).to_csv()))) == pairs(moves)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.integers(0, 999), st.integers(1, 30), st.sampled_from(["3x3x3", "4x5x3"]), st.booleans())
 def test_what_we_write_reads_back_equal(tmp_path_factory, seed, games, board, folded):
@@ -124,6 +127,7 @@ TEXTS = st.lists(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=250)
 @given(st.binary(max_size=60) | TEXTS.map("".join), st.sampled_from([b"", b"", b"PK\x03\x04"]))
 def test_no_bytes_give_anything_but_moves_or_our_own_error(tmp_path_factory, content, start):

@@ -22,6 +22,7 @@ def test_the_known_counts_of_positions(boards):
     assert len(unique_boards(canonical(boards, TIC_TAC_TOE))[0]) == 627
 
 
+@pytest.mark.slow
 def test_rules_agree_with_plain_ones_everywhere():
     texts = board_texts(GRAPH.boards)
     for text, children in zip(texts, GRAPH.children, strict=True):
@@ -30,6 +31,7 @@ def test_rules_agree_with_plain_ones_everywhere():
         assert [texts[child] for child in children if child >= 0] == expected
 
 
+@pytest.mark.slow
 def test_number_scrabble_by_sums_alone_is_the_same_game():
     seen = set()
 

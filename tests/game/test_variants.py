@@ -15,6 +15,7 @@ from ttt_data.game.symmetry import symmetries
 MISERE, GRAVITY = "3x3x3-misere", "3x3x3-gravity"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("board", "counts", "value", "at_random"),
     [
@@ -97,6 +98,7 @@ KINDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["2x3x3", "3x2x2-misere", GRAVITY, "3x3x3-misere-gravity"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_player_keeps_the_contract_on_every_kind_of_rules(kind, board):

@@ -9,6 +9,7 @@ from ttt_data.game.rules import TIC_TAC_TOE, Rules
 from ttt_data.judge.mistakes import LostGame, losing_move, review_move
 
 
+@pytest.mark.slow
 def test_a_review_agrees_with_a_plain_solver():
     for marks in ttt.play_games("U", "U", n_games=20, seed=0).positions():
         board = str(ttt.Board(marks))

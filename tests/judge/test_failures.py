@@ -22,6 +22,7 @@ def agent_file(in_a_scratch_folder):
     Path("late.py").write_text(LATE_STARTER)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [None, 20])
 def test_a_match_tells_of_the_failures_of_either_side(games):
     first = ttt.match(AGENT, "U", games=games)
@@ -33,12 +34,14 @@ def test_a_match_tells_of_the_failures_of_either_side(games):
         assert "its opponent, choose, fails and so loses: 9" in shown and "KeyError" in shown
 
 
+@pytest.mark.slow
 def test_the_commands_tell_of_them(run):
     assert json.loads(run("match", "U", AGENT, "--json"))["opponent_failures"] == 9
     assert "choose fails on 9 boards" in run("tournament", "U", AGENT)
     assert "fails" not in run("tournament", "U", "S") + run("match", "U", "S")
 
 
+@pytest.mark.slow
 def test_tables_warn_of_them():
     with pytest.warns(UserWarning, match="choose fails on 9 boards.*KeyError"):
         assert ttt.tournament(["U", AGENT, "S"]).attrs["failures"] == {"choose": 9}

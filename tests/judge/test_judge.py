@@ -146,6 +146,7 @@ def choose(board):
 """
 
 
+@pytest.mark.slow
 def test_every_command_judges_a_failing_agent_alike(run, tmp_path):
     (tmp_path / "class").mkdir()
     (tmp_path / "class" / "agent.py").write_text(FAILS_IN_THE_CENTRE)

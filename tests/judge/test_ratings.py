@@ -38,6 +38,7 @@ def width_over_right_width(errors, margins):
     return margins.mean() / (Z_95 * np.sqrt((errors**2).mean(axis=0)).mean())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("games", "n_seeds"), [(10, 60), (3000, 30)])
 def test_the_intervals_cover_the_exact_ratings_at_few_games_and_at_many(games, n_seeds):
     errors, margins = errors_and_margins([as_table(name) for name in MIXED], games, 2, n_seeds)
@@ -46,6 +47,7 @@ def test_the_intervals_cover_the_exact_ratings_at_few_games_and_at_many(games, n
     assert 0.8 < width_over_right_width(errors, margins) < 1.3
 
 
+@pytest.mark.slow
 def test_where_most_games_are_drawn_the_intervals_are_as_narrow_as_the_errors():
     players = [as_table("minimax"), as_table("hard", randomness=0.05), as_table("medium")]
     assert ttt.match(players[0], players[1]).as_o.draw > 0.8
@@ -54,6 +56,7 @@ def test_where_most_games_are_drawn_the_intervals_are_as_narrow_as_the_errors():
     assert 0.8 < width_over_right_width(errors, margins) < 1.3
 
 
+@pytest.mark.slow
 def test_a_few_drawn_games_prove_no_equality():
     table = ttt.tournament(["minimax", "hard"], games=5, openings=0)
     assert table["points"].tolist() == [0.5, 0.5] and (table["high"] > 1520).all()

@@ -46,6 +46,7 @@ def test_each_opening_is_played_from_both_seats():
     assert (as_x.moves[:, :4] == as_o.moves[:, :4]).all() and len(np.unique(as_x.moves[:, 0])) > 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "openings"), [("heuristic@1", 4), ("medium", 0)])
 def test_intervals_cover_the_exact_value_about_95_times_in_100(name, openings):
     rules = Rules.parse("3x4x3-gravity")
@@ -90,6 +91,7 @@ def test_ratings_are_those_of_a_logistic_regression_in_which_all_matches_weigh_t
     )
 
 
+@pytest.mark.slow
 def test_the_intervals_of_ratings_cover_the_truth():
     rng, true, covered = np.random.default_rng(0), np.array([1700, 1500, 1300]), []
     for _ in range(200):
@@ -132,6 +134,7 @@ def test_agents_in_files_play_a_tournament_on_all_cores(run):
     assert output.splitlines()[2].split()[:2] == ["1", "medium"] and "agent" in output
 
 
+@pytest.mark.slow
 def test_a_large_run_climbs_a_ladder_and_shows_nothing_unmeasured(run):
     options = "--board", "4x5x4-gravity", "--games", 200, "--generations", 1, "--layers", 8
     assert "ladder" in run("train", "coached", *options, "--out", "run")
@@ -169,6 +172,7 @@ def test_wins_passed_up_and_blocks_missed_are_counted_on_every_board(boards, tex
     assert 0 < careless.blocks_missed <= careless.blocks_needed
 
 
+@pytest.mark.slow
 def test_a_mistake_that_is_called_proved_is_one_by_the_solver():
     rules = Rules.parse("4x4x4-gravity")
     pairs = tuple(ttt.play_games("U", "U", 25, seed, board=rules) for seed in (0, 1))

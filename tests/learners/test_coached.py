@@ -7,6 +7,7 @@ import ttt_data as ttt
 from ttt_data.learners.coached import recipe
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_it_learns_a_board_of_two_columns(seed):
     """With two classes, scikit-learn would train one logistic output in place of a softmax."""

@@ -9,6 +9,7 @@ import ttt_data as ttt
 from ttt_data.experiments.recipes import make_plan
 
 
+@pytest.mark.slow
 def test_the_defaults_give_a_small_and_perfect_player(texts):
     player = ttt.train("rollout", seed=1).players["P"]
     assert sum(array.size for layer in player.network.layers for array in layer) == 681
@@ -55,6 +56,7 @@ def test_settings_that_cannot_work_together_are_refused(given, cause):
         ttt.train("rollout", **given)
 
 
+@pytest.mark.slow
 def test_the_recorded_settings_train_the_same_player_again():
     first = ttt.train("rollout", generations=2).players["P"]
     again = ttt.train("rollout", **first.origin["settings"]).players["P"]

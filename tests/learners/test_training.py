@@ -17,6 +17,7 @@ from ttt_data.experiments.recipes import RECIPES
 from ttt_data.learners import classic
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recipe", TINY)
 def test_the_same_seed_gives_the_same_files_and_another_does_not(recipe):
     for folder, seed in (("a", 1), ("b", 1), ("c", 2)):
@@ -77,6 +78,7 @@ def test_a_long_run_thins_out_its_checkpoints():
     assert kept == [*range(1, 21), 40, 43]
 
 
+@pytest.mark.slow
 def test_a_run_has_the_promised_files():
     run = ttt.train("classic", out="run", generations=3, **TINY["classic"])
     assert list(run.players) == ["S", "L", "L2"]
@@ -109,6 +111,7 @@ def test_no_decisive_game_is_an_error_that_says_so():
     assert len(run.data["S"]) == 20 * 9
 
 
+@pytest.mark.slow
 def test_the_switches_change_the_data_as_they_say(monkeypatch):
     def rows(**switches):
         return ttt.train("classic", **TINY["classic"], **switches).scores["rows"].tolist()[1:]
@@ -193,6 +196,7 @@ def test_rollout_plays_a_small_board_perfectly_and_stops_by_itself():
     assert len(scores) < 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["lbfgs", "adam"])
 def test_practice_on_lost_lines_ends_when_none_is_left(solver):
     settings = {"width": 20, "generations": 2, "practice": 60, "tie_break": False}
@@ -226,6 +230,7 @@ def test_monte_carlo_learns_from_a_file_of_games(run):
     assert joblib.load("run/models/M.joblib").loss_curve_ == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("recipe", "switch"),
     [

@@ -94,6 +94,7 @@ def test_one_search_takes_accuracy_strength_and_weights():
     assert 0.4 < search.fit(X, y, sample_weight=weights).best_score_ < 1
 
 
+@pytest.mark.slow
 def test_a_forests_learning_curve_rises(frame):
     X, y, weights = ttt.training_set(frame)
     _, _, scores = learning_curve(

@@ -20,6 +20,7 @@ def test_shrunk_every_cell_gives_the_same_when_run_again(name, short_training, c
     run_every_cell_twice(name, capsys, monkeypatch, SMALLER[name])
 
 
+@pytest.mark.slow
 def test_endless_games_collapse_as_is_known_and_for_the_reasons_that_notebook_8_gives():
     notebook = Notebook("8-perfect")
     first = notebook.code.index(notebook.cell("def pupil_of"))
@@ -44,6 +45,7 @@ def test_endless_games_collapse_as_is_known_and_for_the_reasons_that_notebook_8_
     assert exploring == sorted(exploring)
 
 
+@pytest.mark.slow
 def test_notebook_11s_own_q_learning_finds_the_values_of_perfect_play():
     notebook = Notebook("11-rivals")
     cells = [notebook.cell(text) for text in ("def minimax", "def q_update", "q_values =")]

@@ -16,6 +16,7 @@ DEFINITIONS = ("def softmax", "LINES =", "def common_sense", "def switch_off")
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_the_exercises_are_unsolved_and_the_linked_solution_solves_them(name, capsys):
     notebook = Notebook(name)
@@ -75,6 +76,7 @@ def test_alone_every_cell_gives_the_same_when_run_again(name, capsys, monkeypatc
     run_every_cell_twice(name, capsys, monkeypatch)
 
 
+@pytest.mark.slow
 def test_the_shipped_networks_are_as_notebook_13_describes_them():
     """Its text names units of the shipped P. After retraining P, look again and rewrite it."""
     notebook = Notebook("13-inside")

@@ -3,11 +3,13 @@
 import base64
 import gzip
 
+import pytest
 from notebook_cells import Notebook
 
 import ttt_data as ttt
 
 
+@pytest.mark.slow
 def test_it_uses_the_students_games_after_a_restart_until_the_file_is_deleted(capsys):
     notebook = Notebook("7-play")
     settings = notebook.cell("# Settings")
@@ -34,6 +36,7 @@ def test_it_uses_the_students_games_after_a_restart_until_the_file_is_deleted(ca
     assert "Using STAND-IN games" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_stand_in_makes_mistakes_and_its_copy_makes_them_too():
     notebook = Notebook("7-play")
     notebook.run(*notebook.code[: notebook.code.index(notebook.cell("Different mistakes"))])

@@ -62,6 +62,7 @@ def test_with_enough_search_each_baseline_plays_optimally(name, board):
     assert player.name == name
 
 
+@pytest.mark.slow
 def test_more_search_is_stronger():
     assert ttt.match("alphabeta@4", "alphabeta@1").points > 0.7
     strong = ttt.load("mcts@100", board="4x5x4-gravity")
@@ -69,6 +70,7 @@ def test_more_search_is_stronger():
     assert ttt.match(strong, weak, games=20).points_interval[0] > 0.5
 
 
+@pytest.mark.slow
 def test_the_seed_decides_the_random_games_of_mcts():
     player = ttt.load("mcts@10")
 

@@ -19,6 +19,7 @@ def test_plain_minimax_visits_the_whole_tree_and_each_aid_prunes():
     assert nodes == sorted(set(nodes), reverse=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{"pruning": False}, {"pruning": False, "table": True}, {}, {"ordering": True, "table": True}],

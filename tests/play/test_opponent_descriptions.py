@@ -64,6 +64,7 @@ def test_a_name_earns_no_description(name):
     assert description(namesake) == f"{name}. A player of someone's own making."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["easy", "medium", "hard", "U", "simple", "minimax", "alphabeta"])
 def test_a_built_in_player_is_known_also_from_its_file(name):
     ttt.export(name, f"{name}.json")

@@ -13,10 +13,12 @@ from ttt_data.judge.tactics import urgent_moves
 from ttt_data.selfplay.games import random_positions
 
 
+@pytest.mark.slow
 def test_l_with_search_is_unbeatable():
     assert ttt.weaknesses("L@600").unbeatable and not ttt.weaknesses("L").unbeatable
 
 
+@pytest.mark.slow
 def test_more_search_errs_less_and_is_scored_exactly():
     scores = [ttt.score(ttt.load("S", gamma=math.inf, lookahead=n)) for n in (0, 10, 30)]
     assert all(score.exact for score in scores)
@@ -108,6 +110,7 @@ def test_a_senseless_margin_is_refused(margin, tmp_path):
         ttt.load("odd.json")
 
 
+@pytest.mark.slow
 def test_hard_has_no_favourite_game_against_a_habit():
     """Follow every game whose chance is over 35%: 21 of 40 is then rare. None may reach its end."""
     hard = ttt.load("hard", board="connect-four")
@@ -131,6 +134,7 @@ def test_hard_has_no_favourite_game_against_a_habit():
             break
 
 
+@pytest.mark.slow
 def test_hard_still_beats_a_search_of_depth_5():
     hard = ttt.load("hard", board="connect-four")
     assert ttt.match(hard, "heuristic@5", games=20, openings=0).points >= 0.9

@@ -55,6 +55,7 @@ def test_a_move_that_ends_the_game_needs_no_guess(board, value):
     assert evaluate_moves(network, boards)[0, 2] == value
 
 
+@pytest.mark.slow
 def test_the_classifier_alone_takes_its_wins_in_positions_of_random_play():
     player = ttt.load(NAME)
     boards = random_positions(player.rules, 2000)
@@ -71,6 +72,7 @@ def test_the_lambda_return_corrects_only_after_a_good_move():
     assert lambda_return(values, np.array([0, 1, 0]), next_targets) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_the_value_network_is_saved_so_that_training_can_go_on():
     player = ttt.load(NAME)
     again = ttt.train("coached", resume=NAME, games=4, generations=1).players["P"]
@@ -84,12 +86,14 @@ def test_the_value_network_is_saved_so_that_training_can_go_on():
     assert b'coach\\":null' in Path(module).read_bytes()
 
 
+@pytest.mark.slow
 def test_coaching_teaches_a_small_game():
     settings = {"games": 20_000, "generations": 60, "layers": 32, "randomness": 0.3}
     run = ttt.train("coached", board="3x3x3-gravity", **settings)
     assert run.scores["optimal_share"].iloc[-1] > 0.95
 
 
+@pytest.mark.slow
 def test_fine_tuning_teaches_wins_and_blocks_and_counts_its_games(monkeypatch):
     def trained():
         settings = {"games": 40, "generations": 1, "layers": 32, "learning_rate": 0.02}

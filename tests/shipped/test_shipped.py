@@ -53,6 +53,7 @@ def test_larger_boards_have_the_known_counts_and_values(board, positions, unfini
     assert np.sign(solve(graph.rules)[0]) == value
 
 
+@pytest.mark.slow
 def test_the_4x4x4_player_is_unbeatable():
     assert ttt.weaknesses("P-4x4x4").unbeatable
 

@@ -59,12 +59,14 @@ def smallest(monkeypatch, tmp_path):
     return smallest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("goal", "units"), [("unbeatable", "8"), ("optimal", "32")])
 def test_the_script_makes_such_a_file(goal, units, smallest, tmp_path):
     smallest(goal, units)
     check_the_claim(tmp_path / f"{goal}-{units}.json")
 
 
+@pytest.mark.slow
 def test_the_script_saves_nothing_when_every_start_fails(smallest, tmp_path):
     with pytest.raises(SystemExit, match="No start reached the goal"):
         smallest("unbeatable", "1", "--starts", "1")

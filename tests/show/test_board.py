@@ -47,6 +47,7 @@ def test_a_move_gives_a_plain_board_and_leaves_the_old_one():
     assert marked.drawing().svg() == picture
 
 
+@pytest.mark.slow
 def test_a_cached_minimax_works_out_each_position_once():
     @cache
     def minimax(board):

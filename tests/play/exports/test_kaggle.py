@@ -33,6 +33,7 @@ def test_a_column_with_its_value_is_explained(run):
     assert "return the column alone" in run("score", "mine.py:choose", "--board", FOUR, status=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["P-connect-four", "P-connect-four@10"])
 def test_an_entry_plays_as_the_player_does_and_needs_only_numpy(name):
     player, [entry] = ttt.load(name), ttt.export(name, "entry.py")
