@@ -82,6 +82,7 @@ def test_distinct_games_are_counted_across_batches_up_to_a_limit(monkeypatch):
     assert "at least 100 distinct" in sample.describe_method() and sample.independent_pairs == 3000
 
 
+@pytest.mark.slow
 def test_a_longer_match_takes_no_more_memory(monkeypatch):
     monkeypatch.setattr(intervals, "MAX_DISTINCT", 20_000)
 

@@ -113,6 +113,7 @@ def test_a_tournament_is_exact_where_matches_are(run):
     assert table["points"][1] == pytest.approx(np.mean(against)) and Path("ratings.png").exists()
 
 
+@pytest.mark.slow
 def test_a_player_that_never_loses_gets_a_finite_rating_and_the_seed_decides_all():
     tables = [ttt.tournament(["U", "P-connect-four"], games=10, openings=0) for _ in range(2)]
     best = tables[0].iloc[0]

@@ -72,6 +72,7 @@ def test_practice_gives_up_where_o_must_lose():
     assert len(ttt.train("rollout", board="2x2x2", generations=1, practice=500).scores) < 30
 
 
+@pytest.mark.slow
 def test_a_long_run_thins_out_its_checkpoints():
     ttt.train("q-learning", board="2x2x2", games=43, generations=43, out="run")
     kept = sorted(int(path.stem[2:]) for path in Path("run/checkpoints").iterdir())
@@ -205,6 +206,7 @@ def test_practice_on_lost_lines_ends_when_none_is_left(solver):
     assert ttt.weaknesses(run.players["P"]).unbeatable
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("recipe", "settings"),
     [

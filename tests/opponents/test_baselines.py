@@ -51,6 +51,7 @@ def test_the_heuristic_counts_open_lines_and_begins_in_the_centre():
     assert ttt.load("heuristic@1", board="connect-four").move("." * 42) == 38
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 @pytest.mark.parametrize("name", ["alphabeta@12", "heuristic@12", "mcts@2000"])
 def test_with_enough_search_each_baseline_plays_optimally(name, board):

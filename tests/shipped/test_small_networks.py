@@ -45,6 +45,7 @@ def check_the_claim(path):
     assert is_optimal == (goal == "optimal")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_each_file_is_what_its_name_says(path):
     check_the_claim(path)
