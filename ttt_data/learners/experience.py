@@ -168,7 +168,8 @@ def q_targets(
     is_own_move = movers(transitions.next_boards) == movers(transitions.boards)
     best_replies[is_own_move] *= -1
 
-    return transitions.rewards - settings.discount * best_replies
+    targets: Floats = transitions.rewards - settings.discount * best_replies
+    return targets
 
 
 @dataclass
